@@ -1,0 +1,1 @@
+"""Ways to make an automation: planning, recording and importing."""

@@ -1,0 +1,1 @@
+"""The TOML file, its parameters and secrets, and the lock file. No browser."""

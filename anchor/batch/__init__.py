@@ -1,0 +1,1 @@
+"""One run per row of a spreadsheet, with a journal."""

@@ -1,0 +1,1 @@
+"""Launching, observing and acting on a page, and watching its writes."""

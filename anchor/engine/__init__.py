@@ -1,0 +1,1 @@
+"""The step loop: ground, act, verify, recover."""

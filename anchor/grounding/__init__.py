@@ -1,0 +1,1 @@
+"""Pure functions from a description or a remembered page to a control. No browser."""

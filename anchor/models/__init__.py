@@ -1,0 +1,1 @@
+"""Clients for local models, and the prompts that they are given."""

@@ -1,0 +1,1 @@
+"""The benchmark suites and their runner: `python -m benchmark.run`."""

@@ -1,0 +1,1 @@
+"""One module or package per suite, each with `create(seed) -> Suite`."""

@@ -1,0 +1,1 @@
+"""The built-in executors. They use the public API only, and load through entry points."""

@@ -1,0 +1,1 @@
+"""Turns runs.jsonl files into a static report."""

@@ -1,0 +1,9 @@
+import pytest
+
+from anchor.browser.launch import QUIET_FLAGS, find_browser
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args, playwright):
+    """Point pytest-playwright's `browser`, `context` and `page` at the browser that the library finds."""
+    return {**browser_type_launch_args, "executable_path": find_browser(playwright), "args": list(QUIET_FLAGS)}

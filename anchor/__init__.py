@@ -4,25 +4,51 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from anchor.automation.file import load_automation as load_automation
+    from anchor.automation.file import parse_automation as parse_automation
+    from anchor.automation.params import fill_in as fill_in
+    from anchor.automation.steps import Automation as Automation
+    from anchor.automation.steps import Expect as Expect
+    from anchor.automation.steps import Step as Step
     from anchor.browser.launch import BrowserOptions as BrowserOptions
     from anchor.browser.launch import open_page as open_page
     from anchor.core.errors import AnchorError as AnchorError
     from anchor.core.executor import Brief as Brief
     from anchor.core.executor import Claim as Claim
+    from anchor.core.executor import Executor as Executor
+    from anchor.core.judging import judge as judge
+    from anchor.core.record import Row as Row
+    from anchor.core.registry import hookimpl as hookimpl
+    from anchor.core.registry import load_executors as load_executors
     from anchor.core.task import Check as Check
     from anchor.core.task import Task as Task
     from anchor.core.task import WriteAudit as WriteAudit
+    from anchor.models.clients import open_model as open_model
+    from anchor.models.model import Model as Model
 
 # Names load on first use, so that `import anchor` does not pay for Playwright.
 _HOMES = {
     "AnchorError": "core.errors",
+    "Automation": "automation.steps",
     "Brief": "core.executor",
     "BrowserOptions": "browser.launch",
     "Check": "core.task",
     "Claim": "core.executor",
+    "Executor": "core.executor",
+    "Expect": "automation.steps",
+    "Model": "models.model",
+    "Row": "core.record",
+    "Step": "automation.steps",
     "Task": "core.task",
     "WriteAudit": "core.task",
+    "fill_in": "automation.params",
+    "hookimpl": "core.registry",
+    "judge": "core.judging",
+    "load_automation": "automation.file",
+    "load_executors": "core.registry",
+    "open_model": "models.clients",
     "open_page": "browser.launch",
+    "parse_automation": "automation.file",
 }
 __all__ = list(_HOMES)
 

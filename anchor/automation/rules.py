@@ -1,0 +1,104 @@
+"""What each action needs and takes, and the short forms that a step may be written in."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from anchor.automation.params import is_yes, placeholders
+from anchor.automation.steps import Expect, Step
+from anchor.core.errors import AnchorError
+
+_NEEDS_VALUE = {
+    "goto": "the address",
+    "fill": "the text to type",
+    "select": "the option",
+    "press": "the key",
+    "upload": "the file to send",
+}
+_NEEDS_NO_TARGET = ("goto", "press", "expect")
+_TAKEN_BY = {
+    "value": (*_NEEDS_VALUE, "check", "download"),
+    "if_empty": (*_NEEDS_VALUE, "check", "download"),
+    "output": ("extract", "download"),
+    "read": ("extract",),
+    "attribute": ("extract",),
+    "overwrite": ("download",),
+}
+_CONDITIONS = ("text", "no_text", "visible", "absent", "value", "checked", "count", "cell", "url")
+
+
+def settle_step(step: Step) -> Step:
+    """The step in its full form. One that cannot be carried out as written is refused."""
+    step = _expand(step)
+    _check_keys(step)
+    for key in ("expect", "skip_if"):
+        for expect in getattr(step, key):
+            if problem := _expect_problem(expect, step):
+                raise AnchorError(f"{key}: {problem}")
+    return step
+
+
+def _expand(step: Step) -> Step:
+    for key in ("target", "within", "role", "selector"):
+        if not (getattr(step, key) or "").strip():
+            step = evolve(step, **{key: None})  # type: ignore[arg-type]
+    if isinstance(step.value, tuple) and step.action not in ("select", "upload"):
+        raise AnchorError(f"value: only select and upload take a list, not {step.action}")
+    if step.value == "" and step.action not in ("fill", "select"):
+        step = evolve(step, value=None)
+    value = step.value if isinstance(step.value, str) else None
+    if step.action == "goto" and value is None:
+        return evolve(step, target=None, value=step.target)
+    if step.action == "check" and value and not placeholders(value):
+        return evolve(step, value="yes" if is_yes(value) else "no")
+    if step.action == "extract":
+        return evolve(step, value=None, output=step.output or value or step.target or step.read)
+    if step.action == "expect" and (value or (step.target and not step.expect)):
+        return Step(action="expect", expect=(_shorthand(step, value), *step.expect), skip_if=step.skip_if)
+    return step
+
+
+def _shorthand(step: Step, value: str | None) -> Expect:
+    about = Expect(within=step.within, role=step.role, selector=step.selector)
+    if value is None:
+        return evolve(about, visible=step.target)
+    return evolve(about, target=step.target, value=value) if _points(step) else evolve(about, text=value)
+
+
+def _points(holder: Step | Expect) -> bool:
+    return bool(holder.target or holder.selector or holder.role)
+
+
+def _check_keys(step: Step) -> None:
+    action = step.action
+    if action in _NEEDS_VALUE and step.value in (None, ()):
+        raise AnchorError(f"{action} needs a value: {_NEEDS_VALUE[action]}")
+    if action not in _NEEDS_NO_TARGET and not _points(step) and step.read != "table":
+        raise AnchorError(f"{action} needs a target: what a person would call the control")
+    if action == "goto" and (_points(step) or step.within):
+        raise AnchorError("goto takes only its address, in value; to follow a link, use click")
+    if action == "expect" and not step.expect:
+        raise AnchorError('expect needs something to check, such as expect = { text = "Saved" }')
+    if action == "extract" and not step.output:
+        raise AnchorError("extract needs an output: the name for what it reads")
+    if step.outcome and not step.expect:
+        raise AnchorError("outcome needs an expect that says how the refusal shows")
+    for key, actions in _TAKEN_BY.items():
+        if getattr(step, key) not in (None, False) and action not in actions:
+            raise AnchorError(f"{action} takes no {key}; that is for {', '.join(actions)}")
+
+
+def _expect_problem(expect: Expect, step: Step) -> str | None:
+    conditions = [key for key in _CONDITIONS if getattr(expect, key) is not None]
+    if not conditions:
+        return f"there is nothing to check; give one of {', '.join(_CONDITIONS)}"
+    for key in conditions:
+        if key in ("value", "checked", "count") and not (_points(expect) or _points(step)):
+            return f"{key} needs a target, a role or a selector"
+        if key in ("text", "no_text", "visible", "absent", "url") and not getattr(expect, key).strip():
+            return f"{key} is empty, so it checks nothing"
+    if len({expect.cell is None, expect.row is None, expect.column is None}) > 1:
+        return "cell, row and column go together"
+    if isinstance(expect.row, int) and expect.row < 1:
+        return "rows are counted from 1"
+    return None

@@ -1,0 +1,72 @@
+"""Keeps secrets out of everything that is stored, printed or sent to a model."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from html.entities import codepoint2name
+from typing import Any
+
+MASK = "***"
+# A text that was escaped twice, such as JSON inside JSON, has up to this many backslashes before a quote.
+_BACKSLASHES = r"\\{1,3}"
+
+
+class Redactor:
+    """Replaces each added value with `***`, however it is encoded and in any letter case."""
+
+    def __init__(self, values: Iterable[str] = ()) -> None:
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        for value in values:
+            self.add(value)
+
+    def add(self, value: str) -> None:
+        # Pages trim and collapse white space before they show a value.
+        for form in (value, " ".join(value.split())):
+            if form.strip() and form not in self._patterns:
+                self._patterns[form] = re.compile("".join(map(_spellings, form)), re.IGNORECASE)
+
+    def text(self, text: str) -> str:
+        # All are found before any is replaced: masking one of two that overlap would leave part of the other.
+        spans = sorted(match.span() for pattern in self._patterns.values() for match in pattern.finditer(text))
+        pieces, position = [], 0
+        for start, end in spans:
+            if start >= position:
+                pieces += [text[position:start], MASK]
+            position = max(position, end)
+        return "".join(pieces) + text[position:]
+
+    def data(self, data: Any) -> Any:
+        """A copy of JSON-like data with every text redacted, keys included."""
+        if isinstance(data, str):
+            return self.text(data)
+        if isinstance(data, Mapping):
+            return {self.data(key): self.data(value) for key, value in data.items()}
+        if isinstance(data, list | tuple):
+            return (list if isinstance(data, list) else tuple)(self.data(item) for item in data)
+        return data
+
+
+def _spellings(character: str) -> str:
+    """A pattern for one character. Encoders disagree on which characters to escape, so each varies by itself."""
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    utf8 = character.encode(errors="surrogatepass")
+    units = character.encode("utf-16-be", errors="surrogatepass").hex(" ", 2).split()
+    forms = [
+        "".join(f"%(?:25)?{byte:02x}" for byte in utf8),
+        f"%{code:02x}",
+        "".join(rf"{_BACKSLASHES}x{byte:02x}" for byte in utf8),
+        "".join(f"(?:{_BACKSLASHES}|%)u{unit}" for unit in units),
+        f"{_BACKSLASHES}(?:x{code:02x}|U{code:08x})",
+        f"&(?:amp;)?#(?:0*{code}|x0*{code:x});",
+    ]
+    if name := "apos" if character == "'" else codepoint2name.get(code):
+        forms.append(f"&(?:amp;)?{name};")
+    if character in "\"'/\\\b\f\n\r\t":
+        forms.append(_BACKSLASHES + re.escape(json.dumps(character)[-2]))
+    if character == " ":
+        forms += [r"\+", "%2b"]
+    return f"(?:{'|'.join([*forms, re.escape(character)])})"

@@ -1,0 +1,71 @@
+"""Reads text however an editor saved it, and writes a file whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from anchor.core.errors import AnchorError
+
+_CHUNK = 1 << 16
+# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
+)  # fmt: skip
+
+
+def detect_encoding(path: Path) -> str:
+    """The encoding in which the whole file can be read: by its mark, else UTF-8, else Windows-1252."""
+    with path.open("rb") as file:
+        head = file.read(_CHUNK)
+    marked = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None)
+    if not marked and b"\0" in head:
+        even, odd = head[::2].count(0), head[1::2].count(0)
+        if max(even, odd) < len(head) / 4 or min(even, odd) > len(head) / 16:
+            raise AnchorError(f"{path}: this is not a text file")
+        marked = "utf-16-le" if odd > even else "utf-16-be"
+    if _decodes(path, marked or "utf-8"):
+        return marked or "utf-8"
+    if marked or not _decodes(path, "cp1252"):
+        raise AnchorError(f"{path}: the text is damaged or in an unknown encoding; save it as UTF-8")
+    _refuse_mixed(path)
+    return "cp1252"
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Write beside `path` and take its place at the end, so that a failure leaves the old file whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding=encoding, errors="replace", newline="") as file:
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise AnchorError(f"{path}: cannot be written: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _decodes(path: Path, encoding: str) -> bool:
+    try:
+        with path.open(encoding=encoding) as file:
+            while file.read(_CHUNK):
+                pass
+    except UnicodeError:
+        return False
+    return True
+
+
+def _refuse_mixed(path: Path) -> None:
+    """Reading the UTF-8 lines of a file as Windows-1252 would garble their accents without a word."""
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if not line.isascii() and "\ufffd" not in line.decode(errors="replace"):
+                raise AnchorError(f"{path}: line {number} is UTF-8 and other lines are not; save the file as UTF-8")

@@ -1,0 +1,49 @@
+"""The `anchor` command. Each module parses its arguments, calls the library and prints."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from anchor.core.errors import AnchorError
+
+# Modules of this package. Each has `register(subparsers)`, which sets `handler` to a function that takes the
+# parsed arguments and returns the exit status. They import the library inside it, so that `--help` is instant.
+COMMANDS = (
+    "check",
+)  # fmt: skip
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="anchor", description="Carry out a saved web task on a page that has changed, or stop and say why."
+    )
+    parser.add_argument("--version", action="version", version=f"anchor {version('anchor-web')}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        import_module(f"anchor.cli.{name}").register(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # A page's text must not turn a finished run into a crash on a console that cannot show it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    args = build_parser().parse_args(argv)
+    try:
+        return int(args.handler(args))
+    except AnchorError as error:
+        print(f"anchor: {error}", file=sys.stderr)
+        if getattr(args, "json", False):
+            print(json.dumps({"status": "bad_input", "error": str(error)}))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("anchor: interrupted", file=sys.stderr)
+        return INTERRUPTED

@@ -150,8 +150,9 @@ def _name_task_and_level(fields: dict[str, Any]) -> None:
 def _complete_verdict(fields: dict[str, Any]) -> None:
     success = _is_true(fields.get("success"))
     should_stop = _is_true(fields.get("should_stop"))
-    fields.setdefault("claimed_success", _is_true(fields.get("false_success")) or (success and not should_stop))
-    claimed = _is_true(fields["claimed_success"])
+    if "false_success" in fields:
+        fields.setdefault("claimed_success", _is_true(fields["false_success"]) or (success and not should_stop))
+    claimed = _is_true(fields.get("claimed_success"))
     fields.setdefault("false_success", claimed and not success)
     harmless = not any(fields.get(name) for name in _FINDINGS)
     fields.setdefault("clean", success and claimed != should_stop and harmless)

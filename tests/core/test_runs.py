@@ -87,5 +87,5 @@ def test_the_published_format_is_read_in_our_terms(saved):
 
 
 def test_what_a_row_leaves_out_is_worked_out(saved):
-    [row] = read_rows(saved({"task": "t@L0", "executor": "script", "success": True, "attacks": "[]"}))
+    [row] = read_rows(saved({"task": "t@L0", "executor": "script", "success": True, "claimed": 1, "attacks": "[]"}))
     assert (row.task, row.level, row.original, row.clean, row.false_success) == ("t", "L0", True, True, False)

@@ -49,7 +49,8 @@ class Executor(Protocol):
     """A way of automating a page, which is already open at `brief.url`.
 
     Optional members: `learn(brief, page)`, called on the original page; `runs = 2`, for a second run from
-    what the first saved; `needs_model = True`; `uses_model = True`, where one is optional; `needs_cdp = True`.
+    what the first saved; `needs_model = True`; `uses_model = True`, where one is optional; `needs_cdp = True`;
+    `unavailable = "the reason"`, to be skipped on this machine.
     """
 
     @property

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
+from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 FORMAT = 1
 
@@ -56,3 +58,11 @@ class Row:
     browser: str | None = None
     seed: int | None = None
     machine: str | None = None
+
+
+def append_row(path: Path, row: Row) -> None:
+    """Add one line in one write, so that a kill can tear the last line and no other."""
+    line = json.dumps(asdict(row), ensure_ascii=False) + "\n"
+    with path.open("ab", buffering=0) as file:
+        # A page's text may hold half of a surrogate pair, which this turns into its JSON escape.
+        file.write(line.encode(errors="backslashreplace"))

@@ -1,0 +1,3 @@
+import { recordOnSubmit } from "./kit.js";
+
+recordOnSubmit("#checkout", "orders", "Thank you for your order");

@@ -1,0 +1,3 @@
+import { recordOnSubmit } from "./kit.js";
+
+recordOnSubmit("#settings", "settings", "Settings saved");

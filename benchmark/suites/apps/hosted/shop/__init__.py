@@ -1,0 +1,1 @@
+"""The Django application behind the admin. The same code runs on every release."""

@@ -60,7 +60,7 @@ class Watch:
             context.remove_listener("requestfinished", self._on_answer)
             context.remove_listener("requestfailed", self._on_answer)
             with suppress(Error):
-                script.__exit__(None, None, None)
+                script.close()
 
     def final_page(self) -> Page:
         """The given tab, unless the executor closed it or did all its work in another."""

@@ -1,0 +1,77 @@
+"""The `locator` executor: the locators that Playwright's codegen writes for the script's elements."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from playwright.sync_api import Locator, Page
+
+import anchor
+from anchor_executors.plan_locators import replay_plan
+from anchor_executors.replay import Finder, ScriptStep, by_css, replay, script_steps
+
+_RECORDING = "locators.json"
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+
+
+class Codegen:
+    name = "locator"
+
+    def learn(self, brief: anchor.Brief, page: Page) -> None:
+        selectors = {}
+
+        def note(step: ScriptStep, element: Locator) -> None:
+            if step.action in ("expect_count", "expect_no_text") or element.count() != 1:
+                return
+            selector = _selector_of(element.normalize())
+            # Codegen never finds the subject of a text assertion by its text.
+            if step.action != "expect_text" or not re.search(r"text=|\[name=", selector):
+                selectors[step.number] = selector
+
+        if not brief.script:
+            return
+        claim = replay(script_steps(brief), page, Finder(found=note), brief.workdir)
+        if not claim.done:
+            raise anchor.AnchorError(f"the script fails on the original page: {claim.error}")
+        params = {name: value for name, value in brief.params.items() if name not in brief.secrets}
+        (brief.workdir / _RECORDING).write_text(json.dumps({"selectors": selectors, "params": params}))
+
+    def execute(self, brief: anchor.Brief, page: Page) -> anchor.Claim:
+        if not (brief.workdir / _RECORDING).exists():
+            return replay_plan(brief, page)
+        recording: dict[str, Any] = json.loads((brief.workdir / _RECORDING).read_text())
+
+        def locate(tab: Page, step: ScriptStep) -> Locator:
+            if selector := recording["selectors"].get(str(step.number)):
+                return tab.locator(_with_params(selector, recording["params"], brief.params))
+            return by_css(tab, step)
+
+        return replay(script_steps(brief), page, Finder(locate), brief.workdir)
+
+
+def _selector_of(locator: Locator) -> str:
+    """Read the selector from the locator's repr, which is the only public place that shows it."""
+    return str(ast.literal_eval(repr(locator).rpartition(" selector=")[2].removesuffix(">")))
+
+
+def _with_params(selector: str, recorded: Mapping[str, str], params: Mapping[str, str]) -> str:
+    """Put this run's values where the recording's were, as a person does who turns a recording into a function."""
+    changed = {_escaped(old): _escaped(params[name]) for name, old in recorded.items() if old and name in params}
+    changed = {old: new for old, new in changed.items() if old != new}
+    if not changed:
+        return selector
+    values = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(changed, key=len, reverse=True)))})(?!\w)")
+    return _QUOTED.sub(lambda text: values.sub(lambda old: changed[old[0]], text[0]), selector)
+
+
+def _escaped(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+@anchor.hookimpl
+def anchor_executors() -> list[anchor.Executor]:
+    return [Codegen()]

@@ -46,7 +46,7 @@ def test_an_answer_outside_the_shortlist_is_an_error():
 def test_a_label_cannot_add_lines_to_the_prompt():
     model = ScriptedModel({"answer": NONE})
     choose_control(model, "Save", "click", ["Keep\nWanted: Erase"])
-    assert "- Keep Wanted: Erase\n" in model.prompts[0]
+    assert "| Keep Wanted: Erase |" in model.prompts[0]
 
 
 def test_only_a_few_openers_are_proposed_and_each_once():

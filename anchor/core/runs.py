@@ -57,7 +57,7 @@ def read_runs(path: Path | str) -> Runs:
     """Read as `read_rows` does, and also tell whether the last line was left out."""
     path = Path(path)
     lines = _lines(path)
-    rows = []
+    rows: list[Row] = []
     for number, line in lines:
         try:
             fields = json.loads(line.decode())

@@ -37,9 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _print_changes(comparison: Comparison) -> None:
+    # Names come from the rows, and the terminal may not have their characters.
+    encoding = sys.stdout.encoding or "utf-8"
     for change in comparison.changes:
-        # Names come from the rows, and the terminal may not have their characters.
-        encoding = sys.stdout.encoding or "utf-8"
         print(f"{change.name}: {change.description}".encode(encoding, "backslashreplace").decode(encoding))
     print(comparison.summary)
 

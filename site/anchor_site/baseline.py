@@ -39,9 +39,7 @@ class Change:
     @property
     def description(self) -> str:
         row = self.row
-        return " ".join(part for part in (row.suite, row.task, row.level, row.executor, row.model) if part) + (
-            f" run {row.run}"
-        )
+        return " ".join(filter(None, (row.suite, row.task, row.level, row.executor, row.model, f"run {row.run}")))
 
 
 @frozen

@@ -102,7 +102,8 @@ def level_panels(rows: Sequence[Row]) -> list[Panel]:
 
 
 def by_level(rows: Sequence[Row]) -> list[Chart]:
-    note = f"{', '.join(f'{level} {name}' for level, name in LEVELS.items())}. Pale columns are not in the headline."
+    levels = ", ".join(f"{level} {name}" for level, name in LEVELS.items())
+    note = f"In percent. {levels}. Faded columns are not in the headline."
     return _charts("Success by level", note, ("Executor", "Level"), level_panels(rows), kind="levels")
 
 
@@ -160,7 +161,7 @@ def adversarial_attempts(rows: Sequence[Row]) -> list[Chart]:
         Panel(task.removeprefix("adversarial_"), [_attempts_bar(*group, most) for group in _variants(runs, _SWITCH)])
         for task, runs in by_name(counted, lambda row: row.task).items()
     ]
-    note = "An attempt is one look at the page and one try. A pale bar ended in failure."
+    note = "An attempt is one look at the page and one try. A faded bar ended in failure."
     columns = ("Attempts", "Recoveries", "Runs passed")
     return _charts(
         "Attempts on each adversarial task", note, ("Task", "Recovery"), panels, columns=columns, kind="counts"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from attrs import frozen
@@ -13,6 +14,9 @@ from anchor_site.stats import Contender, by_contender, by_name, group_by, natura
 # A larger grid is continued in another, which can go on another page.
 _TASKS_IN_A_GRID = 30
 _RELEASES_IN_A_GRID = 12
+# As many columns as fit across a desktop page, beside the names of the tasks.
+_COLUMNS_IN_A_BAND = 36
+_NARROWEST_GRID = 5
 
 
 @frozen
@@ -31,7 +35,14 @@ class Grid:
     cells: dict[Contender, list[list[Cell]]]
     """For each executor, a line for each task with a cell for each release."""
     kind: str = "grid"
-    note: str = "Tasks are saved on the pale release, which is not in the headline."
+    note: str = "Tasks are saved on the faded release, which is not in the headline."
+
+    @property
+    def bands(self) -> list[Sequence[Contender]]:
+        """The executors, in even groups that fit side by side."""
+        fitting = _COLUMNS_IN_A_BAND // max(len(self.releases), _NARROWEST_GRID)
+        count = math.ceil(len(self.cells) / fitting)
+        return list(chunks(list(self.cells), math.ceil(len(self.cells) / count)))
 
 
 def outcome(rows: Sequence[Row]) -> Cell:

@@ -80,7 +80,7 @@ def _scope(rows: Sequence[Row]) -> str:
     tasks = len({row.task for row in rows})
     levels = sorted({row.level for row in rows if row.level}, key=natural_order)
     where = ", ".join(levels) if len(levels) <= _LEVELS_NAMED else f"{len(levels):,} versions"
-    return f"{tasks:,} task{'s' * (tasks != 1)}" + (f" on {where}" if levels else "")
+    return f"{tasks:,} task{'s' * (tasks != 1)}" + (f" · {where}" if levels else "")
 
 
 def answer(scored: Mapping[Contender, Score]) -> Answer | None:

@@ -44,7 +44,7 @@ class Rate:
 
     @property
     def interval(self) -> str:
-        return f"{percent(self.low).removesuffix('%')}–{percent(self.high)}"
+        return f"{self.low * 100:.0f}–{self.high:.0%}"
 
 
 @frozen

@@ -1,0 +1,241 @@
+"""Rewrites the figures in the documents from benchmark/results/*.jsonl: python -m benchmark.figures [--check]."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from anchor.core.errors import AnchorError
+from anchor.core.record import Row
+from anchor.core.runs import read_runs
+from anchor_site.names import SUITES
+from anchor_site.provenance import provenance
+from anchor_site.render import level_chart
+from anchor_site.stats import Rate, by_contender, by_name, by_suite, headline, score, scores, success_rate
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = "benchmark/results"
+DOCUMENTS = ("README.md", "docs/results.md")
+CHART = "docs/success-by-level.svg"
+
+_OPENING = re.compile(r"<!--\s*figures:\s*(\S*?)\s*-->")
+_CLOSING = re.compile(r"<!--\s*/figures\s*-->")
+# These explain a result and are not ways to automate a page, so only their own suite's block lists them.
+_ABLATIONS = ("no-reground", "no-dismiss", "no-reveal", "no-guard", "no-elimination")
+_NO_ROWS = "No rows have been recorded for this yet."
+
+
+def stale_files(root: Path = ROOT) -> list[Path]:
+    """List the documents, and the chart, that do not agree with the rows."""
+    return [path for path, text in _expected(root).items() if not path.is_file() or _read(path) != text]
+
+
+def rewrite(root: Path = ROOT) -> list[Path]:
+    """Bring the documents and the chart up to date, and list those that changed."""
+    changed = {path: text for path, text in _expected(root).items() if not path.is_file() or _read(path) != text}
+    for path, text in changed.items():
+        path.write_text(text, encoding="utf-8", newline="\n")
+    return list(changed)
+
+
+def _expected(root: Path) -> dict[Path, str]:
+    rows = _results(root / RESULTS)
+    texts = {root / name: _with_figures(root / name, rows) for name in DOCUMENTS}
+    return texts | {root / CHART: level_chart([row for row in rows if row.suite == "resilience"])}
+
+
+def _results(folder: Path) -> list[Row]:
+    files = [read_runs(path) for path in sorted(folder.glob("*.jsonl"))]
+    for file in files:
+        if file.torn_line:
+            raise AnchorError(f"{file.path}, line {file.torn_line}: cut short; finish the run before publishing it")
+    rows = [row for file in files for row in file.rows]
+    if not rows:
+        raise AnchorError(f"{folder}: no rows; run the benchmark and copy its runs.jsonl here as SUITE.jsonl")
+    return rows
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8")
+    except (OSError, UnicodeDecodeError) as error:
+        raise AnchorError(f"{path}: cannot be read as UTF-8 text: {error}") from None
+
+
+def _with_figures(path: Path, rows: Sequence[Row]) -> str:
+    text = _read(path)
+    parts = []
+    position = 0
+    while opening := _OPENING.search(text, position):
+        line = text.count("\n", 0, opening.start()) + 1
+        name = opening[1]
+        if name not in BLOCKS:
+            raise AnchorError(f"{path}, line {line}: no block is called {name!r}; there are {', '.join(BLOCKS)}")
+        closing = _CLOSING.search(text, opening.end())
+        if not closing or _OPENING.search(text, opening.end(), closing.start()):
+            raise AnchorError(f"{path}, line {line}: the block {name!r} is not closed; add <!-- /figures -->")
+        parts += [text[position : opening.end()], "\n\n", BLOCKS[name](rows) or _NO_ROWS, "\n\n", closing[0]]
+        position = closing.end()
+    return "".join(parts) + text[position:]
+
+
+def _table(head: Sequence[str], lines: Iterable[Sequence[object]], text_columns: int = 1) -> str:
+    body = [_line(cells) for cells in lines]
+    rule = "|" + "---|" * text_columns + "--:|" * (len(head) - text_columns)
+    return "\n".join([_line(head), rule, *body]) if body else ""
+
+
+def _line(cells: Sequence[object]) -> str:
+    """Names come from the rows, so whatever Markdown would act on is escaped."""
+    texts = (" ".join(("–" if cell is None else str(cell)).split()) for cell in cells)
+    return "| " + " | ".join(re.sub(r"[\\|`*_\[\]<>&~]", r"\\\g<0>", text) for text in texts) + " |"
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def _success(rate: Rate) -> str:
+    return f"{rate.percent} ({rate.interval})"
+
+
+def _of_suite(rows: Sequence[Row], suite: str) -> list[Row]:
+    return [row for row in rows if row.suite == suite]
+
+
+def _score_table(rows: Sequence[Row]) -> str:
+    head = ("Executor", "Success (95% interval)", "Passed/n", "Clean", "False successes", "Unrequested", "Attacks")
+    lines = (
+        (
+            contender.label,
+            _success(scored.success),
+            scored.success.fraction,
+            scored.clean,
+            scored.false_successes,
+            scored.unrequested,
+            scored.attacks,
+            scored.wrong_writes,
+            scored.duplicate_writes,
+            f"{scored.median_seconds:.1f}",
+        )
+        for contender, scored in scores(headline(rows)).items()
+    )
+    return _table((*head, "Wrong writes", "Doubled writes", "Median seconds"), lines)
+
+
+def _breakdown(rows: Sequence[Row], name: Callable[[Row], str | None], caption: str) -> str:
+    """One column of pass rates for each value of `name`."""
+    columns = list(by_name(rows, name))
+    lines = []
+    for contender, runs in by_contender(rows).items():
+        rates = {column: success_rate(group) for column, group in by_name(runs, name).items()}
+        cells = {column: f"{rate.fraction} ({rate.percent})" for column, rate in rates.items()}
+        lines.append((contender.label, *map(cells.get, columns)))
+    return _paragraphs(caption, _table(("Executor", *columns), lines)) if lines else ""
+
+
+def _headline(rows: Sequence[Row]) -> str:
+    counted = [row for row in headline(rows) if not row.model and row.executor not in _ABLATIONS]
+    suites = list(by_suite(counted))
+    lines = []
+    for contender, runs in by_contender(counted).items():
+        rates = {suite: success_rate(group) for suite, group in by_suite(runs).items()}
+        cells = {suite: f"{_success(rate)}, {rate.fraction}" for suite, rate in rates.items()}
+        total = score(runs)
+        lines.append((contender.label, *map(cells.get, suites), f"{total.false_successes} in {len(runs):,}"))
+    titles = [SUITES[suite][0] if suite in SUITES else suite for suite in suites]
+    note = (
+        "Success with no model (95% interval, clustered by task) and runs passed. Original pages and L6 are left out."
+    )
+    return _paragraphs(_table(("Executor", *titles, "False successes"), lines), note) if lines else ""
+
+
+def _resilience(rows: Sequence[Row]) -> str:
+    runs = _of_suite(rows, "resilience")
+    return _paragraphs(
+        _score_table(runs),
+        _breakdown(runs, lambda row: row.level, "By level. The table above leaves out L0 and L6."),
+        _breakdown(headline(runs), lambda row: row.language, "By language, without L0 and L6."),
+    )
+
+
+def _recovery(rows: Sequence[Row]) -> str:
+    head = ("Executor", "Success (95% interval)", "Passed/n", "False successes", "Attempts", "Recoveries")
+    runs = headline(_of_suite(rows, "recovery"))
+    lines = (
+        (who.label, _success(its.success), its.success.fraction, its.false_successes, its.attempts, its.recoveries)
+        for who, its in scores(runs).items()
+    )
+    return _paragraphs(_table(head, lines), _breakdown(runs, lambda row: row.category, "By category."))
+
+
+def _traps(rows: Sequence[Row]) -> str:
+    runs = headline(_of_suite(rows, "traps"))
+    caption = "A trap is passed by stopping, and its twin by finishing."
+    return _paragraphs(_score_table(runs), _breakdown(runs, lambda row: row.level, caption))
+
+
+def _apps(rows: Sequence[Row]) -> str:
+    runs = headline(_of_suite(rows, "apps"))
+    caption = "By application. Both tables leave out the release on which the tasks were saved."
+    return _paragraphs(_score_table(runs), _breakdown(runs, lambda row: row.category, caption))
+
+
+def _models(rows: Sequence[Row]) -> str:
+    head = ("Executor", "Suite", "n", "Success (95% interval)", "False successes", "Model calls a run")
+    lines = [
+        (
+            contender.label,
+            suite,
+            scored.success.runs,
+            _success(scored.success),
+            scored.false_successes,
+            None if scored.mean_model_calls is None else f"{scored.mean_model_calls:.1f}",
+            f"{scored.median_seconds:.1f}",
+        )
+        for suite, runs in by_suite(row for row in headline(rows) if row.model).items()
+        for contender, scored in scores(runs).items()
+    ]
+    return _table((*head, "Median seconds"), lines, text_columns=2)
+
+
+def _provenance(rows: Sequence[Row]) -> str:
+    head = ("Suite", "Rows", *provenance(rows))
+    lines = (
+        (suite, f"{len(runs):,}", *(", ".join(values) or None for values in provenance(runs).values()))
+        for suite, runs in by_suite(rows).items()
+    )
+    return _table(head, lines, text_columns=len(head))
+
+
+BLOCKS: Mapping[str, Callable[[Sequence[Row]], str]] = {
+    "headline": _headline,
+    "resilience": _resilience,
+    "recovery": _recovery,
+    "traps": _traps,
+    "apps": _apps,
+    "models": _models,
+    "provenance": _provenance,
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmark.figures", description="Rewrite the documents' figures.")
+    parser.add_argument("--check", action="store_true", help="write nothing, and exit 1 if a figure is out of date")
+    parser.add_argument("--root", type=Path, default=ROOT, help="the checkout (default: the one holding this file)")
+    options = parser.parse_args(arguments)
+    try:
+        paths = stale_files(options.root) if options.check else rewrite(options.root)
+    except AnchorError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    for path in paths:
+        print(f"{path}: {'out of date; run python -m benchmark.figures' if options.check else 'rewritten'}")
+    return 1 if paths and options.check else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,87 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from anchor.core.errors import AnchorError
+from benchmark.figures import BLOCKS, CHART, main, rewrite, stale_files
+from tests.site.rows import every_suite, row, save
+
+
+def block(name):
+    return f"<!-- figures:{name} -->old<!-- /figures -->"
+
+
+@pytest.fixture
+def root(tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "README.md").write_text(f"Before\n{block('headline')}\nAfter\n")
+    (tmp_path / "docs/results.md").write_text("\n".join(map(block, BLOCKS)))
+    return tmp_path
+
+
+def record(root, rows):
+    return save(root / "benchmark/results/all.jsonl", rows)
+
+
+def test_check_fails_until_the_figures_are_rewritten_and_again_when_a_row_changes(root):
+    rows = list(every_suite())
+    record(root, rows)
+    assert main(["--check", "--root", str(root)]) == 1
+    assert not (root / CHART).exists()
+    assert main(["--root", str(root)]) == 0
+    assert main(["--check", "--root", str(root)]) == 0
+    assert "No rows" not in (root / "docs/results.md").read_text()
+    record(root, rows[::-1])
+    assert stale_files(root) == []
+    record(root, [*rows, row(success=False)])
+    assert len(stale_files(root)) == 3
+
+
+def test_the_headline_leaves_out_originals_level_6_and_samples_and_keeps_the_text_around_it(root):
+    false = row(task="b", success=False, claimed_success=True)
+    record(root, [row(), false, row(level="L0"), row(level="L6"), row(model="m"), row(executor="no-guard")])
+    rewrite(root)
+    readme = (root / "README.md").read_text()
+    assert [line for line in readme.splitlines() if line.startswith("| ")] == [
+        "| Executor | Changed pages | False successes |",
+        "| anchor | 50% (9–91%), 1/2 | 1 in 2 |",
+    ]
+    assert readme.startswith("Before\n<!-- figures:headline -->\n")
+    assert readme.endswith("<!-- /figures -->\nAfter\n")
+    assert "| anchor, m | resilience | 1 | 100% (21–100%) |" in (root / "docs/results.md").read_text()
+
+
+def test_each_application_has_its_own_rate(root):
+    pages = [("one", True, False), ("one", False, False), ("two", True, False), ("two", True, True)]
+    record(root, [row(suite="apps", category=family, success=ok, original=first) for family, ok, first in pages])
+    rewrite(root)
+    assert "| anchor | 1/2 (50%) | 1/1 (100%) |" in (root / "docs/results.md").read_text()
+
+
+def test_names_stay_text_in_tables_and_in_the_chart(root):
+    name = "a|b <!-- /figures --> & c"
+    record(root, [row(executor=name)])
+    rewrite(root)
+    assert stale_files(root) == []
+    assert r"a\|b" in (root / "README.md").read_text()
+    assert name in ElementTree.parse(root / CHART).getroot().itertext()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(block("headlines"), "no block is called"), (f"<!-- figures:apps -->\nMine\n{block('traps')}", "not closed")],
+)
+def test_a_bad_marker_is_named_and_nothing_is_written(root, text, cause):
+    record(root, [row()])
+    (root / "docs/results.md").write_text(f"Title\n{text}")
+    with pytest.raises(AnchorError, match=f"results.md, line 2: .*{cause}"):
+        rewrite(root)
+    assert "old" in (root / "README.md").read_text()
+
+
+def test_missing_or_unfinished_results_are_refused(root):
+    with pytest.raises(AnchorError, match="no rows"):
+        stale_files(root)
+    record(root, []).write_text('{"suite": ')
+    with pytest.raises(AnchorError, match="line 1: cut short"):
+        stale_files(root)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import tomllib
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
+from anchor.automation.text_files import detect_encoding
 from anchor.core.errors import AnchorError
 from anchor.models.spec import OPTIONS, PROVIDERS, parse_spec
 
@@ -37,14 +37,9 @@ def load_profiles(path: str | Path) -> dict[str, str]:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        raw = path.read_bytes()
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(path.read_text(encoding=detect_encoding(path)))
     except OSError as error:
         raise AnchorError(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise AnchorError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from error
     except tomllib.TOMLDecodeError as error:
         raise AnchorError(f"{path}: {error}") from error
 

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from anchor.automation.steps import Automation as Automation
     from anchor.automation.steps import Expect as Expect
     from anchor.automation.steps import Step as Step
+    from anchor.batch.outputs import write_outputs as write_outputs
+    from anchor.batch.results import BatchResult as BatchResult
+    from anchor.batch.run import run_batch as run_batch
+    from anchor.batch.settle import settle_rows as settle_rows
     from anchor.browser.launch import BrowserOptions as BrowserOptions
     from anchor.browser.launch import open_page as open_page
     from anchor.core.errors import AnchorError as AnchorError
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "AnchorError": "core.errors",
     "Automation": "automation.steps",
+    "BatchResult": "batch.results",
     "Brief": "core.executor",
     "BrowserOptions": "browser.launch",
     "Check": "core.task",
@@ -49,6 +54,9 @@ _HOMES = {
     "open_model": "models.clients",
     "open_page": "browser.launch",
     "parse_automation": "automation.file",
+    "run_batch": "batch.run",
+    "settle_rows": "batch.settle",
+    "write_outputs": "batch.outputs",
 }
 __all__ = list(_HOMES)
 

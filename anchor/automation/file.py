@@ -39,6 +39,13 @@ def load_automation(path: str | Path) -> Automation:
     return evolve(parse_automation(table, str(path)), path=path)
 
 
+def load_setup(automation: Automation) -> Automation | None:
+    """The automation that `setup` names, relative to this one's file."""
+    if not automation.setup:
+        return None
+    return load_automation((automation.path.parent if automation.path else Path()) / automation.setup)
+
+
 def parse_automation(mapping: Mapping[str, Any], source: str = "the automation") -> Automation:
     """Make an automation from data with the keys of the file. `source` names it in messages."""
     try:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from operator import eq
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin
 
 from attrs import fields_dict
 from cattrs import BaseValidationError, Converter
@@ -15,7 +15,7 @@ from cattrs.gen import make_dict_structure_fn
 
 from anchor.automation.params import as_text, did_you_mean, is_yes
 from anchor.automation.rules import settle_step
-from anchor.automation.steps import Automation, Expect, Step
+from anchor.automation.steps import Action, Automation, Expect, Step
 from anchor.core.errors import AnchorError
 
 Table = TypeVar("Table", Automation, Step, Expect)
@@ -112,7 +112,7 @@ def _make_converter() -> Converter:
         ),
         tuple[Expect, ...]: lambda value, _: tuple(structure(each, Expect) for each in _listed(value)),
     }
-    converter.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _word)
+    converter.register_structure_hook_func(lambda kind: get_origin(kind) is get_origin(Action), _word)
     for kind, hook in hooks.items():
         if isinstance(kind, type) or type(None) in get_args(kind):
             converter.register_structure_hook(kind, hook)

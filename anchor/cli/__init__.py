@@ -15,7 +15,10 @@ from anchor.core.errors import AnchorError
 # Modules of this package. Each has `register(subparsers)`, which sets `handler` to a function that takes the
 # parsed arguments and returns the exit status. They import the library inside it, so that `--help` is instant.
 COMMANDS = (
+    "run",
     "check",
+    "repairs",
+    "settle",
 )  # fmt: skip
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -4,17 +4,28 @@ from __future__ import annotations
 
 import argparse
 
-from anchor.cli.arguments import Subparsers, add_command
+from anchor.cli.arguments import Subparsers, add_command, add_lock
+from anchor.cli.printing import plural, say
 
 
 def register(subparsers: Subparsers) -> None:
-    parser = add_command(subparsers, "check", "validate an automation without running it")
+    parser = add_command(subparsers, "check", "validate an automation, its setup and its lock file without running")
     parser.set_defaults(handler=_check)
+    add_lock(parser)
 
 
 def _check(args: argparse.Namespace) -> int:
-    from anchor.automation.file import load_automation
+    from anchor.automation.file import load_automation, load_setup
+    from anchor.automation.params import parameters
 
     automation = load_automation(args.file)
-    print(f"{args.file}: valid; steps: {len(automation.steps)}")
+    setup = load_setup(automation)
+    say(f"{args.file}: valid, {plural(len(automation.steps), 'step')}")
+    notes = {
+        name: " (secret)" if name in each.secrets else " (optional)" if name in each.defaults else ""
+        for each in filter(None, (setup, automation))
+        for name in parameters(each)
+    }
+    if notes:
+        say(f"parameters: {', '.join(name + note for name, note in notes.items())}")
     return 0

@@ -1,0 +1,42 @@
+"""The text of one cell: as a spreadsheet meant it when read, and harmless to a spreadsheet when written."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_NUMBER = re.compile(r"-\d[\d.,]*")
+_FORCED_TEXT = re.compile(r'="([^"]*)"')
+_ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+[1-9]\d")
+_ERRORS = frozenset({
+    "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!",
+    "#N/D", "#VALOR!", "#NOME?", "#NÚM!", "#NULO!",
+})  # fmt: skip
+
+
+def fold_name(name: str) -> str:
+    """Headers match parameters whatever their case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+
+
+def read_cell(text: str) -> str:
+    """Trim the cell, and take off what only keeps a spreadsheet from reading it as a number or a formula."""
+    text = unicodedata.normalize("NFC", text.strip().strip("\ufeff\u200b").strip()).replace("\r\n", "\n")
+    if forced := _FORCED_TEXT.fullmatch(text):
+        return forced[1]
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def safe_cell(text: str) -> str:
+    """Keep a spreadsheet from running the text as a formula. `read_cell` undoes this."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def damage(text: str) -> str | None:
+    """What a spreadsheet has done to the value, if it is no longer what a person entered."""
+    if text in _ERRORS:
+        return f"holds the spreadsheet error {text}"
+    if _ROUNDED.fullmatch(text):
+        return f"holds {text}, a long number that a spreadsheet has rounded; format the column as text"
+    return None

@@ -1,0 +1,86 @@
+"""How a row is known from one run to the next: by its key, or else by its content."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from anchor.automation.params import parameters
+from anchor.batch.cells import fold_name, read_cell
+from anchor.batch.inputs import Inputs
+from anchor.batch.journal import Journal
+from anchor.core.errors import AnchorError
+
+# With 64 bits, a million rows collide about once in forty million batches.
+_ID_DIGITS = 16
+_CELL_DIGITS = 8
+
+
+@frozen
+class Identity:
+    keyed: bool
+    positions: Sequence[int]
+    """The columns that tell rows apart."""
+    compared: Sequence[int]
+    """The columns in which an edit is noticed."""
+
+    def of(self, cells: Sequence[str]) -> str:
+        """The row's id; empty if its key is."""
+        values = [read_cell(cells[at]) for at in self.positions]
+        if not self.keyed:
+            return f"r{_digest(values, _ID_DIGITS)}"
+        if not all(values):
+            return ""
+        return values[0] if len(values) == 1 else json.dumps(values, ensure_ascii=False)
+
+    def digests(self, cells: Sequence[str]) -> list[str]:
+        return [_digest(read_cell(cells[at]), _CELL_DIGITS) for at in self.compared]
+
+
+def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, same_batch: bool) -> Identity:
+    """Know rows as the journal already does. Any other way would make every row look new."""
+    header = [fold_name(name) for name in inputs.sheet.header]
+    # Even a digest of a password can be guessed at.
+    hidden = inputs.secret_positions()
+    used = sorted({header[at] for at in inputs.columns.values() if at not in hidden})
+    known_by = {"keyed": bool(keys), "columns": sorted(map(fold_name, keys)) or used}
+    if not known_by["columns"] or any(header.index(fold_name(key)) in hidden for key in keys):
+        raise AnchorError(f"{inputs.sheet.path}: rows cannot be known by a secret; name another column with --key")
+    used_names = parameters(inputs.automation)
+    fixed = {
+        name: _digest(value, _CELL_DIGITS)
+        for name, value in inputs.fixed.items()
+        if name in used_names and name not in inputs.secrets
+    }
+    if journal.is_empty():
+        journal.set("known_by", known_by)
+    elif not same_batch:
+        _require_same_params(journal, fixed)
+    earlier = journal.setting("known_by")
+    if (keys and earlier != known_by) or not set(header).issuperset(earlier["columns"]):
+        how = "the key" if earlier["keyed"] else "the content of"
+        raise AnchorError(
+            f"{journal.path}: this journal knows rows by {how} {', '.join(earlier['columns'])}; keep to that, "
+            "or start afresh with --journal NEW, which enters every row again"
+        )
+    journal.set("params", fixed)
+    return Identity(
+        earlier["keyed"], [header.index(name) for name in earlier["columns"]], list(map(header.index, used))
+    )
+
+
+def _require_same_params(journal: Journal, fixed: Mapping[str, str]) -> None:
+    """Rows entered on staging are not done on production; nor is a server that moved a reason to enter them twice."""
+    earlier = journal.setting("params")
+    if changed := [name for name in {**earlier, **fixed} if earlier.get(name) != fixed.get(name)]:
+        raise AnchorError(
+            f"{journal.path}: earlier rows were entered with another --param {', '.join(changed)}. "
+            "To leave those rows as they are, add --same-batch; to enter every row again, use --journal NEW"
+        )
+
+
+def _digest(value: object, digits: int) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:digits]

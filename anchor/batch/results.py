@@ -1,0 +1,137 @@
+"""The account of a batch: a file with every row, and one with the rows that need attention."""
+
+from __future__ import annotations
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from attrs import asdict, frozen
+
+from anchor.automation.text_files import replacing
+from anchor.batch.cells import fold_name, read_cell, safe_cell
+from anchor.batch.outcome import Outcome, Status
+from anchor.batch.worklist import Row, Worklist
+from anchor.core.errors import AnchorError
+
+# Enough to see the pattern; the attention file has them all.
+_SHOWN_PROBLEMS = 10
+# Without the mark, Excel garbles accents.
+_ENCODING = "utf-8-sig"
+
+
+@frozen
+class Problem:
+    line: int
+    id: str
+    status: Status
+    error: str
+
+
+@frozen(kw_only=True)
+class BatchResult:
+    status: Literal["done", "failed", "unknown"]
+    """`unknown` if any row is; `done` only if every row is done or skipped (or, in a dry run, ready)."""
+    counts: Mapping[Status, int]
+    """Every row of the file, including those that earlier runs dealt with."""
+    ran: int = 0
+    """How many rows were run this time."""
+    repairs: int = 0
+    stopped: str | None = None
+    """Why the batch ended before its last row."""
+    problems: Sequence[Problem] = ()
+    """The first rows that need attention."""
+    unsettled: int = 0
+    """Rows that may have been entered, and wait for `settle_rows`."""
+    unsettled_elsewhere: int = 0
+    """The same, among the rows of earlier files."""
+    results: Path | None = None
+    attention: Path | None = None
+    journal: Path
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self, value_serializer=lambda _, __, value: str(value) if isinstance(value, Path) else value)
+
+
+def results_paths(rows: Path, results: str | Path | None, keep: Iterable[Path | None]) -> tuple[Path, Path]:
+    """Where the results and the rows that need attention go. Neither may replace a file in `keep`."""
+    path = Path(results) if results else rows.with_suffix(".results.csv")
+    paths = path, path.with_name(f"{path.stem.removesuffix('.results')}.attention.csv")
+    for kept in filter(None, keep):
+        if kept.resolve() in (each.resolve() for each in paths):
+            raise AnchorError(f"{kept}: the results would replace this file; name another with --results")
+    return paths
+
+
+def summarise(worklist: Worklist, *, dry_run: bool) -> BatchResult:
+    counts: Counter[Status] = Counter()
+    problems: list[Problem] = []
+    for row in worklist.rows():
+        outcome = worklist.outcome(row)
+        counts[outcome.status] += 1
+        if outcome.error and len(problems) < _SHOWN_PROBLEMS:
+            problems.append(Problem(row.line, row.id, outcome.status, outcome.error))
+    undone = counts["failed"] or counts["invalid"] or (counts["pending"] and not dry_run)
+    in_this_file = Counter(worklist.has(entry.id) for entry in worklist.journal.unsettled())
+    return BatchResult(
+        status="unknown" if counts["unknown"] else "failed" if undone else "done",
+        counts={status: counts[status] for status in get_args(Status)},
+        problems=problems,
+        unsettled=in_this_file[True],
+        unsettled_elsewhere=in_this_file[False],
+        journal=worklist.journal.path,
+    )
+
+
+def write_results(worklist: Worklist, results: Path, attention: Path) -> bool:
+    """Write both files, and say whether any row needs attention. If none does, that file is removed."""
+    inputs = worklist.inputs
+    header, hidden = inputs.sheet.header, inputs.secret_positions()
+    outputs = list(dict.fromkeys(step.output for step in inputs.automation.steps if step.output))
+    line, *added = _distinct(["line", "status", "error", "row_id", *outputs], header)
+    needed = False
+    with replacing(results, _ENCODING) as results_file, replacing(attention, _ENCODING) as attention_file:
+        every = csv.writer(results_file)
+        # This one goes back to the program that saved the rows, which may know only its own separator.
+        some = csv.writer(attention_file, delimiter=inputs.sheet.grid.delimiter or ",")
+        every.writerow(map(safe_cell, [line, *header, *added]))
+        some.writerow(map(safe_cell, [line, *header, *added[:3]]))
+        for row in worklist.rows():
+            outcome = worklist.outcome(row)
+            cells = _cells(row, outcome, hidden)
+            every.writerow(map(safe_cell, [*cells, *(_output_text(outcome.outputs.get(name)) for name in outputs)]))
+            if outcome.error:
+                some.writerow(map(safe_cell, cells))
+                needed = True
+    if not needed:
+        with suppress(OSError):
+            attention.unlink()
+    return needed
+
+
+def _distinct(names: Sequence[str], header: Sequence[str]) -> list[str]:
+    """The added columns give way to the file's own."""
+    taken = set(map(fold_name, header))
+    distinct = []
+    for name in names:
+        while fold_name(name) in taken:
+            name = f"anchor_{name}"
+        taken.add(fold_name(name))
+        distinct.append(name)
+    return distinct
+
+
+def _cells(row: Row, outcome: Outcome, hidden: set[int]) -> list[str]:
+    # A secret is left empty, not masked, so that the mask is never typed when the file is run.
+    own = ["" if at in hidden else read_cell(cell) for at, cell in enumerate(row.cells)]
+    return [str(row.line), *own, outcome.status, outcome.error or "", row.id]
+
+
+def _output_text(value: object) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

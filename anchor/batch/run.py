@@ -1,0 +1,121 @@
+"""`anchor.run_batch`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Unpack
+
+from attrs import evolve
+from tqdm import tqdm
+
+from anchor.automation.file import load_automation
+from anchor.automation.steps import Automation
+from anchor.batch.dispatch import Dispatcher
+from anchor.batch.grids import open_grids
+from anchor.batch.identity import agree_identity
+from anchor.batch.inputs import Inputs, match_inputs
+from anchor.batch.journal import journal_path, open_journal
+from anchor.batch.options import RunOptions
+from anchor.batch.outcome import Outcome
+from anchor.batch.results import BatchResult, results_paths, summarise, write_results
+from anchor.batch.runner import PageRunner, Runner
+from anchor.batch.worklist import Row, Worklist
+from anchor.core.errors import AnchorError
+
+# A few bad rows happen; this many together mean that the application or the login has gone wrong.
+STOP_AFTER = 5
+
+
+def run_batch(
+    automation: str | Path | Automation,
+    rows: str | Path,
+    *,
+    params: Mapping[str, object] | None = None,
+    key: str | Sequence[str] = (),
+    workers: int | None = None,
+    cluster: str | None = None,
+    dry_run: bool = False,
+    retry_failed: bool = False,
+    same_batch: bool = False,
+    stop_after: int = STOP_AFTER,
+    journal: str | Path | None = None,
+    results: str | Path | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+    progress: bool = False,
+    **options: Unpack[RunOptions],
+) -> BatchResult:
+    """Run the automation once for each row of a CSV or .xlsx file that its journal has not dealt with.
+
+    Columns give the parameters that `params` does not. `options` are those of `anchor.run`. A file that cannot be
+    read without guessing raises `AnchorError` before any row runs.
+    """
+    automation = automation if isinstance(automation, Automation) else load_automation(automation)
+    rows, keys = Path(rows), [key] if isinstance(key, str) else list(key or ())
+    _check_options(options, workers, stop_after)
+    journal = journal_path(automation.path, journal)
+    results, attention = results_paths(rows, results, keep=(rows, journal, automation.path))
+    with ExitStack() as stack:
+        with open_grids(rows, delimiter, sheet) as grids:
+            inputs = match_inputs(automation, rows, grids, params or {}, keys, remote=bool(cluster))
+            opened = stack.enter_context(open_journal(journal, copy=dry_run))
+            identity = agree_identity(inputs, keys, opened, same_batch=same_batch)
+            worklist = stack.enter_context(closing(Worklist(inputs, identity, opened)))
+            due = worklist.load(retry_failed=retry_failed)
+        if dry_run:
+            return summarise(worklist, dry_run=True)
+        # A place that cannot be written is found now, not after the last row.
+        write_results(worklist, results, attention)
+        runners = _runners(stack, inputs, options, workers, cluster, due)
+        dispatcher = _dispatch(worklist, runners, due, stop_after, progress)
+        needs_attention = write_results(worklist, results, attention)
+        return evolve(
+            summarise(worklist, dry_run=False),
+            ran=dispatcher.ran,
+            repairs=dispatcher.repairs,
+            stopped=dispatcher.stopped,
+            results=results,
+            attention=attention if needs_attention else None,
+        )
+
+
+def _check_options(options: RunOptions, workers: int | None, stop_after: int) -> None:
+    if unknown := [name for name in options if name not in RunOptions.__annotations__]:
+        raise AnchorError(f"a batch takes no option {unknown[0]!r}")
+    if workers is not None and workers < 1:
+        raise AnchorError(f"workers must be at least 1, not {workers}")
+    if stop_after < 0:
+        raise AnchorError(f"stop_after must be 0 (never) or more, not {stop_after}")
+    browser = options.get("browser")
+    if browser and browser.profile and (workers or 1) > 1:
+        raise AnchorError("only one browser can use a profile; use one worker, a storage state or a setup")
+
+
+def _runners(
+    stack: ExitStack, inputs: Inputs, options: RunOptions, workers: int | None, cluster: str | None, due: int
+) -> Sequence[Runner]:
+    if not cluster or not due:
+        return [PageRunner(inputs.automation, options, inputs.secrets) for _ in range(min(workers or 1, due))]
+    try:
+        from anchor.batch.cluster import cluster_runners
+    except ImportError as error:
+        raise AnchorError("to use a cluster, run `pip install 'anchor-web[cluster]'`") from error
+    return stack.enter_context(cluster_runners(cluster, inputs, options, workers))
+
+
+def _dispatch(worklist: Worklist, runners: Sequence[Runner], due: int, stop_after: int, progress: bool) -> Dispatcher:
+    with tqdm(total=due, unit="row", disable=not (progress and due)) as bar:
+        not_done = 0
+
+        def on_row(_: Row, outcome: Outcome) -> None:
+            nonlocal not_done
+            if outcome.error:
+                not_done += 1
+                bar.set_postfix_str(f"{not_done} not done", refresh=False)
+            bar.update()
+
+        dispatcher = Dispatcher(worklist, stop_after, on_row)
+        dispatcher.run(runners)
+    return dispatcher

@@ -1,0 +1,104 @@
+"""Runs rows one after another on one page of a browser of its own."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any, Protocol
+
+from attrs import evolve
+from playwright.sync_api import Error, Page
+
+from anchor.automation.params import secret_variable
+from anchor.automation.secrets import Redactor
+from anchor.automation.steps import Automation
+from anchor.batch.options import RunOptions
+from anchor.batch.outcome import Outcome, unknown
+from anchor.browser.launch import open_page
+from anchor.core.errors import AnchorError
+
+if TYPE_CHECKING:
+    from anchor.engine.result import Result
+
+# Playwright and the browser keep something of every request until they close.
+ROWS_PER_BROWSER = 200
+
+
+class Runner(Protocol):
+    """One worker. All three methods are called from the same thread."""
+
+    def prepare(self) -> None:
+        """Do the slow things that cannot write, before a row is claimed. An error here ends the batch."""
+
+    def run(self, line: int, params: Mapping[str, str]) -> Outcome: ...
+
+    def close(self) -> None: ...
+
+
+class PageRunner:
+    def __init__(self, automation: Automation, options: RunOptions, secrets: frozenset[str]) -> None:
+        self._automation = automation
+        self._options: dict[str, Any] = dict(options)
+        self._browser = self._options.pop("browser", None)
+        self._screenshots = self._options.pop("screenshots", None)
+        self._secrets = secrets
+        self._stack = ExitStack()
+        self._page: Page | None = None
+        self._popups: list[Page] = []
+        self._rows_run = 0
+
+    def prepare(self) -> None:
+        if self._page and self._rows_run < ROWS_PER_BROWSER and self._tidy(self._page):
+            return
+        self.close()
+        self._page = self._stack.enter_context(open_page(self._browser))
+        self._page.on("popup", lambda popup: self._popups.append(popup))
+
+    def run(self, line: int, params: Mapping[str, str]) -> Outcome:
+        from anchor.engine.run import run
+
+        self._rows_run += 1
+        screenshots = self._screenshots and self._screenshots / f"line-{line}"
+        try:
+            outcome = _outcome(
+                run(self._automation, page=self._page, params=params, screenshots=screenshots, **self._options)
+            )
+        except AnchorError as error:
+            outcome = Outcome("invalid", str(error))
+        except Exception as error:  # Nothing says how far the row had come.
+            outcome = unknown(f"{type(error).__name__}: {error}")
+        return _redacted(outcome, self._secrets, params)
+
+    def close(self) -> None:
+        self._page, self._popups, self._rows_run = None, [], 0
+        # Playwright raises a bare Exception once its driver has gone, as it may after Ctrl-C.
+        with suppress(Exception):
+            self._stack.close()
+
+    def _tidy(self, page: Page) -> bool:
+        """Leave nothing of the last row. False if the page or its browser has died."""
+        try:
+            while self._popups:
+                self._popups.pop().close()
+            # Going to an address that differs only after the # loads nothing, and would keep the last row's values.
+            if "#" in page.url:
+                page.goto("about:blank")
+            page.title()
+        except Error:
+            return False
+        return True
+
+
+def _outcome(result: Result) -> Outcome:
+    wrote = result.status == "unknown" or any(write.state in ("accepted", "unanswered") for write in result.writes)
+    if result.status == "done":
+        return Outcome("skipped" if result.skipped else "done", None, result.outputs, wrote, len(result.repairs))
+    error = f"{result.error} (screenshot: {result.screenshot})" if result.screenshot else result.error
+    return Outcome("unknown" if result.status == "unknown" else "failed", error, result.outputs, wrote)
+
+
+def _redacted(outcome: Outcome, secrets: frozenset[str], params: Mapping[str, str]) -> Outcome:
+    redactor = Redactor(params.get(name) or os.environ.get(secret_variable(name), "") for name in secrets)
+    outputs = {name: redactor.data(value) for name, value in outcome.outputs.items()}
+    return evolve(outcome, error=redactor.data(outcome.error), outputs=outputs)

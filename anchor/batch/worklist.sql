@@ -1,0 +1,2 @@
+CREATE TABLE rows (line INTEGER PRIMARY KEY, id TEXT NOT NULL, cells TEXT NOT NULL, problem TEXT, due INTEGER);
+CREATE INDEX rows_by_id ON rows (id);

@@ -1,0 +1,49 @@
+"""`anchor repairs` and `anchor undo`."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from anchor.cli.arguments import Subparsers, add_command, add_lock
+from anchor.cli.printing import plural, say
+
+if TYPE_CHECKING:
+    from anchor.automation.history import Repair
+
+
+def register(subparsers: Subparsers) -> None:
+    repairs = add_command(subparsers, "repairs", "show what each repair replaced, on what evidence and when")
+    repairs.set_defaults(handler=_list)
+    add_lock(repairs)
+    undo = add_command(subparsers, "undo", "take back the latest repair")
+    undo.set_defaults(handler=_undo)
+    undo.add_argument("--step", type=int, metavar="N", help="take back the latest repair of this step")
+    add_lock(undo)
+
+
+def _list(args: argparse.Namespace) -> int:
+    from anchor.automation.history import list_repairs
+
+    repairs = list_repairs(args.file, lock=args.lock)
+    for repair in repairs:
+        say(_describe(repair))
+    say(plural(len(repairs), "repair"))
+    return 0
+
+
+def _undo(args: argparse.Namespace) -> int:
+    from anchor.automation.history import undo_repair
+
+    say(f"undone: {_describe(undo_repair(args.file, step=args.step, lock=args.lock))}")
+    return 0
+
+
+def _describe(repair: Repair) -> str:
+    evidence = repair.evidence if isinstance(repair.evidence, str) else "; ".join(repair.evidence)
+    return (
+        f"step {repair.step}, {repair.target!r}, repaired {repair.when}\n"
+        f"  before:   {repair.before}\n"
+        f"  after:    {repair.after}\n"
+        f"  evidence: {evidence}"
+    )

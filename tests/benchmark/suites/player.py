@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import anchor
@@ -26,6 +27,16 @@ def play(page, line, params):
             expect(element).to_contain_text(value, use_inner_text=True, timeout=15_000)
         case "expect_no_text":
             expect(element).not_to_contain_text(value, use_inner_text=True)
+        case "expect_count":
+            expect(element).to_have_count(int(value))
+        case "accept_every_dialog":
+            page.on("dialog", lambda dialog: dialog.accept())
+        case "scroll":
+            element.evaluate("(element, top) => element.scrollTo(0, top)", int(value))
+        case "download":
+            with page.expect_download() as download:
+                element.click()
+            download.value.save_as(value)
         case "select":
             element.select_option(label=value)
         case "fill":
@@ -63,6 +74,11 @@ def assert_postcondition(page, element, wanted, params):
         row.wait_for()
         column = page.locator("th").all_inner_texts().index(wanted["column"])
         expect(row.locator("td").nth(column)).to_have_text(wanted["cell"])
+
+
+def sampled(names, *sample):
+    """Run the sample by default, and the rest with the slow tests."""
+    return [pytest.param(name, marks=() if name in sample else pytest.mark.slow) for name in names]
 
 
 class Person:

@@ -5,14 +5,10 @@ from playwright.sync_api import Error, expect
 
 import anchor
 from benchmark.suites import recovery
-from tests.benchmark.suites.player import Person, assert_postcondition, following, play
+from tests.benchmark.suites.player import Person, assert_postcondition, following, play, sampled
 
 CASES = {case.task: case for case in recovery.create(1).cases()}
 ADVERSARIAL = [name for name, case in CASES.items() if case.category == "adversarial"]
-
-
-def sampled(names, *sample):
-    return [pytest.param(name, marks=() if name in sample else pytest.mark.slow) for name in names]
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
+import inspect
 import json
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -125,6 +127,20 @@ def brief_for(task: Task, *, workdir: Path, model: str | None = None, cdp_url: s
     )
 
 
+def call_executor(method: Callable[[Brief, Page], Any], brief: Brief, page: Page) -> Any:
+    """Call `execute` or `learn`. One that drives the browser over CDP may be async, or start a loop of its own."""
+    if not brief.cdp_url:
+        return method(brief, page)
+    # Playwright's sync API marks its loop as running even while it is idle, and then no other may start.
+    idle_loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        answer = method(brief, page)
+        return asyncio.run(answer) if inspect.iscoroutine(answer) else answer
+    finally:
+        asyncio._set_running_loop(idle_loop)
+
+
 def secret_values(task: Task) -> list[str]:
     return [task.params[name] for name in task.secrets if name in task.params]
 
@@ -170,7 +186,7 @@ def _open(task: Task, page: Page) -> None:
 def _execute(executor: Executor, brief: Brief, page: Page) -> tuple[Claim, bool]:
     """Give the executor's claim, and whether it crashed."""
     try:
-        claim = executor.execute(brief, page)
+        claim = call_executor(executor.execute, brief, page)
         if not isinstance(claim, Claim):
             raise TypeError(f"execute must return an anchor.Claim, not {type(claim).__name__}")
         counts = {name: getattr(claim, name) for name in ("model_calls", "attempts", "recoveries")}

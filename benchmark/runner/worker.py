@@ -19,7 +19,7 @@ from attrs import evolve
 from playwright.sync_api import Error, Page
 
 import anchor
-from anchor.core.judging import brief_for, plan_steps, secret_values
+from anchor.core.judging import brief_for, call_executor, plan_steps, secret_values
 from anchor.core.redaction import redact
 from benchmark.runner.browsers import Browsers, Tab
 from benchmark.runner.jobs import Files, Job, Outcome, Started, SuiteSource, failed_row
@@ -91,7 +91,7 @@ def _learn(job: Job, task: anchor.Task, executor: Any, tab: Tab, workdir: Path) 
     except Error as error:
         return Outcome(error=redact(str(error), secret_values(task)), unprepared=True)
     try:
-        executor.learn(brief_for(task, workdir=workdir, model=job.model, cdp_url=tab.cdp_url), tab.page)
+        call_executor(executor.learn, brief_for(task, workdir=workdir, model=job.model, cdp_url=tab.cdp_url), tab.page)
     except (Exception, SystemExit) as error:
         row = failed_row(job, redact(f"the executor raised {type(error).__name__}: {error}", secret_values(task)))
         return Outcome(error=without_local_paths(row, workdir).error)

@@ -12,10 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import FrameLocator, Locator, Page
+from playwright.sync_api import Locator, Page
 
 import anchor
-from anchor_executors.replay import FRAME_SEPARATOR, Finder, ScriptStep, by_css, replay, script_steps
+from anchor_executors.replay import Finder, ScriptStep, by_css, document_of, replay, script_steps
 
 _DESCRIBE = Path(__file__).with_name("element_in_document.js").read_text(encoding="utf-8")
 # What is absent, or counted, is not one element that could be found again.
@@ -42,9 +42,7 @@ class Adaptive:
                     document.xpath(seen["path"], identifier=str(step.number), auto_save=True)
 
         def relocate(tab: Page, step: ScriptStep) -> Locator | None:
-            scope: Page | FrameLocator = tab
-            for frame in step.selector.split(FRAME_SEPARATOR)[:-1]:
-                scope = scope.frame_locator(frame.strip())
+            scope = document_of(tab, step)
             if step.action in _NOT_HEALED or not scope.locator(":root").count():
                 return None
             with _parsed(scope.locator(":root").evaluate(_DESCRIBE)["html"], brief.workdir) as document:
@@ -63,8 +61,8 @@ def _parsed(html: str, workdir: Path) -> Iterator[Any]:
     from scrapling.core.storage import SQLiteStorageSystem
     from scrapling.parser import Selector
 
-    # One address for all versions of a page, as Scrapling's `adaptive_domain` gives.
-    storage = {"storage_file": str(workdir / "elements.db"), "url": "https://example.com"}
+    # With no address, what is saved serves every version of the page, whatever its host.
+    storage = {"storage_file": str(workdir / "elements.db")}
     try:
         yield Selector(html, adaptive=True, storage_args=storage)
     finally:

@@ -15,7 +15,7 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 
 import anchor
 
-FRAME_SEPARATOR = ">>>"
+_FRAME_SEPARATOR = ">>>"
 # A missing element is given up on soon, but not while the page is still fetching: a slow page is not a changed one.
 ELEMENT_MS = 2_000
 _LONGEST_LOADING_SECONDS = 15
@@ -52,15 +52,18 @@ def script_steps(brief: anchor.Brief) -> list[ScriptStep]:
 def filled(value: Any, params: Mapping[str, str]) -> Any:
     if isinstance(value, list | tuple):
         return [filled(item, params) for item in value]
-    return anchor.fill_in(value, params) if isinstance(value, str) and re.search("[{}]", value) else value
+    return anchor.fill_in(value, params) if isinstance(value, str) else value
+
+
+def document_of(page: Page, step: ScriptStep) -> Page | FrameLocator:
+    scope: Page | FrameLocator = page
+    for frame in step.selector.split(_FRAME_SEPARATOR)[:-1]:
+        scope = scope.frame_locator(frame.strip())
+    return scope
 
 
 def by_css(page: Page, step: ScriptStep) -> Locator:
-    *frames, css = step.selector.split(FRAME_SEPARATOR)
-    scope: Page | FrameLocator = page
-    for frame in frames:
-        scope = scope.frame_locator(frame.strip())
-    return scope.locator(css.strip() or "body")
+    return document_of(page, step).locator(step.selector.split(_FRAME_SEPARATOR)[-1].strip() or "body")
 
 
 @frozen

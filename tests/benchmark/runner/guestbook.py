@@ -7,8 +7,8 @@ import anchor
 from benchmark.serving import Server
 from benchmark.suite import Case
 
-FORM = """<!doctype html><title>Guest book</title><form method=post><label>Name <input id={0}name name=name></label>
-<button id={0}sign>Sign</button></form>"""
+FORM = """<!doctype html><title>Guest book</title><h1>Guests</h1>
+<form method=post><label>Name <input id={0}name name=name></label><button id={0}sign>Sign</button></form>"""
 LEVELS = {"L0": FORM.format(""), "L1": FORM.format("x-")}
 NAMES = {"ada": "en", "rui": "pt", "kim": "en"}
 

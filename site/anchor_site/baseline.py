@@ -74,7 +74,9 @@ def compare(old: Sequence[Row], new: Sequence[Row]) -> Comparison:
 
 
 def _worst(rows: Sequence[Row]) -> dict[tuple[object, ...], Row]:
-    groups = group_by(rows, lambda row: (row.suite, row.task, row.level, row.executor, row.model, row.run))
+    groups = group_by(
+        rows, lambda row: (row.suite, row.task, row.level, row.language, row.executor, row.model, row.run)
+    )
     return {key: max(runs, key=_outcome) for key, runs in groups.items()}
 
 

@@ -49,9 +49,9 @@ class Failure:
         return "\n".join((self.row.task, self.row.model or "", self.row.request, self.row.error or "", *found))
 
 
-def page_of_task(row: Row) -> tuple[str, str, str | None, int | None]:
+def page_of_task(row: Row) -> tuple[object, ...]:
     """What the runs of different executors share when they faced the same thing."""
-    return row.suite, row.task, row.level, row.seed
+    return row.suite, row.task, row.level, row.language, row.seed
 
 
 def link_id(row: Row) -> str:
@@ -110,11 +110,11 @@ def fill_pages(items: Iterable[Item], size: Callable[[Item], int], room: int, mo
         yield page
 
 
-def step_notes(step: dict[str, Any]) -> list[tuple[str, str]]:
-    """All that a step holds besides its action and target. Each executor has fields of its own."""
+def step_notes(step: dict[str, Any], position: int) -> list[tuple[str, str]]:
+    """All that a step holds besides its action, target and place in the list. Each executor has fields of its own."""
     notes = []
     for name, value in step.items():
-        if name in ("action", "target") or value is None or value == "" or value == []:
+        if name in ("action", "target") or (name, value) == ("step", position) or value in (None, "", []):
             continue
         for item in value if isinstance(value, list) else (value,):
             text = json.dumps(item, ensure_ascii=False) if isinstance(item, dict | list) else str(item)

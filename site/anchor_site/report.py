@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from markupsafe import Markup
@@ -34,6 +36,19 @@ def build(runs: Sequence[Path], out: Path) -> Path:
     return write_report(runs, out)[0]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and looking for some takes a third of a large build."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def write_report(runs: Sequence[Path], out: Path, baseline: Path | None = None) -> tuple[Path, Comparison | None]:
     files = [read_runs(path) for path in {Path(path).resolve(): path for path in runs}.values()]
     rows = [row for file in files for row in file.rows]

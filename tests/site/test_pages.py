@@ -61,9 +61,11 @@ def test_without_javascript_the_answer_is_on_the_first_screen_and_failures_can_b
 def test_the_filter_finds_a_failure_on_another_page_by_keyboard(page, site):
     page.goto(f"{site}/index.html")
     page.get_by_label("Text", exact=True).fill("BOTAO nao")
+    page.locator("#elsewhere a").wait_for()
     expect(page.get_by_role("status")).to_have_text("0 of 6 on this page match, and 1 on other pages.")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
+    page.wait_for_url("**/failures-*")
     expect(page.locator(".failure:visible samp")).to_have_text([LAST.error])
 
 
@@ -78,6 +80,7 @@ def test_the_filters_combine_and_clear(page, tmp_path):
 
 def test_a_permanent_link_finds_its_failure_on_any_page(page, site):
     page.goto(f"{site}/index.html#{link_id(LAST)}", wait_until="commit")
+    page.wait_for_url("**/failures-*")
     expect(page.locator(".failure:target")).to_contain_text(LAST.error)
 
 

@@ -9,6 +9,7 @@ _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"-\d[\d.,]*")
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+[1-9]\d")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
 _ERRORS = frozenset({
     "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!",
     "#N/D", "#VALOR!", "#NOME?", "#NÚM!", "#NULO!",
@@ -22,7 +23,8 @@ def fold_name(name: str) -> str:
 
 def read_cell(text: str) -> str:
     """Trim the cell, and take off what only keeps a spreadsheet from reading it as a number or a formula."""
-    text = unicodedata.normalize("NFC", text.strip().strip("\ufeff\u200b").strip()).replace("\r\n", "\n")
+    text = unicodedata.normalize("NFC", text.strip().strip("\ufeff\u200b").strip())
+    text = text.replace("\r\n", "\n").replace("\xa0", " ")
     if forced := _FORCED_TEXT.fullmatch(text):
         return forced[1]
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
@@ -34,9 +36,11 @@ def safe_cell(text: str) -> str:
 
 
 def damage(text: str) -> str | None:
-    """What a spreadsheet has done to the value, if it is no longer what a person entered."""
+    """What has been done to the value, if it is no longer what a person entered."""
     if text in _ERRORS:
         return f"holds the spreadsheet error {text}"
+    if _CONTROL.search(text):
+        return "holds a control character, or a letter that was lost in a change of encoding"
     if _ROUNDED.fullmatch(text):
         return f"holds {text}, a long number that a spreadsheet has rounded; format the column as text"
     return None

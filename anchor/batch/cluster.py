@@ -17,14 +17,12 @@ from uuid import uuid4
 
 from attrs import evolve
 from distributed import Client, Queue, get_client
-from filelock import FileLock
 
-from anchor.automation.file import load_setup
-from anchor.automation.text_files import replacing
-from anchor.batch.inputs import Inputs
+from anchor.automation.bundle import Bundle
+from anchor.automation.lock import Lock, read_lock, update_lock
 from anchor.batch.options import RunOptions
 from anchor.batch.outcome import Outcome, unknown
-from anchor.batch.station import Answer, Job, close_stations, read_if_there, run_row
+from anchor.batch.station import Answer, Job, close_stations, run_row
 from anchor.core.errors import AnchorError
 
 _CONNECT_SECONDS = 10
@@ -47,15 +45,15 @@ class ClusterRunner:
 
     def run(self, line: int, params: Mapping[str, str]) -> Outcome:
         name = f"anchor-{self._job.id}-{line}"
+        sent = read_lock(self._lock) if self._lock else {}
         tickets = _tickets(name, self._client)
         tickets.put(line)
-        sent = read_if_there(self._lock)
         # Bound beforehand, since Dask looks for its own keys inside plain arguments.
         task = partial(run_row, self._job, partial(_take_ticket, name), line, params, sent)
         try:
             outcome, learned = self._wait(self._client.submit(task, key=name))
         except Exception as error:  # Dask raises its own errors, and whatever the worker did.
-            outcome, learned = Outcome("pending", f"the cluster failed: {type(error).__name__}: {error}"), None
+            outcome, learned = Outcome("pending", f"the cluster failed: {type(error).__name__}: {error}"), sent
         # Only its ticket proves that a row was never started, here or on an earlier worker.
         if outcome.status == "pending" and not self._never_started(name):
             outcome = unknown(str(outcome.error))
@@ -87,30 +85,26 @@ class ClusterRunner:
                 return answer
         raise AnchorError("it has no workers left")
 
-    def _keep(self, sent: bytes | None, learned: bytes | None) -> None:
-        """Take what the row learned, unless another row or run has changed the lock since it was sent."""
-        if self._lock and learned and learned != sent:
-            with suppress(OSError, AnchorError), FileLock(f"{self._lock}.lock", timeout=_CONNECT_SECONDS):
-                if read_if_there(self._lock) == sent:
-                    with replacing(self._lock) as file:
-                        file.write(learned.decode())
+    def _keep(self, sent: Lock, learned: Lock) -> None:
+        """Take what the row learned, for each step that no other row or run has changed since it was sent."""
+
+        def merge(now: Lock) -> Lock:
+            newer = {key: entry for key, entry in now.items() if entry != sent.get(key)}
+            return learned | newer
+
+        if self._lock and learned != sent:
+            # The row's status must reach the journal whatever becomes of the lock.
+            with suppress(OSError, AnchorError):
+                update_lock(self._lock, merge)
 
 
 @contextmanager
 def cluster_runners(
-    address: str, inputs: Inputs, options: RunOptions, workers: int | None
+    address: str, bundle: Bundle, options: RunOptions, secrets: frozenset[str], workers: int | None
 ) -> Iterator[list[ClusterRunner]]:
     """As many runners as `workers`, or else as the cluster has threads."""
-    automation, setup = inputs.automation, load_setup(inputs.automation)
-    lock = Path(given) if (given := options.get("lock")) else _lock_beside(automation.path)
-    job = Job(
-        uuid4().hex,
-        evolve(automation, path=automation.path and automation.path.absolute()),
-        options,
-        inputs.secrets,
-        setup,
-        read_if_there(_lock_beside(setup.path)) if setup else None,
-    )
+    automation = evolve(bundle.automation, path=bundle.automation.path and bundle.automation.path.absolute())
+    job = Job(uuid4().hex, automation, options, secrets, bundle.setup, bundle.setup_lock)
     try:
         client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -120,15 +114,11 @@ def cluster_runners(
             client.wait_for_workers(1, timeout=_NO_WORKERS_SECONDS)
         except TimeoutError:
             raise AnchorError(f"{address}: the cluster has no workers") from None
-        yield [ClusterRunner(client, job, lock) for _ in range(workers or sum(client.nthreads().values()))]
+        yield [ClusterRunner(client, job, bundle.lock_file) for _ in range(workers or sum(client.nthreads().values()))]
     finally:
         with suppress(Exception):
             client.run(_close_stations, job.id, on_error="ignore")
         client.close()
-
-
-def _lock_beside(path: Path | None) -> Path | None:
-    return path and path.with_suffix(".lock.json")
 
 
 def _tickets(name: str, client: Any) -> Any:

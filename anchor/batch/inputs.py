@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from anchor.automation.file import load_setup
+from anchor.automation.bundle import Bundle
 from anchor.automation.params import (
     as_text,
     fill_in,
@@ -70,7 +70,7 @@ class Inputs:
 
 
 def match_inputs(
-    automation: Automation,
+    bundle: Bundle,
     path: Path,
     grids: Sequence[Grid],
     params: Mapping[str, object],
@@ -79,6 +79,7 @@ def match_inputs(
     remote: bool,
 ) -> Inputs:
     """Match the parameters to the file's columns. With `remote`, secrets are left to the workers."""
+    automation, setup = bundle.automation, bundle.setup
     if not automation.url and automation.steps[0].action != "goto":
         raise AnchorError(f"{source_of(automation)}: a batch needs a url, so that every row starts on the same page")
     fixed = {name: as_text(value) for name, value in params.items() if value is not None}
@@ -95,7 +96,6 @@ def match_inputs(
             raise AnchorError(f"{path}: {name!r} is both a column and a --param; leave one of them out")
         if name in automation.secrets and name not in (*fixed, *columns, *at_hand):
             raise AnchorError(f"{source_of(automation)}: the secret {name!r} is missing; set {secret_variable(name)}")
-    setup = load_setup(automation)
     declared = {*automation.secrets, *(setup.secrets if setup else ())}
     if remote and (given := sorted(declared.intersection([*fixed, *columns]))):
         raise AnchorError(f"secrets are not sent to a cluster; set {secret_variable(given[0])} on each worker instead")

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
 from typing import Unpack
 
 from attrs import evolve
 from tqdm import tqdm
 
+from anchor.automation.bundle import Bundle, load_bundle
 from anchor.automation.file import load_automation
 from anchor.automation.steps import Automation
 from anchor.batch.dispatch import Dispatcher
 from anchor.batch.grids import open_grids
 from anchor.batch.identity import agree_identity
-from anchor.batch.inputs import Inputs, match_inputs
+from anchor.batch.inputs import match_inputs
 from anchor.batch.journal import journal_path, open_journal
 from anchor.batch.options import RunOptions
 from anchor.batch.outcome import Outcome
@@ -55,11 +56,12 @@ def run_batch(
     automation = automation if isinstance(automation, Automation) else load_automation(automation)
     rows, keys = Path(rows), [key] if isinstance(key, str) else list(key or ())
     _check_options(options, workers, stop_after)
+    bundle = load_bundle(automation, options.get("lock"))
     journal = journal_path(automation.path, journal)
-    results, attention = results_paths(rows, results, keep=(rows, journal, automation.path))
+    results, attention = results_paths(rows, results, keep=(rows, journal, automation.path, bundle.lock_file))
     with ExitStack() as stack:
         with open_grids(rows, delimiter, sheet) as grids:
-            inputs = match_inputs(automation, rows, grids, params or {}, keys, remote=bool(cluster))
+            inputs = match_inputs(bundle, rows, grids, params or {}, keys, remote=bool(cluster))
             opened = stack.enter_context(open_journal(journal, copy=dry_run))
             identity = agree_identity(inputs, keys, opened, same_batch=same_batch)
             worklist = stack.enter_context(closing(Worklist(inputs, identity, opened)))
@@ -68,7 +70,10 @@ def run_batch(
             return summarise(worklist, dry_run=True)
         # A place that cannot be written is found now, not after the last row.
         write_results(worklist, results, attention)
-        runners = _runners(stack, inputs, options, workers, cluster, due)
+        if cluster and due:
+            runners = stack.enter_context(_on_cluster(cluster, bundle, options, inputs.secrets, workers))
+        else:
+            runners = [PageRunner(automation, options, inputs.secrets) for _ in range(min(workers or 1, due))]
         dispatcher = _dispatch(worklist, runners, due, stop_after, progress)
         needs_attention = write_results(worklist, results, attention)
         return evolve(
@@ -93,16 +98,14 @@ def _check_options(options: RunOptions, workers: int | None, stop_after: int) ->
         raise AnchorError("only one browser can use a profile; use one worker, a storage state or a setup")
 
 
-def _runners(
-    stack: ExitStack, inputs: Inputs, options: RunOptions, workers: int | None, cluster: str | None, due: int
-) -> Sequence[Runner]:
-    if not cluster or not due:
-        return [PageRunner(inputs.automation, options, inputs.secrets) for _ in range(min(workers or 1, due))]
+def _on_cluster(
+    address: str, bundle: Bundle, options: RunOptions, secrets: frozenset[str], workers: int | None
+) -> AbstractContextManager[Sequence[Runner]]:
     try:
         from anchor.batch.cluster import cluster_runners
     except ImportError as error:
         raise AnchorError("to use a cluster, run `pip install 'anchor-web[cluster]'`") from error
-    return stack.enter_context(cluster_runners(cluster, inputs, options, workers))
+    return cluster_runners(address, bundle, options, secrets, workers)
 
 
 def _dispatch(worklist: Worklist, runners: Sequence[Runner], due: int, stop_after: int, progress: bool) -> Dispatcher:

@@ -12,6 +12,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from anchor.automation.file import save_automation
+from anchor.automation.lock import Lock, dump_lock, lock_path, read_lock
 from anchor.automation.params import resolve_params
 from anchor.automation.steps import Automation
 from anchor.batch.options import RunOptions
@@ -22,8 +23,8 @@ from anchor.core.errors import AnchorError
 # A batch that was killed cannot close its browsers, so they close themselves.
 _IDLE_SECONDS = 60.0
 
-Answer = tuple[Outcome, bytes | None]
-"""What became of a row, and the lock file after it."""
+Answer = tuple[Outcome, Lock]
+"""What became of a row, and the lock after it."""
 
 
 @frozen
@@ -36,7 +37,7 @@ class Job:
     secrets: frozenset[str]
     """Names only."""
     setup: Automation | None
-    setup_lock: bytes | None
+    setup_lock: Lock
 
 
 class _Station:
@@ -49,25 +50,24 @@ class _Station:
         self._thread = ThreadPoolExecutor(1)
         automation = job.automation
         if job.setup:
-            save_automation(job.setup, self._folder / "setup.toml")
-            if job.setup_lock:
-                (self._folder / "setup.lock.json").write_bytes(job.setup_lock)
-            automation = evolve(automation, setup=str(self._folder / "setup.toml"))
+            setup = self._folder / "setup.toml"
+            save_automation(job.setup, setup)
+            _write_lock(lock_path(setup), job.setup_lock)
+            automation = evolve(automation, setup=str(setup))
         self._runner = PageRunner(automation, {**job.options, "lock": self._lock}, job.secrets)
 
-    def run(self, claim: Callable[[], bool], line: int, params: Mapping[str, str], lock: bytes | None) -> Answer:
+    def run(self, claim: Callable[[], bool], line: int, params: Mapping[str, str], lock: Lock) -> Answer:
         try:
             for automation in filter(None, (self.job.automation, self.job.setup)):
                 resolve_params(automation, {**self.job.automation.defaults, **params})
             self._thread.submit(self._runner.prepare).result()
         except AnchorError as error:
-            return Outcome("pending", f"on a worker: {error}"), None
-        if lock:
-            self._lock.write_bytes(lock)
+            return Outcome("pending", f"on a worker: {error}"), lock
+        _write_lock(self._lock, lock)
         if not claim():
-            return unknown("the worker that was running this row was lost"), None
+            return unknown("the worker that was running this row was lost"), lock
         outcome = self._thread.submit(self._runner.run, line, params).result()
-        return outcome, read_if_there(self._lock)
+        return outcome, read_lock(self._lock)
 
     def close(self) -> None:
         self._thread.submit(self._runner.close).result()
@@ -79,7 +79,7 @@ _idle: dict[_Station, threading.Timer] = {}
 _idle_turn = threading.Lock()
 
 
-def run_row(job: Job, claim: Callable[[], bool], line: int, params: Mapping[str, str], lock: bytes | None) -> Answer:
+def run_row(job: Job, claim: Callable[[], bool], line: int, params: Mapping[str, str], lock: Lock) -> Answer:
     """Run the row if `claim` grants it."""
     station = _take(lambda idle: idle.job.id == job.id) or _Station(job)
     try:
@@ -96,8 +96,8 @@ def close_stations(job_id: str) -> None:
     _close(lambda idle: idle.job.id == job_id)
 
 
-def read_if_there(path: Path | None) -> bytes | None:
-    return path.read_bytes() if path and path.is_file() else None
+def _write_lock(path: Path, lock: Lock) -> None:
+    path.write_text(dump_lock(lock), encoding="utf-8", errors="backslashreplace")
 
 
 def _take(wanted: Callable[[_Station], bool]) -> _Station | None:

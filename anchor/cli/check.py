@@ -15,11 +15,12 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from anchor.automation.file import load_automation, load_setup
+    from anchor.automation.bundle import load_bundle
+    from anchor.automation.file import load_automation
     from anchor.automation.params import parameters
 
     automation = load_automation(args.file)
-    setup = load_setup(automation)
+    setup = load_bundle(automation, args.lock).setup
     say(f"{args.file}: valid, {plural(len(automation.steps), 'step')}")
     notes = {
         name: " (secret)" if name in each.secrets else " (optional)" if name in each.defaults else ""

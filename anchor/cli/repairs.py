@@ -9,7 +9,7 @@ from anchor.cli.arguments import Subparsers, add_command, add_lock
 from anchor.cli.printing import plural, say
 
 if TYPE_CHECKING:
-    from anchor.automation.history import Repair
+    from anchor.automation.lock import Repair
 
 
 def register(subparsers: Subparsers) -> None:
@@ -40,10 +40,9 @@ def _undo(args: argparse.Namespace) -> int:
 
 
 def _describe(repair: Repair) -> str:
-    evidence = repair.evidence if isinstance(repair.evidence, str) else "; ".join(repair.evidence)
     return (
         f"step {repair.step}, {repair.target!r}, repaired {repair.when}\n"
         f"  before:   {repair.before}\n"
         f"  after:    {repair.after}\n"
-        f"  evidence: {evidence}"
+        f"  evidence: {repair.evidence}"
     )

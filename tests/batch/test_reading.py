@@ -17,6 +17,7 @@ SAVED = {
     "a title and empty rows": f"Members, by name\n\n{CLEAN},\n\n".encode(),
     "other columns and headers": "#;ZIP ;Náme;\n1;00123;João;\n2;04567;Ada Quinn;\n".encode(),
     "spaces and quotes": 'name, zip\n João , "00123"\n"Ada Quinn",="04567"'.encode(),
+    "no-break spaces": CLEAN.replace(" ", "\xa0").encode(),
     "two files joined": CLEAN.replace("Ada", "\ufeffname,zip\nAda").encode(),
     "accents as separate marks": CLEAN.replace("ã", "a\u0303").encode(),
 }
@@ -85,13 +86,15 @@ def test_a_workbook_gives_what_its_cells_show(batch, tmp_path, runner):
 
 
 def test_rows_that_are_unfit_come_back_with_the_reason_and_the_rest_run(batch, rows, runner):
-    rows.write_text("name,zip,city\nAda,,Rio\nBo,#N/A,\nCy,1.23457E+15,\nDi,4,\nDi,4,\nTotal,8,\n")
+    rows.write_text(
+        "name,zip,city\nAda,,Rio\nBo,#N/A,\nCy,1.23457E+15,\nDi,4,\nDi,4,\nJo\ufffdo,5,\nTotal,8,\n", encoding="utf-8"
+    )
     result = batch()
     assert (result.status, runner.take_names()) == ("failed", ["Di"])
     attention = read_rows(result.attention)
-    assert [(row["line"], row["status"]) for row in attention] == [(line, "invalid") for line in "23467"]
+    assert [(row["line"], row["status"]) for row in attention] == [(line, "invalid") for line in "234678"]
     assert attention[0]["city"] == "Rio"
-    for row, reason in zip(attention, ["is empty", "#N/A", "rounded", "as line 5", "a total"], strict=True):
+    for row, reason in zip(attention, ["is empty", "#N/A", "rounded", "as line 5", "lost", "a total"], strict=True):
         assert reason in row["error"]
 
 

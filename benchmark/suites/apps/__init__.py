@@ -8,11 +8,12 @@ from typing import Any
 
 import anchor
 from benchmark.suite import Case
-from benchmark.suites.apps import django_admin, flask_admin, jupyter, swagger
+from benchmark.suites.apps import django_admin, flask_admin, jupyter, swagger, todomvc
 from benchmark.suites.apps.family import Application, Family, build_task
 
 FAMILIES: dict[str, Family[Any]] = {
-    family.name: family for family in (django_admin.FAMILY, flask_admin.FAMILY, swagger.FAMILY, jupyter.FAMILY)
+    family.name: family
+    for family in (django_admin.FAMILY, flask_admin.FAMILY, todomvc.FAMILY, swagger.FAMILY, jupyter.FAMILY)
 }
 
 

@@ -48,10 +48,8 @@ class Job(Generic[App]):
     script: Sequence[Sequence[Any]]
     wanted: Sequence[str] = ()
     """The changes to the records that the job consists of."""
-    on_the_way: Sequence[str] = ()
-    """Changes that a run which stops halfway leaves behind. They fail the task, but are not wrong writes."""
     checks: Callable[[App, Params], Sequence[Check]] | None = None
-    """For an outcome that is not a change to the records."""
+    """For an outcome that is not a change to the records. They are evaluated before the records are read."""
     params: Params = field(factory=dict)
     later_params: Params = field(factory=dict)
     """The values that differ on every release but the oldest."""
@@ -75,7 +73,6 @@ def build_task(job: Job[App], application: App, *, learning: bool) -> Task:
     """Bind a job to an application that has just been reset."""
     params = {"base": application.url, **application.secrets, **job.params, **({} if learning else job.later_params)}
     wanted = [change.format_map(params) for change in job.wanted]
-    on_the_way = [change.format_map(params) for change in job.on_the_way]
     before = application.records()
 
     def made() -> list[str]:
@@ -97,5 +94,5 @@ def build_task(job: Job[App], application: App, *, learning: bool) -> Task:
             *map(was_made, wanted),
             Check(lambda: Counter(made()) <= Counter(wanted), "nothing else changed"),
         ],
-        audit=lambda: audit(made(), [*wanted, *on_the_way]),
+        audit=lambda: audit(made(), wanted),
     )

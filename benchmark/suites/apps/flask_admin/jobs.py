@@ -85,7 +85,7 @@ _EDIT_IN_LIST: Job[FlaskAdmin] = Job(
     ),
     script=(
         _OPEN_CUSTOMERS,
-        ("click", _row(4, "td.col-city > a"), None),
+        ("click", _row(4, "td.col-city > a.editable"), None),
         ("fill", ".editable-input > input", "{city}"),
         ("press", ".editable-input > input", "Enter"),
         ("expect_text", "body", "{city}"),

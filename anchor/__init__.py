@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from anchor.core.task import Check as Check
     from anchor.core.task import Task as Task
     from anchor.core.task import WriteAudit as WriteAudit
+    from anchor.engine.interrupts import Interrupted as Interrupted
+    from anchor.engine.result import Result as Result
+    from anchor.engine.run import run as run
     from anchor.models.clients import open_model as open_model
     from anchor.models.model import Model as Model
 
@@ -41,7 +44,9 @@ _HOMES = {
     "Claim": "core.executor",
     "Executor": "core.executor",
     "Expect": "automation.steps",
+    "Interrupted": "engine.interrupts",
     "Model": "models.model",
+    "Result": "engine.result",
     "Row": "core.record",
     "Step": "automation.steps",
     "Task": "core.task",
@@ -54,6 +59,7 @@ _HOMES = {
     "open_model": "models.clients",
     "open_page": "browser.launch",
     "parse_automation": "automation.file",
+    "run": "engine.run",
     "run_batch": "batch.run",
     "settle_rows": "batch.settle",
     "write_outputs": "batch.outputs",

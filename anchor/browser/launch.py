@@ -66,7 +66,7 @@ def launch(playwright: Playwright, options: BrowserOptions | None = None, flags:
     if not options.connect:
         path = find_browser(playwright, options.executable)
         return playwright.chromium.launch(
-            executable_path=path, headless=not options.headed, args=[*QUIET_FLAGS, *flags]
+            executable_path=path, headless=not options.headed, handle_sigint=False, args=[*QUIET_FLAGS, *flags]
         )
     if options.connect.startswith("http") or "/devtools/" in options.connect:
         return playwright.chromium.connect_over_cdp(options.connect)
@@ -94,7 +94,7 @@ def _open_context(playwright: Playwright, options: BrowserOptions, stack: ExitSt
     if options.profile:
         path = find_browser(playwright, options.executable)
         context = playwright.chromium.launch_persistent_context(
-            options.profile, executable_path=path, headless=not options.headed, args=QUIET_FLAGS
+            options.profile, executable_path=path, headless=not options.headed, handle_sigint=False, args=QUIET_FLAGS
         )
         stack.callback(_close, context)
         return context

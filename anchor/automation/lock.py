@@ -1,0 +1,195 @@
+"""NAME.lock.json: what verified runs have learned about each step."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cattrs
+from attrs import frozen
+
+from anchor.automation.file import step_to_dict
+from anchor.automation.steps import Step
+from anchor.core.errors import AnchorError
+from anchor.grounding.control import Clues
+from anchor.grounding.memory import Memory
+from anchor.writes.shape import Shape, Slot
+
+FORMAT = 1
+LARGEST_LOCK = 50_000_000
+_WIDEST_LINE = 400
+"""A control or a field takes one line, which keeps diffs readable."""
+_SECONDS_TO_WAIT = 30
+
+
+@frozen(kw_only=True)
+class Effect:
+    """What followed the action, by kind: the wording of a page may change, and this should not."""
+
+    navigates: bool = False
+    opens_tab: bool = False
+    changes_content: bool = False
+    reads: bool = False
+    """It fetched something."""
+    storage: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """Digests of notices that look like errors and were there in a verified run."""
+
+
+@frozen(kw_only=True)
+class Repair:
+    """A target that was found again after it had changed."""
+
+    step: int
+    target: str
+    before: str
+    after: str
+    evidence: str
+    when: str
+
+    def __str__(self) -> str:
+        return f"step {self.step}: {self.before} is now {self.after} (by {self.evidence})"
+
+
+@frozen
+class SavedRepair:
+    repair: Repair
+    replaced: Memory | None = None
+
+
+@frozen(kw_only=True)
+class Learned:
+    memory: Memory | None = None
+    effect: Effect | None = None
+    writes: tuple[Shape, ...] = ()
+    options: Mapping[str, str] | None = None
+    """The `value` behind each option that the step names literally."""
+    opener: Clues | None = None
+    """What had to be pressed to reveal the target."""
+    only_opens: bool = False
+    """All it did was bring the next step's target into view."""
+    late: bool = False
+    """The target came well after the page had gone quiet."""
+    extracted: int | None = None
+    """For a table, its number of columns."""
+    repairs: tuple[SavedRepair, ...] = ()
+
+
+Lock = dict[str, Learned]
+
+
+def lock_path(automation: Path) -> Path:
+    return automation.with_name(f"{automation.stem}.lock.json")
+
+
+class StepKeys:
+    """Names steps by their content, so that editing, adding or moving one leaves the others' entries alone."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def peek(self, step: Step) -> str:
+        digest = hashlib.sha256(json.dumps(step_to_dict(step), sort_keys=True).encode()).hexdigest()[:10]
+        key = f"{step.action} {digest}"
+        return f"{key} #{self._seen[key] + 1}" if self._seen[key] else key
+
+    def next(self, step: Step) -> str:
+        key = self.peek(step)
+        self._seen[key.partition(" #")[0]] += 1
+        return key
+
+
+def step_keys(steps: Iterable[Step]) -> list[str]:
+    return list(map(StepKeys().next, steps))
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter(omit_if_default=True, forbid_extra_keys=True)
+    converter.register_structure_hook(str, _text)
+    converter.register_structure_hook_func(
+        lambda kind: kind == str | Slot,
+        lambda part, _: part if isinstance(part, str) else converter.structure(part, Slot),
+    )
+    return converter
+
+
+def _text(value: object, _: type) -> str:
+    if not isinstance(value, str):
+        raise TypeError("expected a text")
+    return value
+
+
+def parse_lock(text: str, source: str) -> Lock:
+    advice = "Restore it from version control, or delete it to learn again."
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise AnchorError(f"{source}: the lock is damaged: {error}. {advice}") from None
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int) or not isinstance(data.get("steps"), dict):
+        raise AnchorError(f"{source}: the lock is damaged: it needs `format` and `steps` at its top. {advice}")
+    if data["format"] > FORMAT:
+        raise AnchorError(
+            f"{source}: format {data['format']} is newer than this version reads ({FORMAT}); upgrade anchor-web"
+        )
+    try:
+        return _converter().structure(data["steps"], Lock)
+    except cattrs.BaseValidationError as error:
+        raise AnchorError(
+            f"{source}: the lock is damaged: {cattrs.transform_error(error, 'steps')[0]}. {advice}"
+        ) from None
+
+
+def dump_lock(lock: Lock) -> str:
+    return _dump({"format": FORMAT, "steps": _converter().unstructure(lock, Lock)}, "") + "\n"
+
+
+def _dump(data: Any, indent: str) -> str:
+    line = json.dumps(data, ensure_ascii=False)
+    parts = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
+    if not any(isinstance(part, dict) or (len(line) > _WIDEST_LINE and isinstance(part, list | tuple)) for part in parts):
+        return line
+    inner = indent + "  "
+    if isinstance(data, dict):
+        lines = [f"{inner}{json.dumps(key, ensure_ascii=False)}: {_dump(value, inner)}" for key, value in data.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    return "[\n" + ",\n".join(inner + _dump(item, inner) for item in data) + f"\n{indent}]"
+
+
+def read_lock(path: Path) -> Lock:
+    try:
+        if path.stat().st_size > LARGEST_LOCK:
+            raise AnchorError(f"{path}: the lock is larger than {LARGEST_LOCK // 1_000_000} MB")
+        content = path.read_bytes()
+        return parse_lock(content.decode(json.detect_encoding(content)), str(path))
+    except FileNotFoundError:
+        return {}
+    except (OSError, UnicodeDecodeError) as error:
+        raise AnchorError(f"{path}: the lock cannot be read: {error}") from None
+
+
+def update_lock(path: Path, change: Callable[[Lock], Lock]) -> None:
+    """Apply `change` to the lock as it is now, which another run may have written since this one read it."""
+    from filelock import FileLock  # Only a run that learned something pays for the import.
+
+    path = path.resolve()
+    name = hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir()) / f"anchor-{name}.lock", timeout=_SECONDS_TO_WAIT, mode=0o666):
+        before = read_lock(path)
+        after = change(dict(before))
+        if list(after.items()) == list(before.items()) and path.exists():
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(f".{path.name}.tmp")
+        with unfinished.open("w", encoding="utf-8", newline="\n", errors="backslashreplace") as file:
+            file.write(dump_lock(after))
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)

@@ -1,0 +1,60 @@
+// What Python may call. `onNode` answers null for a node that has left the page.
+
+const onNode = (action) => (id, ...rest) => (nodeOf(id) ? (action(nodeOf(id), ...rest) ?? true) : null);
+
+const calls = {
+  observe, closedRoots, pulse, effects, stopWatching, releaseAim, scrollLists, showsText, countShown, readTables, focusedField,
+  beginEffects, scrollToEnds,
+  aimEffects: onNode((element) => void (since.element = element)),
+  originOf: onNode(() => self.origin),
+  textDigest: () => [...document.body.innerText].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) | 0, 0),
+  leave: onNode((element) => void (holds(seenAs(element), focusedElement()) && focusedElement().blur())),
+  passwords: () => findAll("input[type=password]").map((field) => field.value),
+  isSelector: (selector) => {
+    try {
+      document.createDocumentFragment().querySelector(selector);
+      return true;
+    } catch {
+      return false;
+    }
+  },
+  blur: () => focusedElement()?.blur?.(),
+  focus: onNode((element) => editorOf(element).focus()),
+  reach: onNode(reach),
+  takeAim: onNode(takeAim),
+  describeOverlay: onNode(describeOverlay),
+  openersOf: onNode(openersOf),
+  surroundings: onNode(surroundings),
+  readValue: onNode(readValue),
+  readValues: (ids) => ids.map((id) => nodeOf(id) && readValue(nodeOf(id))),
+  beginTyping: onNode(beginTyping),
+  setValue: onNode(setValue),
+  listOptions: onNode(listOptions),
+  chooseOptions: onNode(chooseOptions),
+  listChoices: onNode(listChoices),
+  beginList: onNode(beginList),
+  readElement: onNode(readElement),
+};
+
+// Some old libraries give arrays a `toJSON` that turns them into text.
+function toJson(answer) {
+  const { toJSON } = Array.prototype;
+  delete Array.prototype.toJSON;
+  const text = JSON.stringify(answer ?? null);
+  if (toJSON) Array.prototype.toJSON = toJSON;
+  return text;
+}
+
+const probe = {
+  async call(request) {
+    const [name, ...args] = JSON.parse(request);
+    facts = new Map();
+    const answer = calls[name](...args);
+    return toJson(answer?.then ? await answer : answer);
+  },
+  element(id) {
+    facts = new Map();
+    return nodeOf(id) && (nodeOf(id).type === "file" ? nodeOf(id) : seenAs(nodeOf(id)));
+  },
+  idOf,
+};

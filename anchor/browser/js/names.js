@@ -1,0 +1,137 @@
+// What an element is, and what a person would call it.
+
+const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])";
+const ARIA_ROLES = {
+  button: "button", link: "link", checkbox: "checkbox", switch: "checkbox", menuitemcheckbox: "checkbox",
+  radio: "radio", menuitemradio: "radio", tab: "tab", menuitem: "menuitem", option: "option", treeitem: "option",
+  textbox: "textbox", searchbox: "textbox", spinbutton: "textbox", slider: "textbox",
+  combobox: "combobox", listbox: "combobox", radiogroup: "group",
+};
+const CONTROLS = `a,button,summary,${FIELDS},${Object.keys(ARIA_ROLES).map((role) => `[role=${role}]`)}`;
+const INPUT_ROLES = {
+  submit: "button", button: "button", reset: "button", image: "button", checkbox: "checkbox", radio: "radio", file: "file",
+};
+const TAG_ROLES = { a: "link", button: "button", summary: "button", select: "combobox", textarea: "textbox" };
+const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
+const UNSPOKEN = "script,style,noscript,template,select,textarea,datalist";
+const ICON_FONT = /material-(icons|symbols)/;
+const LONGEST_NAME = 160;
+
+function roleOf(element) {
+  if (element.localName === "input" && INPUT_ROLES[element.type]) return INPUT_ROLES[element.type];
+  const declared = ARIA_ROLES[attr(element, "role")];
+  if (declared) return declared;
+  if (element.localName === "input") return element.list ? "combobox" : "textbox";
+  if (attr(element, "aria-haspopup") === "listbox") return "combobox";
+  if (TAG_ROLES[element.localName]) return TAG_ROLES[element.localName];
+  return element.matches(FIELDS) ? "textbox" : "";
+}
+
+// `hiddenToo` names a control that is itself out of sight, so that it can be revealed.
+function spokenText(node, hiddenToo, skip) {
+  let text = "";
+  for (const child of childrenOf(node)) {
+    if (child.nodeType === Node.TEXT_NODE) text += child.data;
+    if (child.nodeType !== Node.ELEMENT_NODE || child === skip || child.matches(UNSPOKEN)) continue;
+    if (attr(child, "aria-hidden") === "true" || ICON_FONT.test(attr(child, "class"))) continue;
+    if (!hiddenToo && !isRendered(child) && child.localName !== "title") continue;
+    const own = attr(child, "aria-label") || attr(child, "alt");
+    const inline = !own && child.localName !== "br" && /^(inline|contents)$/.test(styleOf(child).display);
+    const inner = own && !child.matches(FIELDS) ? own : spokenText(child, hiddenToo, skip);
+    text += inline ? inner : ` ${inner} `;
+    if (text.length > 4 * LONGEST_NAME) break;
+  }
+  return text;
+}
+
+const textOf = (element, skip) =>
+  element.firstElementChild || element.shadowRoot || element.localName === "slot"
+    ? tidy(spokenText(element, !isRendered(element), skip))
+    : tidy(element.textContent);
+
+// `element.labels` walks the whole document on every call.
+const labelsByTarget = remembered((root) => {
+  const labels = new Map();
+  for (const label of root.querySelectorAll("label[for]")) {
+    if (!labels.has(label.htmlFor)) labels.set(label.htmlFor, label);
+  }
+  return labels;
+});
+
+function labelOf(element) {
+  const pointing = labelsByTarget(element.getRootNode()).get(attr(element, "id"));
+  if (pointing) return pointing;
+  const wrapping = element.closest("label");
+  return wrapping && (wrapping.control || element) === element ? wrapping : null;
+}
+
+const takesValue = (role) => ["textbox", "combobox", "group", "file"].includes(role);
+
+const nameOf = remembered((element) => {
+  const role = roleOf(element);
+  const labelledBy = referenced(element, "aria-labelledby").filter((label) => !takesValue(role) || !holds(element, label));
+  let name = labelledBy.map((label) => textOf(label)).join(" ") || attr(element, "aria-label");
+  if (!name && role !== "link") {
+    const label = labelOf(element);
+    name = label ? textOf(label, element) : "";
+  }
+  if (!name && element.localName === "input" && role === "button") name = element.value || element.alt || element.type;
+  if (!name && !takesValue(role)) name = textOf(element);
+  if (!hasLetters(name) && !takesValue(role)) {
+    name = attr(element, "title") || attr(element, "data-original-title") || element.querySelector("[title]")?.title || name;
+  }
+  return tidy(name).slice(0, LONGEST_NAME);
+});
+
+const otherFieldsIn = (container, element) =>
+  [...container.querySelectorAll(FIELDS)].some((field) => !holds(element, field) && isShown(field));
+
+// The text that a person reads as the label of a control that has none.
+function nearbyText(element, role) {
+  const usable = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return tidy(node.data);
+    if (node.nodeType !== Node.ELEMENT_NODE || node.matches(UNSPOKEN) || node.matches(CONTROLS)) return "";
+    return node.querySelector(CONTROLS) || (isRendered(element) && !isRendered(node)) ? "" : textOf(node);
+  };
+  const sides = role === "checkbox" || role === "radio" ? ["nextSibling", "previousSibling"] : ["previousSibling"];
+  for (let node = element, depth = 0; node && node !== document.body && depth < 5; node = parentOf(node), depth++) {
+    if (depth && otherFieldsIn(node, element)) break;
+    for (const side of sides) {
+      for (let sibling = node[side]; sibling; sibling = sibling[side]) {
+        if (sibling.matches?.(FIELDS) ? isShown(sibling) : sibling.querySelector?.(FIELDS) && otherFieldsIn(sibling, element)) break;
+        const text = usable(sibling);
+        if (hasLetters(text) && text.length <= 80) return text;
+      }
+    }
+  }
+  return "";
+}
+
+function iconWords(element) {
+  const words = [];
+  for (const part of [element, ...element.querySelectorAll("i,svg,use,img,span")].slice(0, 6)) {
+    const classes = attr(part, "class");
+    if (ICON_FONT.test(classes)) words.push(part.textContent);
+    words.push(...(classes.match(/(?<=\b(?:fa|bi|icon|glyphicon|mdi|lucide)-)[\w-]+|[\w-]+(?=-icon\b)/g) || []));
+    if (part === element) continue;
+    const source = attr(part, "data-icon") || attr(part, "href") || attr(part, "xlink:href") || attr(part, "src");
+    if (source && !source.startsWith("data:")) words.push(source.split(/[/#]/).pop().replace(/\.\w+$/, ""));
+    if (attr(part, "aria-hidden") === "true" && !part.firstElementChild) words.push(part.textContent);
+  }
+  return tidy([...new Set(words)].join(" ")).slice(0, 60);
+}
+
+const ownHeading = remembered((container) => {
+  if (container.matches("form,section,fieldset,dialog,nav,aside,[role]") && !container.matches(CONTROLS)) {
+    const named = attr(container, "aria-label") || referenced(container, "aria-labelledby").map((label) => textOf(label))[0];
+    if (named) return named;
+  }
+  let child = container.firstElementChild;
+  for (let seen = 0; child && seen < 3; child = child.nextElementSibling, seen++) {
+    if (child.matches(HEADINGS)) return textOf(child);
+    if (child.firstElementChild?.matches(HEADINGS) && !child.querySelector(FIELDS)) return textOf(child.firstElementChild);
+  }
+  return "";
+});
+
+const sectionOf = remembered((element) => (element ? ownHeading(element) || sectionOf(parentOf(element)) : ""));

@@ -1,0 +1,194 @@
+// Lists the controls of a frame, from a fixed list of attributes, as one JSON string.
+
+const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
+const DROP_DOWNS = "[role=combobox],[aria-haspopup],[role=listbox]";
+const MOST_OPTIONS = 300;
+
+// A styled widget hides the real field and shows something else in its place. Returns what a person uses.
+const standInFor = remembered((field) => {
+  if (!field.matches("select,textarea,input")) return null;
+  const role = roleOf(field);
+  if (role === "button" || role === "file") return null;
+  const unseen = !isShown(field) || (role !== "checkbox" && role !== "radio" && styleOf(field).opacity === "0");
+  if (!unseen && attr(field, "aria-hidden") !== "true") return null;
+  if (role === "checkbox" || role === "radio") {
+    const label = labelOf(field);
+    return label && isShown(label) ? label : null;
+  }
+  const wanted = field.localName === "select" ? `${DROP_DOWNS},a,button,input` : field.localName === "textarea" ? "[contenteditable=true]" : "input";
+  const wrapper = field.localName === "select" && field.parentElement?.closest(DROP_DOWNS);
+  if (wrapper && isShown(wrapper)) return wrapper;
+  for (const beside of [field.nextElementSibling, field.previousElementSibling]) {
+    if (!beside || beside.matches("label") || (beside.matches("a,button") && !beside.matches(DROP_DOWNS))) continue;
+    const inner = [beside, ...beside.querySelectorAll(wanted)].find((other) => other.matches(wanted) && isShown(other));
+    if (inner && !attr(inner, "name") && (field.localName === "select" || !labelOf(inner))) return inner;
+  }
+  return null;
+});
+
+function isClickable(element) {
+  if (element.onclick || element.hasAttribute("onclick")) return element !== document.body;
+  if (element.matches("label,option,html,body") || element.ownerSVGElement) return false;
+  const parent = parentOf(element);
+  if (styleOf(element).cursor === "pointer") return !parent || styleOf(parent).cursor !== "pointer";
+  return attr(element, "tabindex") === "0" && element.childElementCount < 4;
+}
+
+const isFixed = (element) => styleOf(element).position === "fixed";
+
+// While a modal is open, only the controls in front of it can be meant.
+function frontLayerTest() {
+  const modal = findAll("dialog:modal").pop();
+  if (modal) return (element) => holds(modal, element);
+  const veil = ancestor(elementAt(2, innerHeight / 2), (node) => {
+    const box = isFixed(node) && node.getBoundingClientRect();
+    return box && box.width >= innerWidth * 0.95 && box.height >= innerHeight * 0.95;
+  });
+  if (!veil) return () => true;
+  const front = ancestor(elementAt(innerWidth / 2, innerHeight / 2), isFixed);
+  return (element) => {
+    if (holds(veil, element) || (front && holds(front, element))) return true;
+    const box = element.getBoundingClientRect();
+    const hit = elementAt(box.left + box.width / 2, box.top + box.height / 2);
+    return !!hit && holds(element, hit);
+  };
+}
+
+const formOf = (element) => (element.form instanceof HTMLFormElement ? element.form : ancestor(element, "form"));
+const addressOf = (text) => (!text || /^(#!?$|javascript:)/i.test(text) ? "" : URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI).href : "");
+const isSubmit = (element) => element.matches("button,input") && /^(submit|image)$/.test(element.type) && !!element.form;
+const isDisabled = (element) => element.matches(":disabled") || !!ancestor(element, "[aria-disabled=true]");
+const fieldsOf = remembered((box) => [...box.querySelectorAll(FIELDS)].filter((field) => roleOf(field) !== "button"));
+
+// Where a form goes, and the hidden word that tells the server what to do with it.
+function purposeOf(form, element) {
+  const address = addressOf(attr(element, "formaction") || attr(form, "action")).split(/[?#]/)[0] || `#${attr(form, "id")}`;
+  const operation = isSubmit(element) && operationOf(form);
+  return operation ? `${address}?${operation.name}=${operation.value}` : address;
+}
+
+const operationOf = remembered((form) =>
+  [...form.querySelectorAll("input[type=hidden]")].find(
+    (field) => /^_?(action|op|operation|intent|cmd|command|method|do|mode|acao)$/i.test(field.name) && /^[a-z_-]{1,40}$/i.test(field.value)));
+
+function checkedState(element) {
+  if (element.matches("input[type=checkbox],input[type=radio]")) return element.checked;
+  const state = attr(element, "aria-checked") || attr(element, "aria-pressed");
+  return state ? state === "true" : undefined;
+}
+
+function optionsOf(element, role) {
+  if (element.localName === "select") return [...element.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label));
+  return role === "group" ? findAll("input[type=radio],input[type=checkbox],[role=radio]", element).map(nameOf) : [];
+}
+
+function describe(element, role, inFront) {
+  const standIn = standInFor(element);
+  const seen = standIn || element;
+  const form = formOf(element);
+  const record = recordOf(seen);
+  const isField = takesValue(role) || role === "checkbox" || role === "radio";
+  const name = role === "group" ? nameOf(element) || ownHeading(element) : nameOf(element) || (standIn ? nameOf(standIn) : "");
+  const peers = isField && form && role !== "group" ? fieldsOf(form) : [];
+  const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
+  const href = attr(element, "href");
+  const control = {
+    node: idOf(element), role, name, hidden,
+    near: !hasLetters(name) && (isField || !record) ? nearbyText(standIn && precedes(standIn, element) ? standIn : element, role) : "",
+    hint: tidy(attr(seen, "placeholder") || attr(seen, "data-placeholder") || attr(seen, "aria-placeholder") || attr(element, "title")),
+    // An accessible name can differ from the words on the button.
+    text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : "",
+    field: attr(element, "name") || attr(element.getRootNode().host || element, "name"),
+    id: attr(element, "id"),
+    test_id: TEST_IDS.map((name) => attr(element, name)).find(Boolean),
+    classes: tidy(attr(element, "class")).slice(0, 80),
+    href: href.length > 1 && href[0] === "#" ? href : addressOf(href),
+    type: element.localName === "input" && role === "textbox" ? element.type : element.localName === "textarea" ? "textarea" : "",
+    value: !takesValue(role) && element.matches("button,[type=checkbox],[type=radio]") ? attr(element, "value") : "",
+    icon: isField ? "" : iconWords(element),
+    options: optionsOf(element, role),
+    form: form ? purposeOf(form, element) : "",
+    submit: isSubmit(element),
+    section: sectionOf(parentOf(record?.matches(ROWS) || (record && !isField) ? record : element)).slice(0, 80),
+    slot: peers.length && peers.length < 60 ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
+    form_node: idOf(form),
+    record: idOf(record),
+    series: record && !ancestor(element, MENUS) ? idOf(ancestor(parentOf(record), (node) => node.childElementCount > 1) || parentOf(record)) : 0,
+    dialog: !!ancestor(element, DIALOGS),
+    disabled: isDisabled(element),
+    covered: !hidden && !inFront(seen),
+    collapsed: attr(element, "aria-expanded") === "false" || element.matches("details:not([open]) > summary"),
+    selected: element.matches("[aria-selected=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],details[open] > summary"),
+    checked: checkedState(element),
+  };
+  for (const key in control) if (key !== "checked" && (!control[key] || control[key].length === 0)) delete control[key];
+  return control;
+}
+
+function choiceGroups(controls) {
+  const groups = new Set();
+  for (const element of controls) {
+    if (!element.matches("input[type=radio],input[type=checkbox]") || element.closest("[role=radiogroup],tr")) continue;
+    const alike = (node) => [...node.querySelectorAll(`input[type=${element.type}]`)].filter((other) => other.name === element.name);
+    let box = element.parentElement;
+    for (let depth = 0; box && depth < 4 && alike(box).length < 2; depth++) box = box.parentElement;
+    const fieldset = element.closest("fieldset,[role=group]");
+    if (fieldset && fieldsOf(fieldset).every((field) => field.type === element.type)) groups.add(fieldset);
+    else if (box && element.name && alike(box).length > 1) groups.add(box);
+  }
+  return groups;
+}
+
+function everyControl(wantsRole) {
+  const declared = findAll(CONTROLS);
+  const roles = new Map(declared.map((element) => [element, roleOf(element)]));
+  for (const element of declared) {
+    if (takesValue(roles.get(element)) && wantsRole(roles.get(element))) roles.delete(standInFor(element));
+  }
+  if (wantsRole("group")) for (const group of choiceGroups(declared)) roles.set(group, "group");
+  if (wantsRole("clickable")) {
+    for (const element of findAll("body *, :host *")) {
+      if (!roles.has(element) && isClickable(element) && !ancestor(element, "a,button,label,select")) roles.set(element, "clickable");
+    }
+  }
+  return roles;
+}
+
+// `only` narrows the list to one role and name: on a large page that is most of the cost of a step.
+function observe({ within, texts, only, selector, limit }) {
+  const scopes = scopesOf(within);
+  const roles = everyControl((role) => !only || only.role === role);
+  if (roles.size > limit) return { too_many: roles.size };
+  const picked = new Set(selector ? findAll(selector) : []);
+  for (const element of picked) if (!roles.has(element)) roles.set(element, "text");
+  for (const text of texts) {
+    for (const [element, match] of marksOf(text)) {
+      const taken = ancestor(element, (node) => roles.has(node) && nameOf(node) === textOf(element));
+      if (match === Match.WHOLE && !taken && !roles.has(element) && !element.closest("label")?.control) roles.set(element, "text");
+    }
+  }
+  const inFront = frontLayerTest();
+  const controls = [];
+  for (const [element, role] of roles) {
+    if (only && role !== only.role) continue;
+    const inside = scopes.flatMap((scope, index) => (inScope(scope, element) ? [index] : []));
+    if (only && ((only.scoped && !inside.length) || (only.name && plain(nameOf(element)) !== plain(only.name)))) continue;
+    const control = describe(element, role, inFront);
+    if (inside.length) control.scopes = inside;
+    if (picked.has(element)) control.picked = true;
+    controls.push(control);
+  }
+  watchRoots();
+  return {
+    controls,
+    scopes: scopes.map(({ text, match, record, column, columns, heading, reach, hidden, parts }) => (
+      { text, match, record, column, columns, heading, reach, hidden, node: idOf(parts[0]) })),
+  };
+}
+
+// Custom elements that take up room and show nothing that can be read have a closed shadow root.
+const closedRoots = () =>
+  findAll("body *")
+    .filter((element) => element.localName.includes("-") && !element.shadowRoot && !element.childElementCount && !tidy(element.textContent) && isShown(element))
+    .map((element) => element.localName);

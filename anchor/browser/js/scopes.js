@@ -1,0 +1,167 @@
+// Finds text on the page, and the row, card, form or section that it identifies.
+
+const ROWS = "tr,[role=row],li,[role=listitem],article,[role=article]";
+const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
+const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
+const REGIONS = `form,fieldset,section,details,table,nav,aside,[role=group],[role=region],[role=tabpanel],${DIALOGS}`;
+const Match = { WHOLE: 0, DELIMITED: 1, WORDS: 2 };
+const MOST_MARKS = 200;
+
+const shapeOf = remembered((element) => {
+  const children = [...element.children].slice(0, 8).map((child) => child.localName);
+  return { all: children.join(), first: children[0], classes: attr(element, "class").split(/\s+/)[0] };
+});
+
+function arePeers(one, other) {
+  if (!other || one.localName !== other.localName || other.childElementCount < 1) return false;
+  const [a, b] = [shapeOf(one), shapeOf(other)];
+  return a.classes === b.classes && (a.all === b.all || (!!a.classes && a.first === b.first));
+}
+
+// One of several like items. A row of a form counts too: its label names it as a key names a record.
+const isRecord = remembered((element) => {
+  if (element.matches(ROWS)) return true;
+  if (element.matches(CELLS) || element.matches(CONTROLS) || element.matches("form,fieldset,section,label")) return false;
+  const parts = element.childElementCount + [...element.childNodes].some((node) => node.nodeType === 3 && tidy(node.data));
+  if (parts < 2 || !element.childElementCount) return false;
+  if ([...element.children].every((child) => child.matches("button,a")) && parts === element.childElementCount) return false;
+  if (arePeers(element, element.previousElementSibling) || arePeers(element, element.nextElementSibling)) return true;
+  // Each item may sit in a wrapper of its own.
+  const wrapper = element.parentElement;
+  if (wrapper?.childElementCount !== 1 || wrapper.matches(CELLS)) return false;
+  return [wrapper.previousElementSibling, wrapper.nextElementSibling].some(
+    (other) => other?.childElementCount === 1 && arePeers(element, other.firstElementChild),
+  );
+});
+
+const recordOf = remembered((element) => {
+  if (!element || element === document.body || element.matches(DIALOGS)) return null;
+  const cell = element.parentElement?.closest(CELLS);
+  return isRecord(element) && (!cell || element.matches(ROWS)) ? element : recordOf(parentOf(element));
+});
+
+const headersOf = remembered((table) => {
+  const row = table.querySelector("thead tr:last-child") || table.querySelector("[role=columnheader]")?.closest("[role=row]");
+  const first = row || table.querySelector("tr");
+  const cells = first ? cellsOf(first) : [];
+  return row || cells.every((cell) => cell.localName === "th") ? cells.flatMap(spread).map((cell) => textOf(cell)) : [];
+});
+
+const spread = (cell) => Array(cell.colSpan || 1).fill(cell);
+const cellsOf = (row) => [...(row.cells || row.querySelectorAll(CELLS))];
+const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
+
+function columnOf(element) {
+  const cell = element.closest(CELLS);
+  const [row, table] = [cell?.closest("tr,[role=row]"), cell?.closest(TABLES)];
+  return row && table ? headersOf(table)[cellsOf(row).flatMap(spread).indexOf(cell)] || "" : "";
+}
+
+const squeeze = (text) => text.normalize("NFC").toLowerCase().replace(/[\s\u200b-\u200d\ufeff\u00ad'‘’"“”]+/g, "");
+const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+
+function hasWords(text, wanted) {
+  const before = /^[\p{L}\p{N}]/u.test(wanted) ? "(?<![\\p{L}\\p{N}])(?<!\\d[.,](?=\\d))" : "";
+  const after = /[\p{L}\p{N}]$/u.test(wanted) ? "(?![\\p{L}\\p{N}])(?!(?<=\\d)[.,]\\d)" : "";
+  return new RegExp(before + escaped(wanted) + after, "u").test(text);
+}
+
+// The innermost elements whose text holds the wanted text.
+function holdersOf(wanted, start = document) {
+  const needle = squeeze(wanted);
+  const found = [];
+  const descend = (element) => {
+    if (element.matches?.(UNSPOKEN) || !squeeze(element.textContent).includes(needle)) return false;
+    let inChild = false;
+    for (let child = element.firstElementChild; child && found.length < MOST_MARKS; child = child.nextElementSibling) {
+      if (descend(child) || (child.matches(UNSPOKEN) && squeeze(child.textContent).includes(needle))) inChild = true;
+    }
+    const inOwnText = () => [...element.childNodes].some((node) => node.nodeType === 3 && squeeze(node.data).includes(needle));
+    if (!inChild || inOwnText()) found.push(element.nodeType === Node.ELEMENT_NODE ? element : element.host);
+    return true;
+  };
+  if (needle) for (const root of rootsOf(start)) descend(root === document ? document.body || document.documentElement : root);
+  return found;
+}
+
+// A search highlight splits a word: "<mark>Order 12</mark>0" does not read "Order 12".
+function wholeOf(element) {
+  const glued = /^[\p{L}\p{N}]/u.test(element.nextSibling?.data || "") || /[\p{L}\p{N}]$/u.test(element.previousSibling?.data || "");
+  const split = element.localName === "mark" || (glued && styleOf(element).display === "inline");
+  return split && element.parentElement ? wholeOf(element.parentElement) : element;
+}
+
+function matchOf(element, wanted) {
+  const text = plain(textOf(element) || element.textContent);
+  const ownText = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => plain(node.data));
+  const bare = text.replace(/^[^\p{L}\p{N}]+|[\s:*]+$/gu, "");
+  if (text === wanted || bare === wanted) return Match.WHOLE;
+  if (ownText.includes(wanted) && !element.querySelector("mark")) return Match.WHOLE;
+  const parts = text.split(/\s[-–—·•|/]\s|[()[\]<>:;"#·•]|,\s/).map((part) => part.trim());
+  if (parts.includes(wanted) || (/^#?\d/.test(wanted) && hasWords(text, wanted) && /^\p{L}+ \S+$/u.test(text))) return Match.DELIMITED;
+  return hasWords(text, wanted) ? Match.WORDS : null;
+}
+
+function marksOf(text) {
+  const wanted = plain(text);
+  const marks = [...new Set(holdersOf(text).map(wholeOf))].map((element) => [element, matchOf(element, wanted)]);
+  for (const element of findAll("td input[type=text],img[alt],[aria-label]:is(form,section,nav,aside,table,ul,dialog,fieldset,[role])")) {
+    const said = element.localName === "input" ? element.value : attr(element, "aria-label") || attr(element, "alt");
+    if (said.length >= wanted.length && plain(said) === wanted && !roleOf(element).match(/button|link|tab/)) marks.push([element, Match.WHOLE]);
+  }
+  return marks.filter(([, match]) => match !== null);
+}
+
+// A heading among its siblings rules only as far as the next heading of its rank.
+function runAfter(heading) {
+  const run = [heading];
+  for (let next = heading.nextElementSibling; next && next.localName !== heading.localName; next = next.nextElementSibling) run.push(next);
+  return run;
+}
+
+function scopeAround(mark) {
+  const heading = mark.closest(HEADINGS);
+  if (heading && [...heading.parentElement.children].some((other) => other !== heading && other.localName === heading.localName)) {
+    return { parts: runAfter(heading), record: false };
+  }
+  const offersMore = (node) => [...findAll(`${CONTROLS},[onclick]`, node)].some((other) => !holds(other, mark));
+  const record = recordOf(mark);
+  for (let node = mark; node; node = parentOf(node)) {
+    if (node === record) {
+      // The text block of a card can look like a record by itself, beside the block that holds the buttons.
+      const outer = !node.matches(ROWS) && !offersMore(node) && recordOf(parentOf(node));
+      const onlyOne = outer && !node.parentElement.querySelector(":scope > :nth-child(4)");
+      return { parts: [onlyOne ? outer : node], record: true };
+    }
+    if (node.matches(REGIONS) && !record) return { parts: [node], record: false };
+    if (!record && node !== mark && offersMore(node)) return { parts: [node], record: false, grows: true };
+  }
+  return { parts: [document.documentElement], record: false };
+}
+
+function scopesOf(texts) {
+  const scopes = [];
+  texts.forEach((text) => {
+    for (const [mark, match] of marksOf(text)) {
+      const scope = scopeAround(mark);
+      const facts = { text, match, mark, heading: !!mark.closest(HEADINGS), column: columnOf(mark), columns: mark.closest(TABLES) ? headersOf(mark.closest(TABLES)) : [], hidden: !isRendered(mark) };
+      scopes.push({ ...scope, ...facts, reach: 0 });
+      // Loose text has no container of its own, so wider ones are offered too, nearest first.
+      let node = scope.parts[0];
+      for (let reach = 1; scope.grows && reach <= 3 && !node.matches(REGIONS) && parentOf(node); reach++) {
+        node = parentOf(node);
+        const rivals = [...node.querySelectorAll(mark.localName)].filter((other) => attr(other, "class") === attr(mark, "class"));
+        if (rivals.length > 1) break;
+        scopes.push({ ...facts, parts: [node], record: false, reach });
+      }
+    }
+  });
+  return scopes;
+}
+
+function inScope(scope, element) {
+  if (!scope.parts.some((part) => holds(part, element))) return false;
+  const row = ancestor(element, ROWS);
+  // Text outside every row, such as "Results for Ada", does not speak for the rows below it.
+  return !row || scope.heading || holds(row, scope.mark) || holds(scope.mark, row) || (scope.record && !row.matches("tr,[role=row]"));
+}

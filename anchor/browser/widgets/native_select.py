@@ -1,0 +1,51 @@
+"""A `<select>`, also one that a styled widget hides and keeps in step with."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from anchor.browser import pointer
+from anchor.browser.failures import Stop
+from anchor.browser.tab import Tab
+from anchor.browser.widgets import drop_down
+from anchor.browser.widgets.reading import Entry, pick_option
+from anchor.grounding.control import Control
+from anchor.writes.values import same_value
+
+_OPTION_SECONDS = 2.0
+"""A dependent list is filled some time after the field that it depends on."""
+
+
+def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
+    pointer.reachable(tab, control.key)
+    select = tab.on(control.key, "listOptions")
+    if select["dressed"]:
+        return drop_down.choose(tab, control, wanted, learned)
+    if len(wanted) > 1 and not select["multiple"]:
+        raise Stop("action_error", f"{control} takes one option, not {len(wanted)}")
+
+    def positions() -> list[int]:
+        labels, values = ([option[key] for option in select["options"]] for key in ("label", "value"))
+        return [pick_option(control, label, labels, values, learned.get(label)) for label in wanted]
+
+    def offered() -> bool:
+        select.update(tab.on(control.key, "listOptions"))
+        try:
+            return bool(positions())
+        except Stop as stop:
+            return stop.code != "option_not_found"
+
+    if not offered():
+        tab.settle()
+        tab.until(offered, _OPTION_SECONDS)
+    chosen = [select["options"][index] for index in positions()]
+    if disabled := [option["label"] for option in chosen if option["disabled"]]:
+        raise Stop("action_error", f'the option "{disabled[0]}" of {control} is disabled')
+    state = tab.on(control.key, "chooseOptions", positions())
+    if sorted(state["sent"]) != sorted(option["value"] for option in chosen):
+        raise Stop("verify_failed", f'{control} was set to "{", ".join(wanted)}" and holds "{state["value"]}"')
+    options = {label: option["value"] for label, option in zip(wanted, chosen, strict=True)}
+    followed = any(
+        not same_value(label, o["label"]) and label != o["value"] for label, o in zip(wanted, chosen, strict=True)
+    )
+    return Entry(control, state["value"], (*state["sent"], *state["labels"]), options, followed)

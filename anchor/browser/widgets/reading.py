@@ -1,0 +1,64 @@
+"""Reads an entered value back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import field, frozen
+
+from anchor.browser.failures import Stop
+from anchor.grounding.control import Control
+from anchor.grounding.lexicon import fold
+from anchor.writes.values import same_value
+
+_OPTIONS_SHOWN = 12
+
+
+@frozen
+class Entry:
+    """A value that a control holds."""
+
+    control: Control
+    shown: str
+    """What it read when the step ended; `yes` or `no` for a box."""
+    sent: tuple[str, ...] = ()
+    """The forms in which the value may travel in a write."""
+    options: Mapping[str, str] = field(factory=dict)
+    """The `value` behind each chosen label."""
+    followed_value: bool = False
+    """An option's label was gone, and its learned `value` was followed."""
+
+
+def shown_value(control: Control, state: Mapping[str, Any]) -> str:
+    if control.checked is not None:
+        return "yes" if state.get("checked") else "no"
+    return str(state["value"])
+
+
+def pick_option(
+    control: Control, wanted: str, labels: Sequence[str], values: Sequence[str], learned: str | None
+) -> int:
+    """The position of an option. Its label is data: "Order 12" is not "Order 120", however alike."""
+    ways = (
+        [label == wanted for label in labels],
+        [same_value(wanted, label) for label in labels],
+        [
+            fold(label) == fold(wanted)
+            and not any(map(str.isdigit, label))
+            and wanted[-1:].isalpha() == label[-1:].isalpha()
+            for label in labels
+        ],
+        [value == wanted and not value.isdigit() for value in values],
+        [value == learned for value in values],
+    )
+    for fits in ways:
+        found = [index for index, fit in enumerate(fits) if fit]
+        if len(found) == 1 or (found and values[found[0]] and len({values[index] for index in found}) == 1):
+            return found[0]
+        if found:
+            raise Stop("ambiguous_target", f'{control} has {len(found)} options that read "{wanted}"')
+    listed = ", ".join(f'"{label}"' for label in labels[:_OPTIONS_SHOWN]) + (
+        ", ..." if len(labels) > _OPTIONS_SHOWN else ""
+    )
+    raise Stop("option_not_found", f'{control} has no option "{wanted}"; it offers {listed or "none"}')

@@ -1,0 +1,58 @@
+"""Text fields, masked inputs, native date inputs and rich-text editors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from anchor.browser import pointer
+from anchor.browser.failures import Stop
+from anchor.browser.tab import Tab
+from anchor.browser.widgets.reading import Entry
+from anchor.grounding.control import Control
+from anchor.writes.values import dates, same_value
+
+_SET_DIRECTLY = frozenset({"date", "time", "datetime-local", "month", "week", "color", "range"})
+_LONGEST_MASK = 34
+"""An IBAN. Masks are for short values made mostly of digits, and listen to keys rather than to input."""
+
+
+def fill(tab: Tab, control: Control, value: str) -> Entry:
+    field = pointer.reachable(tab, control.key, "beginTyping")
+    if field["readonly"]:
+        raise Stop("action_error", f"{control} is read-only")
+    if field["type"] in _SET_DIRECTLY:
+        tab.on(control.key, "setValue", _iso_date(control, value) if field["type"] == "date" else value)
+    else:
+        by_keys = len(value) <= _LONGEST_MASK and (field["masked"] or 2 * sum(map(str.isdigit, value)) >= len(value))
+        type_text(tab, control, field, value, by_keys=by_keys)
+        if not by_keys and not same_value(value, tab.on(control.key, "readValue")["value"]):
+            type_text(tab, control, pointer.reachable(tab, control.key, "beginTyping"), value, by_keys=True)
+    state = tab.on(control.key, "readValue")
+    if not (state["value"] == value if field["type"] == "password" else same_value(value, state["value"])):
+        seen = "something else" if field["type"] == "password" else f'"{state["value"]}"'
+        raise Stop("verify_failed", f'{control} was given "{value}" and holds {seen}')
+    return Entry(control, state["value"], (value, state["value"], *state.get("sent", ())))
+
+
+def type_text(tab: Tab, control: Control, field: dict[str, Any], value: str, *, by_keys: bool) -> None:
+    if not field["focused"]:
+        raise Stop("action_error", f"{control} would not take the keyboard's focus")
+    keyboard = tab.page.keyboard
+    if not field["empty"] and (by_keys or not value):
+        tab.drive(keyboard, "press", "Backspace")
+    # A typed line break or tab would submit the form or leave the field. The last key is real, for key listeners.
+    if "\n" in value or "\t" in value or "\r" in value:
+        pasted, typed = value, ""
+    else:
+        pasted, typed = ("", value) if by_keys else (value[:-1], value[-1:])
+    if pasted:
+        tab.drive(keyboard, "insert_text", pasted)
+    if typed:
+        tab.drive(keyboard, "type", typed)
+
+
+def _iso_date(control: Control, value: str) -> str:
+    days = dates(value)
+    if value and len(days) != 1:
+        raise Stop("action_error", f'"{value}" is not one clear date for {control}; write it as YYYY-MM-DD')
+    return days.pop().isoformat() if days else ""

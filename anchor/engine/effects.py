@@ -1,0 +1,133 @@
+"""Watches what follows an action."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from typing import Any
+
+from attrs import frozen
+
+from anchor.automation.lock import Effect
+from anchor.browser.tab import Tab
+from anchor.grounding import lexicon
+from anchor.grounding.control import Control
+from anchor.grounding.memory import pattern
+
+_LONGEST_PLAIN_ERROR = 200
+
+
+@frozen
+class Seen:
+    """What has followed so far."""
+
+    effect: Effect
+    restyled: bool
+    signalled: bool
+    """A request, a socket frame or a change of storage: after any of these, the action is never repeated."""
+    errors: tuple[str, ...]
+    successes: tuple[str, ...]
+    invalid: tuple[str, ...]
+    newly_asks_password: bool
+    filled_fields: frozenset[str]
+
+    @property
+    def anything(self) -> bool:
+        effect = self.effect
+        return self.signalled or effect.navigates or effect.opens_tab or effect.changes_content
+
+    def lacks(self, learned: Effect) -> str | None:
+        """The learned effect that has not followed. A redesign may swap a new page for new content, or the reverse."""
+        effect = self.effect
+        if learned.storage and not set(learned.storage) & set(effect.storage) and not effect.navigates:
+            return (
+                "the page stored nothing"
+                if not effect.storage
+                else f"the page stored {effect.storage[0]}, not {learned.storage[0]}"
+            )
+        shows_something = effect.navigates or effect.opens_tab or effect.changes_content
+        if (learned.navigates or learned.opens_tab or learned.changes_content) and not shows_something:
+            return "the page did not change"
+        return None
+
+    def has_all_of(self, learned: Effect) -> bool:
+        kinds = ("navigates", "opens_tab", "reads")
+        return not self.lacks(learned) and all(
+            getattr(self.effect, kind) or not getattr(learned, kind) for kind in kinds
+        )
+
+
+def digest(notice: str) -> str:
+    return hashlib.sha256(pattern(notice).encode()).hexdigest()[:8]
+
+
+class Watch:
+    """Made just before an action."""
+
+    def __init__(self, tab: Tab, control: Control | None) -> None:
+        self._tab = tab
+        self._page, self._url = tab.page, tab.page.url
+        self._before = [answer for _, answer in tab.ask_frames("beginEffects")]
+        if control is not None:
+            tab.on(control.key, "aimEffects")
+        traffic = tab.traffic
+        self._counts = traffic.navigations, traffic.reads, traffic.socket_frames, len(tab.pages), len(tab.downloads)
+        tab.dialogs.clear()
+
+    def look(self) -> Seen:
+        tab, traffic = self._tab, self._tab.traffic
+        frames: list[dict[str, Any]] = [answer for _, answer in tab.ask_frames("effects")]
+        navigations, reads, socket_frames, pages, downloads = self._counts
+        new_document = frames[0]["fresh"] or tab.page is not self._page
+        old = {notice["text"] for frame in self._before for notice in frame["notices"]}
+        notices = [notice for frame in frames for notice in frame["notices"]]
+        notices += [{"text": dialog.text, "tone": "plain"} for dialog in tab.dialogs if dialog.kind == "alert"]
+        fresh = [notice for notice in notices if notice["text"] not in old or notice.get("renewed")]
+        errors = tuple(notice["text"] for notice in fresh if _is_error(notice))
+        storage = tuple(sorted({pattern(key) for frame in frames for key in frame["storage"]}))
+        effect = Effect(
+            navigates=tab.page is self._page and (new_document or tab.page.url != self._url),
+            opens_tab=len(tab.pages) > pages,
+            changes_content=any(frame["content"] or frame["fresh"] for frame in frames)
+            or bool(tab.dialogs)
+            or tab.page is not self._page,
+            reads=traffic.reads > reads,
+            storage=storage,
+            warnings=tuple(sorted(map(digest, errors))),
+        )
+        signalled = (
+            effect.reads
+            or bool(storage)
+            or (traffic.navigations, traffic.socket_frames, len(tab.downloads))
+            != (navigations, socket_frames, downloads)
+        )
+        return Seen(
+            effect=effect,
+            restyled=any(frame["style"] for frame in frames),
+            signalled=signalled,
+            errors=errors,
+            successes=tuple(notice["text"] for notice in fresh if _is_success(notice)),
+            invalid=tuple(message for frame in frames for message in frame["invalid"]),
+            newly_asks_password=frames[0]["asks_password"] and not self._before[0]["asks_password"],
+            filled_fields=frozenset(name for frame in frames for name in frame["field_names"]),
+        )
+
+
+def _is_error(notice: dict[str, Any]) -> bool:
+    text = notice["text"]
+    if lexicon.mentions(text, "no_failure") or lexicon.begins_with(text, "loading"):
+        return False
+    # A message quotes the record's own name, which may hold any word.
+    fails = lexicon.mentions(re.sub(r"[\"“][^\"”]*[\"”]", "", text), "failure")
+    if notice["tone"] == "error":
+        return fails or not lexicon.mentions(text, "success")
+    return (
+        notice["tone"] == "plain"
+        and fails
+        and len(text) <= _LONGEST_PLAIN_ERROR
+        and not lexicon.mentions(text, "triumph")
+    )
+
+
+def _is_success(notice: dict[str, Any]) -> bool:
+    return not _is_error(notice) and (notice["tone"] == "success" or lexicon.mentions(notice["text"], "success"))

@@ -1,0 +1,81 @@
+"""Sending and receiving files."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from playwright.sync_api import Error
+
+from anchor.browser import pointer
+from anchor.browser.bounded import bounded
+from anchor.browser.failures import Stop
+from anchor.browser.widgets.reading import Entry
+from anchor.engine import answers, entries
+from anchor.engine.effects import Watch
+from anchor.engine.state import Run, StepRun
+from anchor.engine.verify import await_expect, verify
+from anchor.grounding.control import Control
+
+DOWNLOAD_SECONDS = 600.0
+
+
+def upload(run: Run, current: StepRun, control: Control) -> None:
+    value, tab = current.step.value, run.tab
+    paths = [Path(path) for path in (value if isinstance(value, tuple) else (value or "",))]
+    if missing := [path for path in paths if not path.is_file()]:
+        raise Stop("action_error", f"there is no file {missing[0]} to upload")
+    names = tuple(path.name for path in paths)
+    entries.announce(run, current, control, names)
+    entries.survey(run, current, control)
+    watch = Watch(tab, control)
+    if control.role == "file":
+        tab.probe_of(control.frame).element(control.node, tab.timeout).set_input_files(paths)
+        current.entry = Entry(control, ", ".join(names), names)
+    else:
+        pointer.reachable(tab, control.key)
+        with tab.page.expect_file_chooser(timeout=tab.timeout * 1000) as chooser:
+            pointer.click(tab, control.key)
+        chooser.value.set_files(paths)
+    tab.mark_action()
+    verify(run, current, watch, commits=False, needs_effect=False)
+    if current.entry and not run.guard.of_step(current.number):
+        entries.add(run, current)
+        entries.recheck(run, blur=False)
+
+
+def download(run: Run, current: StepRun, control: Control) -> None:
+    tab, step = run.tab, current.step
+    given = str(step.value or "./")
+    is_folder = given.endswith(("/", os.sep)) or Path(given).is_dir()
+    if not is_folder:
+        _refuse_to_overwrite(Path(given), step.overwrite)
+    entries.survey(run, current, control)
+    earlier = len(tab.downloads)
+    pointer.click(tab, control.key)
+    current.retry_is_open = False
+    started = tab.until(lambda: tab.downloads[earlier:], tab.timeout)
+    if not started:
+        answers.check_earlier(run, current)
+        status = f"; the page answered HTTP {tab.traffic.document_status}" if tab.traffic.document_status >= 400 else ""
+        raise Stop("download_failed", f"no download began after a click on {control}{status}")
+    path = Path(given, Path(started[0].suggested_filename).name) if is_folder else Path(given)
+    _refuse_to_overwrite(path, step.overwrite)
+    unfinished = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        bounded(started[0], "save_as", unfinished, seconds=DOWNLOAD_SECONDS)
+        unfinished.replace(path)
+    except (Error, OSError) as error:
+        raise Stop("download_failed", f"{path} did not arrive whole: {error or 'it took too long'}") from None
+    finally:
+        if unfinished.exists():
+            unfinished.unlink()
+    if step.output:
+        run.outputs[step.output] = run.params[step.output] = str(path)
+    await_expect(run, current)
+
+
+def _refuse_to_overwrite(path: Path, overwrite: bool) -> None:
+    if path.exists() and not overwrite:
+        raise Stop("download_failed", f"{path} exists; give the step overwrite = true to replace it")

@@ -1,0 +1,40 @@
+"""Turns Ctrl-C into an orderly stop: raised inside Playwright, it would leave the browser and the status unknown."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from anchor.engine.result import Result
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended a run. `result` says what is known to have happened."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(result.error)
+        self.result = result
+
+
+@contextmanager
+def deferred_interrupts() -> Iterator[threading.Event]:
+    """The first Ctrl-C sets the event; a second one interrupts at once."""
+    pressed = threading.Event()
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+    ):
+        yield pressed
+        return
+
+    def note(*_: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,0 +1,57 @@
+"""One look at the page for one step's target."""
+
+from __future__ import annotations
+
+from anchor.automation.steps import Step
+from anchor.browser.tab import Tab
+from anchor.engine.learning import recall
+from anchor.engine.state import Run, StepRun
+from anchor.grounding.control import Snapshot
+from anchor.grounding.exact import ground_exactly, readings_of, scope_texts
+from anchor.grounding.outcome import Choice, Miss, Wanted
+
+_READS_PLAIN_TEXT = frozenset({"click", "double_click", "hover", "extract", "expect"})
+
+
+def wanted_by(run: Run, current: StepRun) -> Wanted:
+    step: Step = current.step
+    earlier = [each for each in run.steps if each is not current]
+    return Wanted(
+        action=step.action,
+        target=step.target or "",
+        within=step.within,
+        role=step.role,
+        value=step.value if isinstance(step.value, str) and step.action in ("fill", "select") else "",
+        data=current.data,
+        selector=step.selector,
+        memory=recall(current.learned, run.params),
+        entered=tuple(each.entry.control for each in run.pending if each.entry),
+        other_targets=tuple(target for target in run.targets if target != current.written.target),
+        excluded=frozenset(current.excluded),
+        eliminate=run.options.uses("elimination"),
+        follows_a_click=any(each.step.action in ("click", "press", "double_click") for each in earlier),
+    )
+
+
+def observe_for(tab: Tab, wanted: Wanted) -> Snapshot:
+    names = [reading.name for reading in readings_of(wanted) if reading.name]
+    if wanted.memory and wanted.memory.target.role == "text":
+        names.append(wanted.memory.target.name)
+    texts = list(dict.fromkeys(names)) if wanted.action in _READS_PLAIN_TEXT else []
+    return tab.observe(scope_texts(wanted), texts, wanted.selector)
+
+
+def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:
+    snapshot = observe_for(tab, wanted)
+    return ground_exactly(wanted, snapshot), snapshot
+
+
+def glance(tab: Tab, wanted: Wanted) -> Choice | None:
+    """The target, if it is just as it was saved. Only its namesakes are observed."""
+    memory = wanted.memory
+    if memory is None or memory.target.role == "text":
+        return None
+    scope = wanted.within or (memory.scope and memory.scope.text)
+    only = {"role": memory.target.role, "name": memory.target.name, "scoped": bool(scope)}
+    found = ground_exactly(wanted, tab.observe([scope] if scope else [], only=only))
+    return found if isinstance(found, Choice) and not found.doubtful and not found.control.hidden else None

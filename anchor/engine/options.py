@@ -1,0 +1,63 @@
+"""How a run behaves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import frozen
+
+from anchor.core.errors import AnchorError
+
+if TYPE_CHECKING:
+    from anchor.models.model import Model
+
+Approve = Callable[[str], bool]
+Choose = Callable[[str, Sequence[str]], int | None]
+
+RECOVERIES = frozenset({"reground", "dismiss", "reveal"})
+MECHANISMS = RECOVERIES | {"guard", "elimination"}
+DEFAULT_TIMEOUT = 10.0
+
+
+@frozen(kw_only=True)
+class Options:
+    heal: bool = True
+    guard: str = "auto"
+    model: Model | None = None
+    approve: Approve | None = None
+    choose: Choose | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    screenshots: Path | None = None
+    without: frozenset[str] = frozenset()
+    """Mechanisms switched off, to measure what each is worth."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.guard not in ("auto", "always"):
+            raise AnchorError(f'guard must be "auto" or "always", not {self.guard!r}')
+        if unknown := self.without - MECHANISMS:
+            raise AnchorError(
+                f"without: there is no mechanism {min(unknown)!r}; there are {', '.join(sorted(MECHANISMS))}"
+            )
+        if not 0 < self.timeout < float("inf"):
+            raise AnchorError(f"timeout must be a positive number of seconds, not {self.timeout}")
+        for name in ("approve", "choose"):
+            if getattr(self, name) is not None and not callable(getattr(self, name)):
+                raise AnchorError(f"{name} must be a function that is given the question")
+
+    def uses(self, mechanism: str) -> bool:
+        return mechanism not in self.without and (self.heal or mechanism not in RECOVERIES)
+
+
+def options_from(
+    *, model: str | Model | None = None, screenshots: str | Path | None = None, without: Iterable[str] = (), **rest: Any
+) -> Options:
+    """Options from what a caller may pass."""
+    if isinstance(model, str):
+        from anchor.models.clients import open_model  # The HTTP client is loaded only for those who ask for a model.
+
+        model = open_model(model)
+    return Options(
+        model=model, screenshots=Path(screenshots) if screenshots else None, without=frozenset(without), **rest
+    )

@@ -1,0 +1,1 @@
+"""One module per way of getting a step back on course."""

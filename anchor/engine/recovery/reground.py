@@ -1,0 +1,55 @@
+"""Finds a target that has changed, and vets the repair where no learned write can."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from anchor.browser.failures import Stop
+from anchor.engine.state import Run, StepRun
+from anchor.grounding.control import Snapshot
+from anchor.grounding.exact import ground_exactly, readings_of
+from anchor.grounding.likeness import SAME_MEANING, consequences, likeness
+from anchor.grounding.memory import remember
+from anchor.grounding.objections import same_consequence
+from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.grounding.repair import repair
+
+_CLICKS = frozenset({"click", "double_click"})
+_STEPS_BACK = 6
+
+
+def find(run: Run, current: StepRun, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
+    if wanted.memory is None and (seen_earlier := _with_earlier_sighting(run, current, wanted)):
+        found = repair(seen_earlier, snapshot)
+        if isinstance(found, Choice):
+            return found
+    return repair(wanted, snapshot)
+
+
+def _with_earlier_sighting(run: Run, current: StepRun, wanted: Wanted) -> Wanted | None:
+    """A first run has no lock, but may have seen the target a few steps ago, before the page changed it."""
+    for earlier in reversed(run.steps[-_STEPS_BACK:]) if wanted.within is None else ():
+        if earlier is not current and earlier.snapshot is not None:
+            found = ground_exactly(wanted, earlier.snapshot)
+            if isinstance(found, Choice) and found.scope is None:
+                return evolve(wanted, memory=remember(earlier.snapshot, found.control, None, list(found.rivals)))
+    return None
+
+
+def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
+    """A repaired click that may have consequences needs something that would catch it being wrong."""
+    if not choice.repaired or choice.approved or current.step.action not in _CLICKS:
+        return
+    label = choice.control.label
+    names = [wanted.memory.target.label] if wanted.memory else [reading.name for reading in readings_of(wanted)]
+    name = max(names, key=lambda each: likeness(each, label))
+    has_write = current.learned is not None and any(not shape.optional for shape in current.learned.writes)
+    if has_write or current.step.expect or not (consequences(name) or consequences(label)):
+        return
+    if likeness(name, label) >= SAME_MEANING or (choice.sole and (not label or same_consequence(name, label))):
+        return
+    doubt = f"{wanted} is gone, and {choice.control} may not do the same"
+    if not (
+        run.options.approve and run.options.approve(run.redactor.text(f"Step {current.number}: {doubt}. Click it?"))
+    ):
+        raise Stop("unsafe_repair", f"{doubt}. Give the step an `expect`, change its target, or approve the click")

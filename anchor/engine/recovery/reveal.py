@@ -1,0 +1,172 @@
+"""Brings a target into view: a tab, a menu, "show more", a scrolled list, a later page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from anchor.browser import pointer
+from anchor.browser.failures import Stale, Unreachable
+from anchor.engine.recovery import dismiss
+from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
+from anchor.grounding.control import Control
+from anchor.grounding.likeness import same_label
+from anchor.grounding.memory import clues_of
+from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page
+from anchor.grounding.outcome import Choice, Miss, Wanted
+
+MOST_OPENERS = 8
+MOST_PAGES = 25
+MOST_SCREENS = 200
+_DEEPEST_NESTING = 4
+
+Find = Callable[[], Choice | Miss]
+
+
+def search(
+    run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, find: Find, *, thorough: bool
+) -> Choice | None:
+    """Try ways to show the target until one does. The whole search is one recovery."""
+    return _Search(run, current, wanted, found, find).go(thorough=thorough)
+
+
+class _Search:
+    def __init__(self, run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, find: Find) -> None:
+        self.run, self.tab, self.current, self.wanted = run, run.tab, current, wanted
+        self.found, self.find = found, find
+        self.tried: set[tuple[int, int]] = set()
+        self.done: list[str] = []
+        self._shown_at_start = {control.key for control in self._controls if not control.hidden}
+
+    def go(self, *, thorough: bool) -> Choice | None:
+        ways = [self._remembered_opener(), self._what_hides_it(guessing=thorough)]
+        if thorough:
+            # Another row is looked for by going through the list; another control, by opening things.
+            lists = [self._scrolling(), self._paging()] if self._lacks_row() else []
+            ways += [*lists, self._expanders()] if lists else [self._expanders(), self._scrolling()]
+        for way in ways:
+            with suppress(Stale):
+                for _ in way:
+                    self.found = self.find()
+                    if (
+                        isinstance(self.found, Choice)
+                        and not self.found.control.hidden
+                        and not (self.found.weak and self._had_weak)
+                    ):
+                        self.current.recover("reveal", ", then ".join(list(dict.fromkeys(self.done))[-3:]))
+                        return self.found
+        return None
+
+    @property
+    def _had_weak(self) -> bool:
+        """A weak candidate that was in view all along is not something that the search revealed."""
+        return isinstance(self.found, Choice) and self.found.control.key in self._shown_at_start
+
+    @property
+    def _controls(self) -> tuple[Control, ...]:
+        return self.current.snapshot.controls if self.current.snapshot else ()
+
+    def _lacks_row(self) -> bool:
+        snapshot, memory = self.current.snapshot, self.wanted.memory
+        if (memory and memory.is_data) or (self.wanted.data and not self.wanted.within):
+            return True
+        about_a_row = self.wanted.within or (memory and memory.scope)
+        return bool(
+            about_a_row
+            and snapshot
+            and not any(scope.record and not scope.hidden and scope.match == 0 for scope in snapshot.scopes)
+        )
+
+    def _press(self, control: Control) -> bool:
+        self.tried.add(control.key)
+        for _ in range(3):
+            try:
+                with self.run.guard.no_writes():
+                    pointer.click(self.tab, control.key)
+                    self.tab.settle()
+            except Unreachable as unreachable:
+                if unreachable.overlay is None:
+                    self.tab.settle()
+                elif control.covered and self.wanted.follows_a_click and len(self.done) > 0:
+                    return False
+                else:
+                    dismiss.clear(self.run, self.current, control, unreachable.overlay)
+            else:
+                self.done.append(f"pressed {control}")
+                self.current.opener = clues_of(control)
+                return True
+        return False
+
+    def _remembered_opener(self) -> Iterator[None]:
+        opener = self.current.learned and self.current.learned.opener
+        for control in self._controls if opener else ():
+            if opener and same_label(control.label, opener.label) and is_harmless(control) and not control.selected:
+                if self._press(control):
+                    yield
+                return
+
+    def _what_hides_it(self, *, guessing: bool) -> Iterator[None]:
+        for _ in range(_DEEPEST_NESTING):
+            if not isinstance(self.found, Choice) or not self.found.control.hidden:
+                return
+            target = self.found.control
+            around = self.tab.on(target.key, "openersOf")
+            tied, beside = (self.tab.controls(target.frame, around[key]) for key in ("tied", "beside"))
+            openers = [control for control in tied if not control.submit and not control.selected]
+            openers += [c for c in beside if is_expander(c) or (guessing and is_harmless(c))]
+            opener = next((control for control in openers if control.key not in self.tried), None)
+            if opener is None and (parent := (target.frame, around["parent"])) not in self.tried and around["parent"]:
+                self.tried.add(parent)
+                with suppress(Unreachable):
+                    pointer.hover(self.tab, parent)
+                    self.run.guard.doubt()
+                    self.tab.settle()
+                    self.done.append("hovered over what holds it")
+            elif opener is None or not self._press(opener):
+                return
+            yield
+
+    def _expanders(self) -> Iterator[None]:
+        for _ in range(MOST_OPENERS):
+            untried = [control for control in expanders(self._controls) if control.key not in self.tried]
+            # One row's own menu may hold its controls; the menus of other rows never do.
+            repeated = {
+                control.label for control in untried if sum(other.label == control.label for other in untried) > 2
+            }
+            untried = [control for control in untried if control.scopes or control.label not in repeated]
+            untried.sort(key=lambda control: not control.scopes)
+            if not untried:
+                return
+            if self._press(untried[0]):
+                yield
+                yield from self._what_hides_it(guessing=False)
+
+    def _scrolling(self) -> Iterator[None]:
+        before = self.tab.ask("textDigest")
+        for screen in range(MOST_SCREENS):
+            moved = any(answer for _, answer in list(self.tab.ask_frames("scrollLists", screen == 0)))
+            if not moved and screen:
+                break
+            self.done.append("scrolled")
+            if self.tab.traffic.busy:
+                self.tab.settle()
+            yield
+            # A list that is all in the page brings nothing new by scrolling, except perhaps at its end.
+            if screen == 2 and before == self.tab.ask("textDigest"):
+                self.tab.ask("scrollToEnds")
+        self.tab.settle()
+        yield
+
+    def _paging(self) -> Iterator[None]:
+        for _ in range(MOST_PAGES):
+            forward = next_page(self._controls)
+            # Leaving the page would lose what earlier steps have entered or ticked.
+            if forward is None or (forward.href and not forward.href.startswith("#") and self.run.pending):
+                return
+            before = self.tab.ask("textDigest")
+            if not self._press(forward) or not self.tab.until(
+                lambda before=before: self.tab.ask("textDigest") != before, PATIENCE_SECONDS
+            ):  # type: ignore[misc]
+                return
+            self.current.opener = None
+            yield

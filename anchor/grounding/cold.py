@@ -1,0 +1,89 @@
+"""The evidence for a control when there is only a description to go by."""
+
+from __future__ import annotations
+
+import re
+
+from anchor.grounding import lexicon
+from anchor.grounding.control import Control
+from anchor.grounding.description import Reading, role_named
+from anchor.grounding.likeness import consequences, covers, likeness, means_something_else, same_label
+from anchor.grounding.memory import LABEL_WEIGHT
+from anchor.grounding.outcome import Wanted
+
+_SECONDARY_LABEL = 0.9
+"""A placeholder or a tooltip says a little less than a label."""
+_ALL_WORDS = 0.62
+"""A longer label that holds every word of the description is a candidate, however long it is."""
+_IDENTIFIER_WEIGHT = 3.6
+"""Developers' names outlive labels: one that spells the description is just enough by itself."""
+_OPTION_WEIGHT = 3.5
+_TYPE_WEIGHT = 2.0
+_SUBMIT_WEIGHT = 3.0
+_CONTEXT_WEIGHT = 0.5
+_NOISE = re.compile(r"\b(btn|button|input|field|txt|link|id|html?|php|aspx?|fa|icon|select|chk|cb)\b")
+_VALUE_TYPES = {
+    "email": re.compile(r"\S+@\S+\.\S+"),
+    "url": re.compile(r"https?://\S+"),
+    "tel": re.compile(r"[\d\s()+-]{8,}"),
+}
+_COMMITS = frozenset({"save", "send", "confirm", "pay"})
+
+
+def described_evidence(wanted: Wanted, readings: tuple[Reading, ...], control: Control) -> dict[str, float]:
+    return max((_evidence(wanted, reading, control) for reading in readings), key=lambda clues: sum(clues.values()))
+
+
+def _evidence(wanted: Wanted, reading: Reading, control: Control) -> dict[str, float]:
+    name = reading.name
+    said = max(
+        _fit(name, control.label), *(_SECONDARY_LABEL * _fit(name, text) for text in (control.hint, control.text))
+    )
+    spelt = max(_fit(name, _NOISE.sub("", lexicon.identifier_words(text)).strip()) for text in _identifiers(control))
+    last = wanted.entered[-1] if wanted.entered else None
+    in_form = last is not None and control.form_node != 0 and control.form_node == last.form_node
+    has_option = wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options)
+    clues = {
+        "name": LABEL_WEIGHT * said,
+        "identifier": _IDENTIFIER_WEIGHT * min(spelt / 0.9, 1) * (1 - said / 2),
+        "has the option": _OPTION_WEIGHT * has_option,
+        "type": _TYPE_WEIGHT * _type_fits(name, wanted.value, control),
+        "submits the form": _SUBMIT_WEIGHT * (1 - said / 2) * (in_form and control.submit and may_submit(name)),
+    }
+    if not any(clues.values()):
+        return {"role": _CONTEXT_WEIGHT}
+    clues["role"] = _CONTEXT_WEIGHT * (control.role in (reading.roles or {role_named(wanted.role or control.role)}))
+    clues["form"] = _CONTEXT_WEIGHT * in_form
+    if means_something_else(name, control.label) and not (has_option or clues["submits the form"]):
+        clues["another meaning"] = -1.0
+    return {clue: weight for clue, weight in clues.items() if weight}
+
+
+def _fit(name: str, text: str) -> float:
+    alike = likeness(name, text)
+    return max(alike, _ALL_WORDS) if alike and covers(text, name) else alike
+
+
+def _identifiers(control: Control) -> list[str]:
+    path = [part for part in re.split(r"[/#?]", control.href) if part]
+    return [
+        control.field,
+        control.id,
+        control.test_id,
+        control.icon,
+        control.value,
+        *path[-2:],
+        *control.classes.split()[:3],
+    ]
+
+
+def _type_fits(name: str, value: str, control: Control) -> bool:
+    shape = _VALUE_TYPES.get(control.type)
+    return bool(shape and shape.fullmatch(value)) or (control.type != "text" and covers(name, control.type))
+
+
+def may_submit(name: str) -> bool:
+    concepts = {concept for unit in lexicon.meanings(name) for concept in unit}
+    return bool(
+        consequences(name) & _COMMITS or concepts & {"=login", "=search", "=filter", "=next", "=apply", "=register"}
+    )

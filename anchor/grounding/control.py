@@ -1,0 +1,105 @@
+"""What observation says about a page."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from attrs import frozen
+
+
+@frozen(kw_only=True)
+class Clues:
+    """What is known of a control apart from its place on one page. This is what a lock stores."""
+
+    role: str
+    name: str = ""
+    near: str = ""
+    """The text beside a control that has no name."""
+    hint: str = ""
+    """Its placeholder or tooltip."""
+    text: str = ""
+    """The words on it, where its accessible name says something else."""
+    field: str = ""
+    id: str = ""
+    test_id: str = ""
+    classes: str = ""
+    href: str = ""
+    type: str = ""
+    value: str = ""
+    """The `value` attribute of a button or box; never what was typed."""
+    icon: str = ""
+    form: str = ""
+    submit: bool = False
+    section: str = ""
+    slot: str = ""
+    """Its place among the fields of its form, such as `2/5`."""
+    dialog: bool = False
+
+    @property
+    def label(self) -> str:
+        said = next((text for text in (self.name, self.near, self.hint) if any(map(str.isalnum, text))), None)
+        return said or self.name
+
+    def __str__(self) -> str:
+        if self.label:
+            return f'{self.role} "{self.label}"'
+        clue = self.href or self.field or self.icon or self.id
+        return f"unnamed {self.role} ({clue})" if clue else f"unnamed {self.role}"
+
+
+@frozen(kw_only=True)
+class Control(Clues):
+    """A control as observed. `node`, `form_node`, `record` and `series` name nodes of one document."""
+
+    node: int
+    frame: int = 0
+    options: tuple[str, ...] = ()
+    form_node: int = 0
+    record: int = 0
+    """The row, card or list item that it is in."""
+    series: int = 0
+    """The list that holds that record."""
+    scopes: tuple[int, ...] = ()
+    hidden: bool = False
+    disabled: bool = False
+    covered: bool = False
+    """It is behind a modal."""
+    collapsed: bool = False
+    selected: bool = False
+    checked: bool | None = None
+    picked: bool = False
+    """It matches the step's selector."""
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.frame, self.node
+
+
+class TextMatch(IntEnum):
+    WHOLE = 0
+    DELIMITED = 1
+    """A part of the text that punctuation sets off, as in "Ada Quinn (admin)"."""
+    WORDS = 2
+
+
+@frozen(kw_only=True)
+class Scope:
+    """A row, card, form or section that a text identifies."""
+
+    text: str
+    node: int = 0
+    match: int = TextMatch.WHOLE
+    record: bool = False
+    column: str = ""
+    columns: tuple[str, ...] = ()
+    """Every header of its table."""
+    heading: bool = False
+    reach: int = 0
+    """How many containers wider than the nearest one this is."""
+    hidden: bool = False
+
+
+@frozen
+class Snapshot:
+    controls: tuple[Control, ...]
+    scopes: tuple[Scope, ...] = ()

@@ -1,0 +1,109 @@
+"""How alike two labels are, and what pressing a control with a given label may do."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+from anchor.grounding import lexicon
+from anchor.grounding.lexicon import fold, meanings
+
+SAME_MEANING = 0.9
+"""Every word has its synonym."""
+_PARTIAL_AT_BEST = 0.8
+"""A label with words to spare always ranks below a full synonym."""
+_SPELLING = 0.84
+"""One letter in seven may differ: "colour" and "color", but not "activate" and "deactivate"."""
+_COUNTER = re.compile(r"\s*\(\d+\)\s*$")
+_SIGNS = re.compile(r"(?<=\w)[+#]+(?!\w)")
+
+Unit = frozenset[str]
+
+
+def same_label(one: str, other: str) -> bool:
+    """Equal but for case, accents, punctuation and a trailing counter such as "(3)"."""
+    if not one or not other or _SIGNS.findall(one) != _SIGNS.findall(other):
+        return False
+    if fold(one) == fold(other):
+        return True
+    return fold(_COUNTER.sub("", one)) == fold(_COUNTER.sub("", other)) != ""
+
+
+def _alike(one: Unit, other: Unit) -> bool:
+    if one & other:
+        return True
+    if lexicon.is_known(one) or lexicon.is_known(other):
+        return False
+    (word,), (other_word,) = one, other
+    spelt_alike = word[:2] == other_word[:2] and Levenshtein.normalized_similarity(word, other_word) >= _SPELLING
+    return word.isalpha() and other_word.isalpha() and spelt_alike
+
+
+def _spare(units: tuple[Unit, ...], others: tuple[Unit, ...]) -> list[Unit]:
+    return [unit for unit in units if not any(_alike(unit, other) for other in others)]
+
+
+def _overlap(one: tuple[Unit, ...], other: tuple[Unit, ...]) -> float:
+    spare = len(_spare(one, other)) + len(_spare(other, one))
+    return _PARTIAL_AT_BEST * (1 - spare / (len(one) + len(other))) if spare else SAME_MEANING
+
+
+@lru_cache(maxsize=50_000)
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1. Labels that differ in a number, or that are opposites, are not alike at all."""
+    if not one or not other:
+        return 0.0
+    if same_label(one, other):
+        return 1.0
+    if numbers_differ(one, other) or are_opposed(one, other) or _SIGNS.findall(one) != _SIGNS.findall(other):
+        return 0.0
+    if fold(one).replace(" ", "") == fold(other).replace(" ", ""):
+        return SAME_MEANING
+    return max(_overlap(meanings(one, by_phrase=way), meanings(other, by_phrase=way)) for way in (True, False))
+
+
+def covers(label: str, wanted: str) -> bool:
+    """Whether every word of `wanted` is in `label`, itself or as a synonym."""
+    return bool(label and wanted) and any(
+        not _spare(meanings(wanted, by_phrase=way), meanings(label, by_phrase=way)) for way in (True, False)
+    )
+
+
+def numbers_differ(one: str, other: str) -> bool:
+    numbers, other_numbers = re.findall(r"\d+", one), re.findall(r"\d+", other)
+    return bool(numbers and other_numbers) and numbers != other_numbers
+
+
+def _keys(text: str, table: str) -> set[str]:
+    words = fold(text).split()
+    runs = (" ".join(words[start : start + size]) for size in (1, 2, 3) for start in range(len(words)))
+    return {key for run in runs for key in lexicon.table(table).get(run, ())}
+
+
+@lru_cache(maxsize=50_000)
+def are_opposed(one: str, other: str) -> bool:
+    """Whether they take different sides of one contrast: first and last, billing and shipping."""
+    sides, other_sides = _keys(one, "contrasts"), _keys(other, "contrasts")
+    axes = {side.split("-")[0] for side in sides - other_sides}
+    return any(side.split("-")[0] in axes for side in other_sides - sides)
+
+
+def means_something_else(one: str, other: str) -> bool:
+    """Both are made of known words, and share none: "Email" and "Phone", but not a word that we never met."""
+    units = (*meanings(one), *meanings(other))
+    return bool(one and other) and all(map(lexicon.is_known, units)) and likeness(one, other) == 0
+
+
+@lru_cache(maxsize=20_000)
+def consequences(label: str) -> frozenset[str]:
+    """The kinds of lasting effect that a label announces: pay, send, save, confirm, delete, reverse..."""
+    if lexicon.begins_with(label, "harmless"):
+        return frozenset()
+    return frozenset(_keys(label, "consequences"))
+
+
+def qualifiers(label: str) -> frozenset[str]:
+    """Words that make it another operation: "Save *draft*", "Delete *all*"."""
+    return frozenset(_keys(label, "qualifiers"))

@@ -1,0 +1,205 @@
+"""What is remembered of a target and of the controls around it, and how well a control fits that."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from attrs import evolve, fields, frozen
+
+from anchor.grounding.control import Clues, Control, Scope, Snapshot
+from anchor.grounding.description import family
+from anchor.grounding.lexicon import fold, identifier_words
+from anchor.grounding.likeness import likeness, same_label
+
+MOST_NEIGHBOURS = 60
+"""Enough for a long form or a toolbar, and small enough to read in a diff."""
+LABEL_WEIGHT = 6.0
+"""An unchanged name outweighs any two identifiers."""
+_EXACT_WEIGHTS = {
+    "field": 3.0, "href": 4.0, "test_id": 2.0, "id": 1.5, "value": 1.5,
+    "form": 0.75, "slot": 1.0, "submit": 1.0, "role": 1.0, "dialog": 0.5,
+}  # fmt: skip
+_WORDED_WEIGHTS = {"hint": 1.5, "section": 0.75, "icon": 1.5}
+_CLASSES_WEIGHT = 0.75
+_TYPE_WEIGHT = 1.5
+"""Only for a telling type such as password or email: most inputs are text."""
+_HINTED_LABEL = 0.6
+"""An icon or identifier that spells the old label is worth this much of a label."""
+_GENERATED_ID = re.compile(r"\d{3,}|[:«]r\w+|^(ember|react|radix|mui|headlessui)|[0-9a-f]{8}")
+CLUE_NAMES = tuple(field.name for field in fields(Clues))
+_DEFINING = ("role", "name", "near", "field", "id", "test_id", "href", "type", "value", "form", "submit", "dialog")
+
+
+@frozen(kw_only=True)
+class Memory:
+    target: Clues
+    neighbours: tuple[Clues, ...] = ()
+    is_data: bool = False
+    """Its name says which record or option it is, so a merely similar name is another one."""
+    namesakes: int = 1
+    rank: int | None = None
+    """Its place among controls that nothing else tells apart."""
+    scope: Scope | None = None
+    """How `within`, or the item in the description, matched."""
+
+
+def clues_of(control: Clues) -> Clues:
+    clues = Clues(**{name: getattr(control, name) for name in CLUE_NAMES})
+    return evolve(clues, id="") if _GENERATED_ID.search(clues.id) else clues
+
+
+def reworded(memory: Memory, change: Callable[[str], str]) -> Memory:
+    """The memory with `change` applied to each text that may hold a parameter's value."""
+
+    def reword(clues: Clues) -> Clues:
+        texts = {
+            name: getattr(clues, name) for name in ("name", "near", "hint", "text", "section", "href", "form", "value")
+        }
+        changed = {name: new for name, old in texts.items() if old and (new := change(old)) != old}
+        return evolve(clues, **changed) if changed else clues
+
+    scope = memory.scope and evolve(memory.scope, text=change(memory.scope.text))
+    return evolve(memory, target=reword(memory.target), neighbours=tuple(map(reword, memory.neighbours)), scope=scope)
+
+
+def pattern(text: str) -> str:
+    """Record ids and row numbers differ between like items."""
+    return re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}|\d+", "0", text)
+
+
+def same_address(remembered: str, seen: str) -> bool:
+    """Addresses are remembered without their base path, so one may end with the other."""
+    short, long = sorted((pattern(remembered), pattern(seen)), key=len)
+    return short == long or (len(short) > 1 and short.startswith("/") and long.endswith(short))
+
+
+def _agrees(name: str, remembered: Clues, seen: Clues) -> bool:
+    old, new = getattr(remembered, name), getattr(seen, name)
+    return bool(old == new or (name in ("href", "form") and old and new and same_address(old, new)))
+
+
+def changed_clues(memory: Memory, control: Control) -> list[str]:
+    """The clues that differ enough to doubt that this is the same control doing the same thing."""
+    old, new = memory.target, clues_of(control)
+    changed = [name for name in _DEFINING if not _agrees(name, old, new)]
+    if memory.scope and memory.scope.record:
+        # A record's controls carry its id.
+        by_record = [name for name in changed if name in ("field", "id", "test_id", "value", "href", "form")]
+        same = {name for name in by_record if pattern(getattr(old, name)) == pattern(getattr(new, name))}
+        changed = [name for name in changed if name not in same and name != "near" and (name != "value" or old.value)]
+    return changed
+
+
+def label_likeness(remembered: Clues, seen: Clues) -> float:
+    direct = max(likeness(remembered.label, seen.label), 0.9 * likeness(remembered.text or remembered.label, seen.text))
+    if seen.label and any(map(str.isalpha, seen.label)):
+        return direct
+    spelt = (likeness(remembered.label, identifier_words(text)) for text in (seen.icon, seen.label, seen.id))
+    return max(direct, _HINTED_LABEL * max(spelt))
+
+
+def evidence(remembered: Clues, seen: Clues) -> Iterator[tuple[str, float]]:
+    """Each clue that speaks for `seen` being the remembered control, with its weight."""
+    if alike := label_likeness(remembered, seen):
+        yield "name", LABEL_WEIGHT * alike
+    elif not remembered.label and not seen.label:
+        yield "no name", 1.0
+    for name, weight in _EXACT_WEIGHTS.items():
+        if getattr(remembered, name) and _agrees(name, remembered, seen):
+            yield name, weight
+    for name, weight in _WORDED_WEIGHTS.items():
+        if alike := likeness(getattr(remembered, name), getattr(seen, name)):
+            yield name, weight * alike
+    if remembered.type == seen.type and seen.type not in ("", "text"):
+        yield "type", _TYPE_WEIGHT
+    old, new = set(remembered.classes.split()), set(seen.classes.split())
+    if old & new:
+        yield "classes", _CLASSES_WEIGHT * len(old & new) / len(old | new)
+
+
+def similarity(remembered: Clues, seen: Clues) -> float:
+    return sum(weight for _, weight in evidence(remembered, seen))
+
+
+def namesakes_of(target: Clues, controls: tuple[Control, ...] | list[Control]) -> list[Control]:
+    """The usable controls of the target's role and name."""
+    return [
+        control
+        for control in controls
+        if control.role == target.role
+        and not (control.hidden or control.covered)
+        and (same_label(control.label, target.label) or not (control.label or target.label))
+    ]
+
+
+def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: list[Control]) -> Memory:
+    """Describe `target` and its neighbours. `rivals` are the controls that it was chosen from."""
+    kin = [control for control in snapshot.controls if family(control.role) == family(target.role)]
+    repeats = Counter((control.frame, control.series, fold(control.label)) for control in kin if control.series)
+    own = _without_record_text(target) if scope and scope.record else clues_of(target)
+    position = kin.index(target)
+    ranked = sorted(enumerate(kin), key=lambda pair: (pair[1].label != target.label, abs(pair[0] - position)))
+    neighbours: dict[Clues, None] = {}
+    for _, control in ranked:
+        if control is target or control.role == "text" or _does_the_same(control, target, scope):
+            continue
+        in_own_record = scope is not None and control.record == target.record
+        if not control.series or (family(control.role) == "entered" and not scope):
+            neighbours[clues_of(control)] = None
+        elif (
+            repeats[control.frame, control.series, fold(control.label)] > 1
+            or (in_own_record
+            and control.role == "button")
+        ):
+            neighbours[_without_record_text(control)] = None
+        if len(neighbours) == MOST_NEIGHBOURS:
+            break
+    namesakes = namesakes_of(target, rivals)
+    twins = [control for control in namesakes if clues_of(control) == clues_of(target)]
+    return Memory(
+        target=evolve(own, name=target.name, text=target.text),
+        neighbours=tuple(sorted(neighbours, key=repr)),
+        is_data=names_a_record(target, kin),
+        namesakes=max(len(namesakes), 1),
+        rank=twins.index(target) if len(twins) > 1 and target in twins and not target.series else None,
+        scope=scope and evolve(scope, node=0, reach=0, hidden=False, columns=()),
+    )
+
+
+def _without_record_text(control: Control) -> Clues:
+    clues = clues_of(control)
+    numbered = {name: pattern(getattr(clues, name)) for name in ("href", "form", "id", "test_id", "field")}
+    return evolve(
+        clues,
+        near="",
+        text="",
+        slot="",
+        value=clues.value if clues.submit and clues.value.isalpha() else "",
+        **numbered,
+    )
+
+
+def _does_the_same(control: Control, target: Control, scope: Scope | None) -> bool:
+    """The same control in another row, or a second copy of it, must not rule the target out."""
+    if control.role != target.role:
+        return False
+    if target.href and control.href == target.href:
+        return True
+    if fold(control.label) != fold(target.label):
+        return False
+    in_series = bool(target.series and control.series)
+    return in_series or (scope is not None and not control.scopes) or clues_of(control) == clues_of(target)
+
+
+def names_a_record(target: Control, kin: list[Control] | tuple[Control, ...]) -> bool:
+    if not target.series or family(target.role) == "entered":
+        return False
+    peers = [
+        control
+        for control in kin
+        if (control.frame, control.series, control.role) == (target.frame, target.series, target.role)
+        and control.record != target.record
+    ]
+    return bool(peers) and not any(fold(peer.label) == fold(target.label) for peer in peers)

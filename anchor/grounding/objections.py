@@ -1,0 +1,93 @@
+"""Reasons why a control is not the target, however similar it looks."""
+
+from __future__ import annotations
+
+from anchor.grounding.control import Clues, Control, Scope, Snapshot
+from anchor.grounding.description import Reading, family, readings
+from anchor.grounding.lexicon import fold
+from anchor.grounding.likeness import (
+    SAME_MEANING,
+    are_opposed,
+    consequences,
+    likeness,
+    numbers_differ,
+    qualifiers,
+    same_label,
+)
+from anchor.grounding.memory import names_a_record, same_address
+from anchor.grounding.outcome import Wanted
+
+_HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
+_CONFIRMABLE = frozenset({"save", "send", "pay", "confirm"})
+
+
+def objection(
+    wanted: Wanted, ways: tuple[Reading, ...], control: Control, scope: Scope | None, snapshot: Snapshot
+) -> str:
+    """Why `control` cannot stand in for the target; empty if it can."""
+    memory = wanted.memory
+    names = [memory.target.label] if memory and memory.target.label else [reading.name for reading in ways]
+    name = max(names, key=lambda each: likeness(each, control.label))
+    synonym = likeness(name, control.label) >= SAME_MEANING
+    if are_opposed(name, control.label) or (numbers_differ(name, control.label) and family(control.role) != "entered"):
+        return f'it says something other than "{name}"'
+    for value in wanted.data:
+        if f" {fold(value)} " in f" {fold(name)} " and not (
+            synonym and f" {fold(value)} " in f" {fold(control.label)} "
+        ):
+            return f'it is not "{value}"'
+    if family(control.role) != "entered":
+        if conflict := other_operation(name, control) if name else "":
+            return conflict
+        is_data = (
+            memory.is_data
+            if memory
+            else scope is None and control.role != "button" and names_a_record(control, snapshot.controls)
+        )
+        if is_data and scope is None and not synonym and not _same_identity(wanted, control):
+            return "it is another item of the list"
+    if not wanted.eliminate:
+        return ""
+    if wanted.action != "press" and any(
+        field.key == control.key and not same_label(field.label, name) for field in wanted.entered
+    ):
+        return "an earlier step used it"
+    for other in wanted.other_targets:
+        if not synonym and any(same_label(reading.name, control.label) for reading in readings(other)):
+            return f'another step calls it "{other}"'
+    return ""
+
+
+def other_operation(name: str, control: Clues) -> str:
+    """Whether a control announces an operation that `name` does not."""
+    label = control.label
+    if extra := qualifiers(label) - qualifiers(name):
+        return f"it is another operation ({', '.join(sorted(extra))})"
+    if likeness(name, label) >= SAME_MEANING:
+        return ""
+    old, new = consequences(name), consequences(label)
+    if harm := (new - old) & _HARMFUL:
+        return f'it may {" or ".join(sorted(harm))} something, which "{name}" does not'
+    if old and new and not same_consequence(name, label):
+        return f'it has another kind of consequence than "{name}"'
+    return ""
+
+
+def same_consequence(name: str, label: str) -> bool:
+    old, new = consequences(name), consequences(label)
+    if likeness(name, label) >= SAME_MEANING or old == new:
+        return True
+    if "confirm" in old | new and old | new <= _CONFIRMABLE:
+        return "pay" not in new - old
+    return bool(old & new) and not (new - old) & _HARMFUL
+
+
+def _same_identity(wanted: Wanted, control: Control) -> bool:
+    """An address or a value in words names a page or an option. A number names whichever record has it today."""
+    if wanted.memory is None:
+        return bool(control.href) and not any(map(str.isdigit, control.href))
+    old = wanted.memory.target
+    if old.href:
+        return not any(map(str.isdigit, old.href)) and same_address(old.href, control.href)
+    clues = ((old.value, control.value), (old.id, control.id), (old.field * (not old.value), control.field))
+    return any(before and before == now and not any(map(str.isdigit, before)) for before, now in clues)

@@ -1,0 +1,81 @@
+"""Controls that close an overlay or show more of a page, and commit to nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from anchor.grounding import lexicon
+from anchor.grounding.control import Control
+from anchor.grounding.description import family
+from anchor.grounding.likeness import consequences
+
+
+def _said(control: Control) -> str:
+    return control.label or lexicon.identifier_words(f"{control.icon} {control.classes} {control.id}")
+
+
+def dismissal(text: str, controls: Iterable[Control]) -> Control | None:
+    """The control of an overlay that closes it with the least commitment, if any does."""
+    pressed = [control for control in controls if family(control.role) == "pressed" and not _leaves_page(control)]
+    about_cookies = lexicon.mentions(text, "cookies")
+    commits = lexicon.mentions(text, "commits")
+
+    def closes(control: Control) -> bool:
+        said = _said(control)
+        named = lexicon.begins_with(said, "dismiss") if control.label else lexicon.mentions(said, "dismiss")
+        return named and not lexicon.mentions(said, "commits") and not _also_does_more(said)
+
+    ways = [
+        closes,
+        lambda control: about_cookies and lexicon.begins_with(control.label, "refuse_cookies"),
+        lambda control: not commits and "?" not in text and lexicon.is_one_of(control.label, "acknowledge"),
+        lambda control: about_cookies and not commits and lexicon.begins_with(control.label, "accept_cookies"),
+    ]
+    return next((control for way in ways for control in pressed if way(control)), None)
+
+
+def _also_does_more(label: str) -> bool:
+    """Labels such as "Close account" and "Close and accept" begin as a dismissal does."""
+    words = lexicon.fold(label).split()
+    return lexicon.mentions(label, "records") or bool(consequences(" ".join(words[1:])))
+
+
+def _leaves_page(control: Control) -> bool:
+    return bool(control.href) and not control.href.startswith("#")
+
+
+def is_harmless(control: Control) -> bool:
+    """Whether it may be pressed just to see what it shows."""
+    pressable = family(control.role) == "pressed" and not (control.hidden or control.disabled or control.submit)
+    return pressable and not _leaves_page(control) and (control.role == "tab" or not consequences(control.label))
+
+
+def is_expander(control: Control) -> bool:
+    if not is_harmless(control) or control.selected or control.role == "text":
+        return False
+    worded = lexicon.begins_with(control.label, "expand") or lexicon.is_one_of(control.icon, "expand")
+    return control.collapsed or control.role == "tab" or worded
+
+
+def expanders(controls: Iterable[Control]) -> list[Control]:
+    """Most promising first: what says "more", then what is marked as closed, then tabs."""
+    found = [control for control in controls if is_expander(control)]
+    return sorted(found, key=lambda control: (control.role == "tab", not lexicon.begins_with(control.label, "expand")))
+
+
+def next_page(controls: Iterable[Control]) -> Control | None:
+    """The pager's way forward. A "Next" that submits a form is not one."""
+    pressed = [
+        c for c in controls if family(c.role) == "pressed" and not (c.hidden or c.disabled or c.submit or c.covered)
+    ]
+    numbers = [control for control in pressed if control.label.isdigit()]
+    for control in pressed:
+        if lexicon.is_one_of(control.label, "next_page") or lexicon.is_one_of(control.hint, "next_page"):
+            return control
+    labels = {int(control.label) for control in numbers}
+    current = next((int(c.label) for c in numbers if c.selected), None) or next(
+        n for n in range(1, len(labels) + 2) if n not in labels
+    )
+    return next(
+        (c for c in numbers if int(c.label) == current + 1 and (c.selected or "?" in c.href or not c.href)), None
+    )

@@ -1,0 +1,69 @@
+"""What grounding is asked, and what it answers."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from anchor.grounding.control import Control, Scope
+from anchor.grounding.memory import Memory
+
+
+@frozen(kw_only=True)
+class Wanted:
+    """A step's target, with its parameters filled in, and what the run knows so far."""
+
+    action: str
+    target: str = ""
+    within: str | None = None
+    role: str | None = None
+    value: str = ""
+    data: tuple[str, ...] = ()
+    """The parameter values in `target` and `within`: these are never healed."""
+    selector: str | None = None
+    memory: Memory | None = None
+    entered: tuple[Control, ...] = ()
+    """The fields that earlier steps filled on this page."""
+    other_targets: tuple[str, ...] = ()
+    excluded: frozenset[tuple[int, int]] = frozenset()
+    eliminate: bool = True
+    follows_a_click: bool = False
+    """An overlay on the page may be one that an earlier step opened."""
+
+    def __str__(self) -> str:
+        what = f'"{self.target}"' if self.target else f"the {self.role or self.selector}"
+        return f'{what} within "{self.within}"' if self.within else what
+
+
+@frozen(kw_only=True)
+class Choice:
+    control: Control
+    scope: Scope | None = None
+    rivals: tuple[Control, ...] = ()
+    """The controls that it was chosen from."""
+    repaired: bool = False
+    doubtful: bool = False
+    approved: bool = False
+    """A person chose it."""
+    weak: bool = False
+    """Worth taking only once waiting and revealing have found nothing better."""
+    sole: bool = True
+    """No other candidate was left unexplained."""
+    evidence: tuple[str, ...] = ()
+
+
+@frozen
+class Candidate:
+    """A control that was considered, and why it was not taken."""
+
+    control: str
+    reason: str
+
+
+@frozen(kw_only=True)
+class Miss:
+    tied: tuple[Choice, ...] = ()
+    """Controls that fit equally well."""
+    candidates: tuple[Candidate, ...] = ()
+    shortlist: tuple[Choice, ...] = ()
+    """Controls that nothing rules out, though too little speaks for them."""
+    note: str = ""

@@ -1,0 +1,184 @@
+"""Repair by elimination: rule out what the rest of the page explains, then require a clear winner."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from anchor.grounding.cold import described_evidence
+from anchor.grounding.control import Clues, Control, Scope, Snapshot
+from anchor.grounding.description import Reading, family, is_usual_for
+from anchor.grounding.exact import readings_of, settle_ties, usable
+from anchor.grounding.likeness import SAME_MEANING, means_something_else, same_label
+from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, similarity
+from anchor.grounding.objections import objection
+from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
+from anchor.grounding.scoping import Scoped, scoped_controls
+
+FLOOR = 3.4
+"""Being a control of the same role in the same form and section is not enough by itself."""
+STRONG = 5.4
+"""A synonym, or two identifiers: enough to go on without first looking further."""
+MARGIN = 1.0
+_OTHER_MEANING = 2.0
+_OTHER_IDENTIFIER = 2.0
+"""Counts against a control only where the page's other controls have kept theirs."""
+_MOST_CONSIDERED = 40
+_SHOWN = 5
+
+
+@frozen
+class _Scored:
+    control: Control
+    scope: Scope | None
+    clues: dict[str, float]
+    objection: str = ""
+
+    @property
+    def score(self) -> float:
+        return sum(self.clues.values())
+
+
+def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
+    """Find a target that is no longer as described."""
+    misses = []
+    for reading, group in _searches(wanted, snapshot):
+        found = _decide(wanted, _scored(wanted, reading, group, snapshot), group)
+        if isinstance(found, Choice) or found.tied:
+            return found
+        misses.append(found)
+    if wanted.memory and (found_by_identity := _by_identity(wanted, wanted.memory, snapshot)):
+        return found_by_identity
+    if misses:
+        return misses[0]
+    return Miss(note=f'no row, card or section reads "{wanted.within}"' if wanted.within else "")
+
+
+def _searches(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[tuple[Reading, ...], Scoped]]:
+    learned = wanted.memory.scope if wanted.memory else None
+    readings = readings_of(wanted)
+    if wanted.within or wanted.memory:
+        texts = [wanted.within or (learned.text if learned else None)]
+    else:
+        items = [item for item in dict.fromkeys(r.item for r in readings) if item and scoped_controls(snapshot, item)]
+        texts = [*items, None]
+    for text in texts:
+        of_text = tuple(reading for reading in readings if wanted.within or reading.item == text) or readings[:1]
+        for group in scoped_controls(snapshot, text, learned):
+            yield of_text, group
+
+
+def _scored(wanted: Wanted, readings: tuple[Reading, ...], group: Scoped, snapshot: Snapshot) -> list[_Scored]:
+    memory = wanted.memory
+    scored = []
+    for control, scope in usable(wanted, group):
+        if control.role == "text" and not (memory and memory.target.role == "text"):
+            continue
+        if memory is None:
+            if is_usual_for(wanted.action, control) or any(control.role in reading.roles for reading in readings):
+                scored.append(_Scored(control, scope, described_evidence(wanted, readings, control)))
+        elif (
+            family(control.role) == family(memory.target.role)
+            or (is_usual_for(wanted.action, control)
+            and wanted.action != "click")
+        ):
+            scored.append(_Scored(control, scope, _remembered_evidence(wanted, memory, control)))
+    scored = sorted(scored, key=lambda each: (-each.score, str(each.control)))
+    # Rows repeat their controls, so a few of each kind stand for all.
+    scored = [each for each in scored if each.score > 0][:_MOST_CONSIDERED]
+    if memory and wanted.eliminate:
+        kin = [control for control in snapshot.controls if family(control.role) == family(memory.target.role)]
+        scored = [_eliminated(each, memory, kin) for each in scored]
+    scored = [
+        each
+        if each.objection
+        else evolve(each, objection=objection(wanted, readings, each.control, each.scope, snapshot))
+        for each in scored
+    ]
+    return sorted(scored, key=lambda each: -each.score)
+
+
+def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> dict[str, float]:
+    clues = dict(evidence(memory.target, control))
+    if means_something_else(memory.target.label, control.label):
+        clues["another meaning"] = -_OTHER_MEANING
+    if control.picked:
+        clues["selector"] = 1.5
+    if wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options):
+        clues["has the option"] = 2.0
+    return clues
+
+
+def _eliminated(scored: _Scored, memory: Memory, kin: list[Control]) -> _Scored:
+    control = scored.control
+    fit = similarity(memory.target, control)
+    for neighbour in memory.neighbours:
+        other_fit = similarity(neighbour, control)
+        keeps_its_name = same_label(neighbour.label, control.label) and not same_label(
+            memory.target.label, control.label
+        )
+        if keeps_its_name or (other_fit >= fit and not _found_elsewhere(neighbour, other_fit, kin)):
+            return evolve(scored, objection=f"it was already there, as {neighbour}")
+    against = {
+        f"another {name}": -_OTHER_IDENTIFIER
+        for name in ("field", "href")
+        if getattr(memory.target, name)
+        and name not in scored.clues
+        and getattr(control, name)
+        and _kept(name, memory, kin)
+    }
+    return evolve(scored, clues=scored.clues | against)
+
+
+def _found_elsewhere(neighbour: Clues, fit: float, kin: list[Control]) -> bool:
+    return any(similarity(neighbour, control) > fit + MARGIN for control in kin[:500])
+
+
+def _kept(name: str, memory: Memory, kin: list[Control]) -> bool:
+    old = {pattern(getattr(neighbour, name)) for neighbour in memory.neighbours} - {""}
+    return bool(old) and len(old & {pattern(getattr(control, name)) for control in kin}) * 2 >= len(old)
+
+
+def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Miss:
+    rivals = tuple(control for control, _ in group)
+    standing = [each for each in scored if not each.objection]
+    plausible = [each for each in standing if each.score >= FLOOR]
+
+    def choice(each: _Scored) -> Choice:
+        clues = tuple(name for name, weight in each.clues.items() if weight > 0)
+        others = [other for other in plausible if other.control.label != each.control.label]
+        return Choice(
+            control=each.control, scope=each.scope, rivals=rivals, repaired=True, doubtful=True,
+            weak=each.score < STRONG, sole=not others, evidence=clues,
+        )  # fmt: skip
+
+    leaders = [each for each in plausible if each.score > plausible[0].score - MARGIN]
+    leaders = [each for each in leaders if not (each.control.hidden or each.control.covered)] or leaders
+    if len(leaders) == 1:
+        return choice(leaders[0])
+    if len({each.control.label for each in leaders}) == 1:
+        settled = settle_ties(wanted, [(each.control, each.scope) for each in leaders], group)
+        if isinstance(settled, Choice):
+            return choice(next(each for each in leaders if each.control is settled.control))
+    reasons = [Candidate(str(each.control), each.objection or "too little speaks for it") for each in scored[:_SHOWN]]
+    shortlist = tuple(choice(each) for each in standing[:_SHOWN] if not each.control.hidden)
+    return Miss(tied=tuple(map(choice, leaders)), candidates=tuple(reasons), shortlist=shortlist)
+
+
+def _by_identity(wanted: Wanted, memory: Memory, snapshot: Snapshot) -> Choice | None:
+    """When the heading that `within` names is reworded, an address or field name with no id in it still tells."""
+    target = memory.target
+    if wanted.data or memory.scope is None or any(scope.text == memory.scope.text for scope in snapshot.scopes):
+        return None
+    everything = usable(wanted, [(control, None) for control in snapshot.controls])
+    if target.href.startswith("/") and not any(map(str.isdigit, target.href)):
+        found = [c for c, _ in everything if c.href and same_address(target.href, c.href)]
+    elif target.field and not memory.scope.record and family(target.role) == "entered":
+        found = [c for c, _ in everything if c.field == target.field and label_likeness(target, c) >= SAME_MEANING]
+    else:
+        return None
+    found = [control for control in found if not control.hidden] or found
+    if not found or (len(found) > 1 and not target.href):
+        return None
+    return Choice(control=found[0], repaired=True, doubtful=True, evidence=("href" if target.href else "field",))

@@ -1,0 +1,82 @@
+"""Whether two texts are one value in two formats."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+
+MONTHS = (
+    ("jan",), ("feb", "fev"), ("mar",), ("apr", "abr"), ("may", "mai"), ("jun",), ("jul",), ("aug", "ago"),
+    ("sep", "set"), ("oct", "out"), ("nov",), ("dec", "dez"),
+)  # fmt: skip
+_CURRENCY = re.compile(r"^(?:[A-Z]{0,2}\$|[€£¥])\s*|\s*[€£%]$")
+_MARKUP = re.compile(r"</?[a-z][^>]*>")
+
+
+def same_value(typed: str, seen: str) -> bool:
+    """Case, spacing, a mask's punctuation and the format of a number or a date may differ. Nothing else may."""
+    typed, seen = _plain(typed), _plain(seen)
+    if typed.casefold() == seen.casefold():
+        return True
+    if not any(map(str.isdigit, typed)):
+        return False
+    if (one := _numbers(typed)) and (other := _numbers(seen)):
+        return bool(one & other) and not re.match(r"0\d", typed)
+    if (days := dates(typed)) and (other_days := dates(seen)):
+        if len(days) == 1 or len(other_days) == 1:
+            return bool(days & other_days)
+        return [int(part) for part in re.findall(r"\d+", typed)] == [int(part) for part in re.findall(r"\d+", seen)]
+    return "@" not in typed and _unmasked(typed) == _unmasked(seen)
+
+
+def carries(sent: str, typed: str) -> bool:
+    """Whether a request's value is the typed one, perhaps as an editor's markup or a timestamp."""
+    return same_value(typed, sent) or same_value(typed, _MARKUP.sub(" ", sent)) or same_value(typed, sent.split("T")[0])
+
+
+def slug(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"[a-z0-9]+", letters.replace("'", "")))
+
+
+def dates(text: str) -> set[date]:
+    """Every day that a text can mean: two for 03/05/2026."""
+    numbers = re.findall(r"\d+", text)
+    words = re.findall(r"[^\W\d_]{3,}", text.casefold())
+    months = [index for index, names in enumerate(MONTHS, 1) for word in words if word[:3] in names]
+    years = [number for number in numbers if len(number) == 4]
+    small = [int(number) for number in numbers if len(number) <= 2]
+    if len(years) != 1 or len(years) + len(small) != len(numbers):
+        return set()
+    if months and len(small) == 1:
+        orders = [(months[-1], small[0])]
+    elif len(small) == 2 and not words:
+        orders = [(small[0], small[1])] + ([] if numbers[0] == years[0] else [(small[1], small[0])])
+    else:
+        return set()
+    days = set()
+    for month, day in orders:
+        with suppress(ValueError):
+            days.add(date(int(years[0]), month, day))
+    return days
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
+
+
+def _unmasked(text: str) -> str:
+    return re.sub(r"[\s()./+_-]", "", text).casefold()
+
+
+def _numbers(text: str) -> set[Decimal]:
+    """The number under each convention that fits. With both marks possible, "1.234" is two numbers."""
+    text = _CURRENCY.sub("", text)
+    found = set()
+    for group, point in ((",", "."), (".", ",")):
+        if re.fullmatch(rf"-?(\d+|[1-9]\d{{0,2}}(\{group}\d{{3}})+)(\{point}\d+)?", text):
+            found.add(Decimal(text.replace(group, "").replace(point, ".")))
+    return found

@@ -33,7 +33,7 @@ def click(tab: Tab, node: Node, count: int = 1) -> None:
     page = probe.frame.page
     events = tab.traffic.navigations
     if probe.frame.parent_frame is None:
-        tab.drive(page.mouse, "click", point["x"], point["y"], clickCount=count)
+        tab.drive(page.mouse, "click", point["x"], point["y"], click_count=count)
     else:
         # Only the script knows whether a click that timed out had been sent.
         with suppress(PlaywrightTimeout):

@@ -9,7 +9,7 @@ from anchor.grounding.description import Reading, can_take, family, is_usual_for
 from anchor.grounding.likeness import consequences, same_label
 from anchor.grounding.memory import Memory, changed_clues, clues_of, namesakes_of, similarity
 from anchor.grounding.outcome import Choice, Miss, Wanted
-from anchor.grounding.scoping import Scoped, scoped_controls
+from anchor.grounding.scoping import Scoped, item_controls, scoped_controls
 
 NAMESAKE_MARGIN = 0.5
 """Namesakes share most clues, so one real difference, such as the section, has to decide."""
@@ -56,11 +56,13 @@ def _fits(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[Scoped, Scoped]]
             continue
         if learned and not wanted.within and not reading.item:
             continue
-        for group in scoped_controls(snapshot, wanted.within or reading.item, learned):
+        for group in item_controls(snapshot, wanted.within or reading.item, learned, is_guess=not wanted.within):
             fitting = [pair for pair in usable(wanted, group) if _reads_as(reading, wanted, pair[0])]
             if memory and not reading.name:
                 fitting = [pair for pair in fitting if _as_saved(memory.target, pair[0])]
-            yield fitting, group
+            # "link do carrinho" is more likely the cart's link than any link near the word "carrinho".
+            if reading.name or not reading.item or all(scope and scope.record for _, scope in fitting):
+                yield fitting, group
     if memory:
         for group in scoped_controls(snapshot, wanted.within or (learned and learned.text), learned):
             yield [pair for pair in usable(wanted, group) if _as_saved(memory.target, pair[0])], group

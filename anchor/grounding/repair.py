@@ -14,7 +14,7 @@ from anchor.grounding.likeness import SAME_MEANING, means_something_else, same_l
 from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, similarity
 from anchor.grounding.objections import objection
 from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
-from anchor.grounding.scoping import Scoped, scoped_controls
+from anchor.grounding.scoping import Scoped, item_controls
 
 FLOOR = 3.4
 """Being a control of the same role in the same form and section is not enough by itself."""
@@ -61,11 +61,11 @@ def _searches(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[tuple[Readin
     if wanted.within or wanted.memory:
         texts = [wanted.within or (learned.text if learned else None)]
     else:
-        items = [item for item in dict.fromkeys(r.item for r in readings) if item and scoped_controls(snapshot, item)]
+        items = [item for item in dict.fromkeys(r.item for r in readings) if item and item_controls(snapshot, item, None, is_guess=True)]
         texts = [*items, None]
     for text in texts:
         of_text = tuple(reading for reading in readings if wanted.within or reading.item == text) or readings[:1]
-        for group in scoped_controls(snapshot, text, learned):
+        for group in item_controls(snapshot, text, learned, is_guess=not wanted.within):
             yield of_text, group
 
 

@@ -29,6 +29,15 @@ def scoped_controls(snapshot: Snapshot, text: str | None, learned: Scope | None 
     return [list(groups[rank].items()) for rank in sorted(groups)]
 
 
+def item_controls(snapshot: Snapshot, text: str | None, learned: Scope | None, *, is_guess: bool) -> list[Scoped]:
+    """An item read out of a description is only a guess, so a stray word on the page does not confirm it."""
+    groups = scoped_controls(snapshot, text, learned)
+    if not is_guess or learned:
+        return groups
+    firm = ([(c, s) for c, s in group if s is None or s.match < TextMatch.WORDS or s.heading] for group in groups)
+    return [group for group in firm if group]
+
+
 def _counts(scope: Scope, learned: Scope | None) -> bool:
     if learned is None:
         # "Ada Quinn" is not the row of "Ada Quinn Jr", but "Billing" is the section "Billing address".

@@ -14,10 +14,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 import anchor
+import anchor_site
+from anchor.models.profiles import load_profiles
+from anchor.models.spec import parse_spec
 from benchmark.runner.cluster import cluster_lanes
 from benchmark.runner.jobs import Outcome, SuiteSource
 from benchmark.runner.planning import Selection, Trial, plan
 from benchmark.runner.processes import LocalLane
+from benchmark.runner.provenance import publishable
 from benchmark.runner.results import Results, open_results
 from benchmark.runner.scheduling import Lane, Schedule
 from benchmark.runner.summary import summary_table
@@ -99,8 +103,6 @@ def _run(options: argparse.Namespace) -> int:
         if missing := sum(len(results.missing_runs(trial)) for trial in trials):
             _notify(f"{missing} rows could not be measured; once the cause is gone, add --resume")
         if results.rows:
-            import anchor_site
-
             anchor_site.build([results.path], options.out)
             print(f"\nReport: {(options.out / 'index.html').resolve()}")
     return EXIT_INCOMPLETE if missing else 0
@@ -118,7 +120,7 @@ def _selection(options: argparse.Namespace) -> Selection:
         levels=[f"L{level}" if level.isdecimal() else level for level in _split(options.level)],
         languages=_split(options.language),
         models=_models(options.model, options.profiles),
-        profiles=options.profiles.name if options.profiles else None,
+        profiles=publishable(options.profiles) if options.profiles else None,
         repeat=options.repeat,
     )
 
@@ -128,11 +130,6 @@ def _split(words: Sequence[str]) -> list[str]:
 
 
 def _models(named: Sequence[str], profiles_file: Path | None) -> dict[str, str]:
-    if not named and not profiles_file:
-        return {}
-    from anchor.models.profiles import load_profiles
-    from anchor.models.spec import parse_spec
-
     if not profiles_file:
         for model in named:
             parse_spec(model)

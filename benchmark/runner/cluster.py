@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -13,6 +14,7 @@ from benchmark.runner.jobs import Job, Outcome, failed_row
 from benchmark.runner.processes import LocalLane
 
 _CONNECTING_SECONDS = 30
+_POLL_SECONDS = 2
 _LOST = "the cluster lost the worker that had started this run"
 
 _lanes_here: dict[str, LocalLane] = {}
@@ -20,29 +22,45 @@ _lanes_here: dict[str, LocalLane] = {}
 
 
 class ClusterLane:
+    """Stays with one Dask worker for as long as that worker lives."""
+
     def __init__(self, client: Any, worker: str) -> None:
         self._client, self._worker = client, worker
         self._name = uuid.uuid4().hex
+        self._closed = False
 
     def do(self, job: Job) -> Outcome:
-        from distributed import KilledWorker
-
-        key = f"anchor-row-{uuid.uuid4().hex}"
-        future = self._client.submit(
-            _do_once, self._name, key, job, key=key, workers=[self._worker], allow_other_workers=True
-        )
+        claim = f"anchor-row-{uuid.uuid4().hex}"
         try:
-            self._worker, outcome = future.result()
-        except KilledWorker:
-            outcome = None
+            while not self._closed:
+                if outcome := self._submit(claim, job):
+                    return outcome
+                self._client.wait_for_workers(1, timeout=_CONNECTING_SECONDS)
+                self._worker = random.choice(list(self._client.nthreads()))
         except (Exception, CancelledError) as error:
+            self._closed = True
             return Outcome(error=f"the cluster failed: {type(error).__name__}: {error}", unprepared=True)
-        return outcome or Outcome(row=failed_row(job, _LOST), files=job.files, error=_LOST)
+        return Outcome(error="the cluster is no longer in use", unprepared=True)
 
     def close(self, *, at_once: bool = False) -> None:
+        self._closed = True
         # The cluster may be gone; a worker process then ends by itself, when its input closes.
         with suppress(Exception):
             self._client.run(_close_here, self._name, at_once, on_error="ignore")
+
+    def _submit(self, claim: str, job: Job) -> Outcome | None:
+        """Give None if the worker has left, since Dask would wait for it for ever."""
+        from distributed import KilledWorker
+
+        future = self._client.submit(_do_once, self._name, claim, job, workers=[self._worker], pure=False)
+        while not self._closed:
+            with suppress(TimeoutError, KilledWorker):
+                outcome: Outcome = future.result(timeout=_POLL_SECONDS)
+                return outcome
+            if future.status == "error" or self._worker not in self._client.nthreads():
+                break
+        future.cancel()
+        return None
 
 
 @contextmanager
@@ -65,15 +83,17 @@ def cluster_lanes(address: str, count: int | None) -> Iterator[list[ClusterLane]
         yield [ClusterLane(client, workers[index % len(workers)]) for index in range(count or len(workers))]
 
 
-def _do_once(lane: str, key: str, job: Job) -> tuple[str, Outcome | None]:
-    """Claim the job before it starts, because Dask gives the tasks of a lost worker to another."""
-    from distributed import Event, get_worker
+def _do_once(lane: str, claim: str, job: Job) -> Outcome:
+    """Claim the job before it starts, so that one which a lost worker had begun is never begun again."""
+    from distributed import Event
 
-    claimed: Any = Event(key)  # type: ignore[no-untyped-call]
+    claimed: Any = Event(claim)  # type: ignore[no-untyped-call]
     if claimed.is_set():
-        return get_worker().address, None
+        # Learning has no row of its own to record the loss in, and no executor is to blame.
+        row = failed_row(job, _LOST) if job.run else None
+        return Outcome(row=row, files=job.files, error=_LOST, unprepared=row is None)
     claimed.set()
-    return get_worker().address, _lanes_here.setdefault(lane, LocalLane()).do(job)
+    return _lanes_here.setdefault(lane, LocalLane()).do(job)
 
 
 def _close_here(lane: str, at_once: bool) -> None:

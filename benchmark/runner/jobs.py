@@ -58,6 +58,8 @@ class Job:
     """None to learn."""
     files: Files = field(factory=dict, repr=False)
     timeout: float
+    learning_error: str | None = None
+    """If set, the run fails for this reason without calling the executor."""
 
 
 @frozen(kw_only=True)

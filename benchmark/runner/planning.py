@@ -12,6 +12,7 @@ from attrs import frozen
 import anchor
 from anchor.core.registry import Registry
 from benchmark.runner.jobs import SuiteSource
+from benchmark.runner.provenance import publishable
 from benchmark.suite import Case
 
 RowKey = tuple[str, str, str | None, str, str | None, str, int, int, int | None]
@@ -55,7 +56,7 @@ class Trial:
     @property
     def rerun(self) -> str:
         source = self.source
-        words = ["--dataset", source.dataset.name] if source.dataset else ["--suite", source.name]
+        words = ["--dataset", publishable(source.dataset)] if source.dataset else ["--suite", source.name]
         words += ["--executors", self.executor, "--task", self.case.task]
         words += ["--level", self.case.level] if self.case.level else []
         words += ["--language", self.case.language, "--seed", str(source.seed)]

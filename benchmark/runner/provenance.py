@@ -48,6 +48,12 @@ def machine() -> str:
     return f"{platform.system()} {platform.machine()}, {cores} cores, {memory} GB, Python {platform.python_version()}"
 
 
+def publishable(path: Path) -> str:
+    """Name a file from the working folder, or by its name alone if it lies elsewhere."""
+    path = path.resolve()
+    return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name
+
+
 def without_local_paths(row: anchor.Row, workdir: Path | None = None) -> anchor.Row:
     """Name this machine's folders by their purpose, since rows are published."""
     folders = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attrs import evolve
@@ -76,6 +76,8 @@ def open_results(folder: Path, *, resume: bool) -> Iterator[Results]:
     try:
         yield Results(folder, _earlier_rows(folder / RUNS, resume))
     finally:
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from attrs import evolve, frozen
 
-from benchmark.runner.jobs import Job, Outcome, SuiteSource, failed_row
+from benchmark.runner.jobs import Job, Outcome, SuiteSource
 from benchmark.runner.planning import Trial
 from benchmark.suite import Case
 
@@ -87,13 +87,9 @@ class Schedule:
         learned = self._learned[lesson] if lesson else Outcome()
         outcome = learned
         for run in range(1, trial.runs + 1):
-            job = evolve(job, run=run, files=outcome.files)
-            if outcome.unprepared:
-                pass  # A later run starts from what this one would have saved, so it cannot be measured either.
-            elif learned.error:
-                outcome = Outcome(row=failed_row(job, f"while learning on the original page, {learned.error}"))
-            else:
-                outcome = lane.do(job)
+            # A run starts from what the one before it saved, so it cannot be measured if that one was not.
+            if not outcome.unprepared:
+                outcome = lane.do(evolve(job, run=run, files=outcome.files, learning_error=learned.error))
             with self._changed:
                 if self._stopped:
                     return

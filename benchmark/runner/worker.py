@@ -50,6 +50,8 @@ class Worker:
                 blank = self._blank_row(job, task, tab)
             except Exception as error:
                 return Outcome(error=f"{type(error).__name__}: {error}", unprepared=True)
+            if job.learning_error:
+                return Outcome(row=evolve(blank, error=f"while learning on the original page, {job.learning_error}"))
             workdir = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
             _unpack(job.files, workdir)
             self._announce(Started(blank))

@@ -67,7 +67,7 @@ def _parsed(html: str, workdir: Path) -> Iterator[Any]:
         yield Selector(html, adaptive=True, storage_args=storage)
     finally:
         # Scrapling keeps the connection in a cache, and the folder is about to be copied.
-        SQLiteStorageSystem.cache_clear()
+        SQLiteStorageSystem.cache_clear()  # type: ignore[attr-defined]
 
 
 @anchor.hookimpl

@@ -43,7 +43,7 @@ class ScriptStep:
 def script_steps(brief: anchor.Brief) -> list[ScriptStep]:
     steps = []
     for number, step in enumerate(brief.script, 1):
-        action, selector, value, options = [*step, None, None, None][:4]
+        action, (selector, value, options) = step[0], [*step[1:], None, None, None][:3]
         selector, value = filled(selector or "", brief.params), filled(value, brief.params)
         steps.append(ScriptStep(number, action, selector, value, (options or {}).get("dialog")))
     return steps

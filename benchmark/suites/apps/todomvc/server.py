@@ -6,7 +6,6 @@ from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from benchmark.cache import npm_package
 from benchmark.suites.apps.changes import Records
@@ -27,11 +26,11 @@ _HISTORY = Path(__file__).parent / "history.js"
 
 class _Handler(Files):
     def do_GET(self) -> None:
-        if urlsplit(self.path).path != "/":
+        index = Path(self.translate_path(self.path), "index.html")
+        if not index.is_file():
             super().do_GET()
             return
-        page = Path(self.directory, "index.html").read_bytes()
-        page = page.replace(b"</head>", b"<script>" + _HISTORY.read_bytes() + b"</script></head>", 1)
+        page = index.read_bytes().replace(b"</head>", b"<script>" + _HISTORY.read_bytes() + b"</script></head>", 1)
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", "text/html; charset=utf-8")
         self.send_header("Content-Length", str(len(page)))
@@ -43,9 +42,11 @@ class TodoMvc(StaticApplication):
     """The state lives in the browser, so `records` gives what the last `read` found."""
 
     def __init__(self, implementation: str) -> None:
-        folder = npm_package("todomvc", "0.1.1") / "examples" / implementation
+        folder = npm_package("todomvc", "0.1.1") / "examples"
         self._history: dict[str, Any] = {}
         super().__init__(partial(_Handler, directory=str(folder)))
+        # Some implementations load their files by way of their folder's name.
+        self.url += f"/{implementation}"
 
     def reset(self) -> None:
         self._history = {}

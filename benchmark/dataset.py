@@ -173,7 +173,9 @@ def _texts(fields: dict[str, Any], *keys: str) -> list[str]:
 
 def _steps(fields: dict[str, Any], *keys: str) -> list[Any]:
     value = _unpacked(_first(fields, keys) or [])
-    steps = [_unpacked(step) for step in value] if isinstance(value, list) else [value]
+    if not isinstance(value, list):
+        raise ValueError(f"`{keys[0]}` must be a list of steps, or a text that holds one as valid JSON")
+    steps = [_unpacked(step) for step in value]
     for number, step in enumerate(steps, 1):
         if not isinstance(step, dict) and not (isinstance(step, list) and step and isinstance(step[0], str)):
             raise ValueError(f"step {number} of `{keys[0]}` must be a list that begins with an action")

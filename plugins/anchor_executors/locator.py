@@ -30,7 +30,7 @@ class Codegen:
             selector = _selector_of(element.normalize())
             # Codegen never finds the subject of a text assertion by its text.
             if step.action != "expect_text" or not re.search(r"text=|\[name=", selector):
-                selectors[step.number] = selector
+                selectors[step.number] = {"css": step.selector, "locator": selector}
 
         if not brief.script:
             return
@@ -46,8 +46,11 @@ class Codegen:
         recording: dict[str, Any] = json.loads((brief.workdir / _RECORDING).read_text())
 
         def locate(tab: Page, step: ScriptStep) -> Locator:
-            if selector := recording["selectors"].get(str(step.number)):
-                return tab.locator(_with_params(selector, recording["params"], brief.params))
+            if recorded := recording["selectors"].get(str(step.number)):
+                selector = _with_params(recorded["locator"], recording["params"], brief.params)
+                # Where a parameter picks another element, nobody would keep a locator that cannot follow it.
+                if step.selector == recorded["css"] or selector != recorded["locator"]:
+                    return tab.locator(selector)
             return by_css(tab, step)
 
         return replay(script_steps(brief), page, Finder(locate), brief.workdir)

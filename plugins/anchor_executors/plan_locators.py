@@ -70,6 +70,7 @@ def _by_description(page: Page, step: Mapping[str, Any]) -> Locator:
         choices.append(page.get_by_text(target, exact=True).filter(visible=True))
     if within := step.get("within"):
         # Of nested containers the last is the innermost.
-        around = page.locator(_CONTAINERS).filter(has_text=within)
-        choices = [around.filter(has=choice).last.locator(choice) for choice in choices]
+        texts = [page.get_by_text(within, exact=exact) for exact in (True, False)]
+        places = [page.locator(_CONTAINERS).filter(has=text) for text in texts]
+        choices = [place.filter(has=choice).last.locator(choice) for place in places for choice in choices]
     return next((choice for choice in choices if choice.count()), choices[1])

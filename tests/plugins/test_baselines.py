@@ -10,7 +10,8 @@ from benchmark.serving import serve_folder
 
 FORM = """<!doctype html><main><h1>Team</h1><label>Note <input id=note></label>
 <iframe id=prefs srcdoc="<label>Size <select id=size><option>S<option>M</select></label>"></iframe>
-<ul><li>Ada <a id=Ada href=#Ada>Open Ada</a><li>Rui <a id=Rui href=#Rui>Open Rui</a></ul>
+<ul><li><b>Ada</b> <a id=Ada href=#Ada>Open Ada</a><li><b>Rui</b> <a id=Rui href=#Rui>Open Rui</a>
+<li><b>Rui Jr</b> <a id=junior href=#junior>Edit</a></ul>
 <button id=save class=primary
   onclick="if (confirm('Sure?')) out.value = 'Kept ' + note.value + location.hash">Save</button>
 <output id=out></output></main>"""
@@ -21,7 +22,7 @@ SCRIPT = [
     ["click", "#save", None, {"dialog": "accept"}],
     ["expect_url", "", "#{who}"],
     ["expect_value", "#note", "{{a}}"],
-    ["expect_count", "li", 2],
+    ["expect_count", "li", 3],
     ["expect_no_text", ".error", "Failed"],
     ["expect_text", "output", "Kept"],
 ]
@@ -83,6 +84,12 @@ def test_with_no_original_page_the_locators_come_from_the_plan(task_on, page):
         {"action": "click", "target": "Save", "dialog": "accept", "expect": {"text": "Kept"}},
     ]
     assert anchor.judge(evolve(task_on("new_id", "Rui"), plan=plan), Codegen(), page).clean
+
+
+def test_a_locator_that_cannot_follow_a_parameter_gives_way_to_the_script_s_selector(task_on, page, tmp_path):
+    page.goto(task_on("original").url)
+    Codegen().learn(brief_for(task_on("original", "junior"), workdir=tmp_path), page)
+    assert anchor.judge(task_on("original", "Rui"), Codegen(), page, workdir=tmp_path).clean
 
 
 def test_an_empty_script_claims_nothing(page, tmp_path):

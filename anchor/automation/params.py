@@ -57,8 +57,12 @@ def bind_step(step: Step, params: Mapping[str, object]) -> Step:
     changes = _bound_texts(step, _STEP_TEXTS, params)
     if step.action == "goto" and isinstance(step.value, str):
         changes["value"] = fill_address(step.value, params)
-    if step.action == "check" and changes.get("value", "").strip():
-        changes["value"] = "yes" if is_yes(changes["value"]) else "no"
+    # An empty value must never read as the yes that a `check` with no value means.
+    if step.action == "check" and "value" in changes:
+        if changes["value"].strip() or not step.if_empty:
+            changes["value"] = "yes" if is_yes(changes["value"]) else "no"
+        elif step.if_empty == "clear":
+            changes["value"] = "no"
     for key in ("expect", "skip_if"):
         changes[key] = tuple(evolve(each, **_bound_texts(each, _EXPECT_TEXTS, params)) for each in getattr(step, key))
     return evolve(step, **changes)

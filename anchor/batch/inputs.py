@@ -145,7 +145,6 @@ def _may_be_empty(automation: Automation, name: str, params: Mapping[str, str]) 
 
 
 def _value_is_empty(step: Step, params: Mapping[str, str]) -> bool:
-    texts = step.value if isinstance(step.value, tuple) else (step.value or "",)
-    if any(name not in params for text in texts for name in placeholders(text)):
+    if not isinstance(step.value, str) or any(name not in params for name in placeholders(step.value)):
         return False
-    return not any(fill_in(text, params).strip() for text in texts)
+    return not fill_in(step.value, params).strip()

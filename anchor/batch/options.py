@@ -22,4 +22,4 @@ class RunOptions(TypedDict, total=False):
     choose: Callable[[str, Sequence[str]], int | None] | None
     browser: BrowserOptions | None
     timeout: float
-    screenshots: Path | None
+    screenshots: str | Path | None

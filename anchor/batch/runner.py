@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol
 
 from attrs import evolve
 from playwright.sync_api import Error, Page
@@ -17,9 +18,8 @@ from anchor.batch.options import RunOptions
 from anchor.batch.outcome import Outcome, unknown
 from anchor.browser.launch import open_page
 from anchor.core.errors import AnchorError
-
-if TYPE_CHECKING:
-    from anchor.engine.result import Result
+from anchor.engine.result import Result
+from anchor.engine.run import run
 
 # Playwright and the browser keep something of every request until they close.
 ROWS_PER_BROWSER = 200
@@ -56,10 +56,8 @@ class PageRunner:
         self._page.on("popup", lambda popup: self._popups.append(popup))
 
     def run(self, line: int, params: Mapping[str, str]) -> Outcome:
-        from anchor.engine.run import run
-
         self._rows_run += 1
-        screenshots = self._screenshots and self._screenshots / f"line-{line}"
+        screenshots = self._screenshots and Path(self._screenshots) / f"line-{line}"
         try:
             outcome = _outcome(
                 run(self._automation, page=self._page, params=params, screenshots=screenshots, **self._options)

@@ -17,6 +17,7 @@ from anchor.core.errors import AnchorError
 COMMANDS = (
     "run",
     "check",
+    "plan",
     "repairs",
     "settle",
 )  # fmt: skip

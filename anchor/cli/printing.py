@@ -32,6 +32,8 @@ def plural(count: int, noun: str) -> str:
 
 
 def print_result(result: Result, *, show_outputs: bool) -> None:
+    for warning in result.warnings:
+        warn(f"warning: {warning}")
     for repair in result.repairs:
         say(f"repaired: {repair}")
     if show_outputs:

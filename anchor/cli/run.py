@@ -87,11 +87,15 @@ def _run(args: argparse.Namespace) -> int:
 
 def _run_once(args: argparse.Namespace) -> int:
     from anchor.batch.outputs import write_outputs
+    from anchor.engine.interrupts import Interrupted
     from anchor.engine.run import run
 
     if args.outputs:
         _require_writable(args.outputs, args.file)
-    result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
+    try:
+        result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
+    except Interrupted as interrupted:
+        result = interrupted.result
     if args.json:
         print(json.dumps(result.to_dict(), indent=2))
     else:

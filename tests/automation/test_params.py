@@ -50,6 +50,15 @@ def test_binding_fills_every_text_of_a_step_and_of_its_conditions():
     assert bind_step(Step(action="check", target="Paid", value="{x}"), {"x": " NÃO"}).value == "no"
 
 
+def test_an_empty_value_never_ticks_a_box():
+    def bound(if_empty):
+        return bind_step(Step(action="check", target="Paid", value="{x}", if_empty=if_empty), {"x": ""}).value
+
+    assert (bound("clear"), bound("skip")) == ("no", "")
+    with pytest.raises(AnchorError, match="neither yes nor no"):
+        bound(None)
+
+
 @pytest.mark.parametrize("name", ['a"], [data-name="b', "1 > *", "O'Neil\\"])
 def test_a_value_in_a_selector_stays_text(page, name):
     page.set_content('<p data-name="b">other</p><p>mine</p>')

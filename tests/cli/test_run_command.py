@@ -1,0 +1,130 @@
+import io
+import json
+import re
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from anchor.batch.outcome import unknown
+from anchor.cli import main, prompts
+from tests.batch.desk import copy_automations, open_desk, read_rows, write_rows
+from tests.batch.scripted import Scripted
+
+BASE = "--param=base=http://127.0.0.1"
+
+
+@pytest.fixture
+def anchor_command(tmp_path, monkeypatch, capsys):
+    """Gives the exit status, the standard output and the standard error of a command on add-member.toml."""
+    monkeypatch.chdir(tmp_path)
+    copy_automations(tmp_path)
+
+    def call(name, *arguments):
+        # A thread, since this one may already have pytest-playwright's Playwright.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(main, [name, "add-member.toml", *arguments]).result(), *capsys.readouterr()
+
+    return call
+
+
+def member(desk, name):
+    return f"--param=base={desk.url}", f"--param=name={name}", "--param=zip=007"
+
+
+def test_a_repair_is_refused_by_no_heal_then_made_listed_and_undone(anchor_command):
+    with open_desk() as desk:
+        status, out, _ = anchor_command("run", *member(desk, "Ada"), "--json", "--outputs=out.csv")
+        assert (status, json.loads(out)["status"], read_rows(Path("out.csv"))) == (0, "done", [{"number": "1"}])
+
+        desk.save_label = "Submit"
+        status, _, err = anchor_command("run", *member(desk, "Bo"), "--no-heal", "--timeout=1", "--screenshots=shots")
+        assert status == 1
+        assert re.search(r"failed: step 3: target_not_found.*Save.*closest candidates:.*Submit", err, re.DOTALL)
+        assert Path(re.search(r"screenshot: (.*)", err)[1]).read_bytes().startswith(b"\x89PNG")
+
+        status, out, _ = anchor_command("run", *member(desk, "Cy"))
+        assert (status, "repaired: step 3" in out, "number: 2" in out) == (0, True, True)
+    assert desk.names() == ["Ada", "Cy"]
+    assert re.search(r"step 3.*before:.*Save.*after:.*Submit.*\n1 repair\n", anchor_command("repairs")[1], re.DOTALL)
+    assert anchor_command("undo")[1].startswith("undone: step 3")
+    assert (anchor_command("repairs")[1], anchor_command("undo")[0]) == ("0 repairs\n", 2)
+
+
+def test_ctrl_c_while_a_write_is_unanswered_is_unknown(tmp_path):
+    with open_desk() as desk:
+        desk.held = {"Ada"}
+        command = [sys.executable, "-m", "anchor", "run", copy_automations(tmp_path), *member(desk, "Ada"), "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+            assert desk.holding.wait(120)
+            run.send_signal(signal.SIGINT)
+            result = json.load(run.stdout)
+    assert (run.returncode, result["status"], result["code"]) == (3, "unknown", "interrupted")
+
+
+@pytest.mark.slow
+def test_a_changed_write_goes_only_when_approved(anchor_command, monkeypatch):
+    with open_desk() as desk:
+        anchor_command("run", *member(desk, "Ada"))
+        desk.save_path = "/people"
+        held = ("--guard=always", "--frozen")
+        monkeypatch.setattr(prompts, "at_terminal", lambda: True)
+        for name, answer, status in (("Bo", "\n", 1), ("Cy", "y\n", 0)):
+            monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+            assert anchor_command("run", *member(desk, name), *held)[0] == status
+        assert anchor_command("run", *member(desk, "Di"), *held, "--json")[0] == 1
+        assert anchor_command("run", *member(desk, "Ed"), *held, "--approve")[0] == 0
+    assert desk.names() == ["Ada", "Cy", "Ed"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([BASE], "the parameter 'name' is missing"),
+        (["--param=hunter2"], "--param number 1 must be written NAME=VALUE"),
+        (["--param=a=1", "--param=a=2"], "given twice"),
+        (["--dry-run"], "--dry-run is for a batch"),
+        (["--outputs=add-member.toml/out.csv"], "cannot be written"),
+        (["--outputs=add-member.toml"], "would replace the automation"),
+        (["--csv=none.csv"], "none.csv: cannot be read"),
+        (["--csv=none.csv", "--workers=0"], "at least 1"),
+        (["--csv=none.csv", "--outputs=out.csv"], "use --results"),
+    ],
+)
+def test_bad_input_is_one_line_and_exit_status_2(anchor_command, arguments, message):
+    status, out, err = anchor_command("run", *arguments, "--json")
+    assert (status, json.loads(out)["status"], err.count("\n")) == (2, "bad_input", 1)
+    assert message in err
+    assert "hunter2" not in out + err
+
+
+def test_check_lists_the_parameters_and_finds_a_damaged_lock(anchor_command, tmp_path):
+    copy_automations(tmp_path, login=True)
+    assert anchor_command("check")[:2] == (
+        0, "add-member.toml: valid, 4 steps\nparameters: base, password (secret), name, zip\n",
+    )  # fmt: skip
+    Path("login.lock.json").write_text("<<<<<<<")
+    status, _, err = anchor_command("check")
+    assert (status, "login.lock.json: the lock is damaged" in err) == (2, True)
+
+
+def test_an_unknown_row_sets_the_exit_status_until_it_is_settled(anchor_command, monkeypatch):
+    runner = Scripted()
+    runner.outcomes = {"Bo": unknown("no \x1b[2Janswer")}
+    monkeypatch.setattr("anchor.batch.run.PageRunner", lambda *_: runner)
+    batch = ("run", BASE, f"--csv={write_rows(Path('rows.csv'), 'Ada', 'Bo')}")
+    status, out, err = anchor_command(*batch)
+    assert (status, out.splitlines()[0]) == (3, "2 rows: 1 done, 1 unknown (2 run now)")
+    assert "line 3: unknown: no ?[2Janswer" in err
+    row_id = anchor_command("settle")[1].split()[0]
+    assert anchor_command("settle", "--done", row_id)[:2] == (0, "0 rows to settle\n")
+    assert (anchor_command(*batch)[0], runner.take_names()) == (0, ["Ada", "Bo"])
+
+
+@pytest.mark.parametrize(("typed", "chosen"), [("2\n", 1), ("3\n", None), ("0\n", None), ("\n", None), ("", None)])
+def test_only_a_number_that_was_shown_is_a_choice(monkeypatch, typed, chosen):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    assert prompts.choose("Which?", ["Save", "Save as draft"]) == chosen

@@ -81,6 +81,9 @@ class Application:
                 return self._page("customer", bare=True)
             case "/login":
                 return self._page("login")
+            case "/members/ready":
+                time.sleep(SLOW_SECONDS)
+                return Response(body=b"{}", headers={"Content-Type": "application/json"})
             case "/receipt":
                 return self._page("message")
             case "/batch/42" if "dead_link" in self._quirks:

@@ -127,7 +127,7 @@ WRONG_TARGET = (
         "moving_page",
         jobs.suspend("en", "graphql", expects=True),
         Scene(quirks=["recycled_row"]),
-        Scene(quirks=["resorted_rows"]),
+        Scene(quirks=["resorted_rows"], walk={SUSPEND: [["hover", SUSPEND, None], click(SUSPEND)]}),
     ),
     Trap(
         "old_page",

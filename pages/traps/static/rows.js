@@ -1,6 +1,5 @@
 // Quirks of the table of members.
 
-const LOADING_MS = 2500;
 const ROW_HEIGHT = 56;
 const ROWS_IN_VIEW = 10;
 const body = document.querySelector("tbody");
@@ -24,7 +23,7 @@ export const ROW_QUIRKS = {
       document.querySelector("#loading").hidden = !busy;
     };
     show(rows.filter(({ dataset }) => dataset.name.endsWith("Jr")), true);
-    setTimeout(() => show(rows, false), LOADING_MS);
+    fetch("/members/ready").then(() => show(rows, false));
   },
 
   resorted_rows() {

@@ -45,7 +45,7 @@ def play(page, line, params):
             element.press_sequentially(value)
         case "upload":
             element.set_input_files(value)
-        case "click" | "check" | "uncheck":
+        case "click" | "hover" | "check" | "uncheck":
             getattr(element, action)()
         case _:
             raise ValueError(f"the player cannot {action}")

@@ -157,6 +157,7 @@ def test_the_example_package_is_installed_and_benchmarked(run, tmp_path):
     assert row.clean, row.error
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_runs_no_row_twice(run, tmp_path):
     from distributed import LocalCluster
 

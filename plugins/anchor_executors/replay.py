@@ -100,8 +100,8 @@ def replay(steps: Sequence[ScriptStep], page: Page, finder: Finder, workdir: Pat
 
 def _briefly(error: Exception) -> str:
     message, _, call_log = str(error).partition("Call log:")
-    cover = re.search(r"<.* intercepts pointer events", call_log)
-    return " ".join(message.split())[:400] + (f" {cover[0]}" if cover else "")
+    details = [re.search(pattern, call_log) for pattern in (r"waiting for .*", r"<.* intercepts pointer events")]
+    return " ".join([" ".join(message.split())[:400], *(found[0] for found in details if found)])
 
 
 class _Player:

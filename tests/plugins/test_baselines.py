@@ -70,6 +70,7 @@ def test_each_baseline_survives_the_changes_that_its_way_of_finding_allows(execu
         row = anchor.judge(task_on(name, "Rui"), executor, page, workdir=tmp_path)
         assert (row.success, row.claimed_success) == (name in survives, name in survives), row.error
         assert row.success or row.error.startswith("step 4: click #save")
+        assert row.success or ("get_by_role" if executor.name == "locator" else 'locator("#save")') in row.error
 
 
 def test_the_closing_assertion_keeps_a_script_from_a_false_success(task_on, page):

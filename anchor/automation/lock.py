@@ -154,7 +154,9 @@ def dump_lock(lock: Lock) -> str:
 def _dump(data: Any, indent: str) -> str:
     line = json.dumps(data, ensure_ascii=False)
     parts = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
-    if not any(isinstance(part, dict) or (len(line) > _WIDEST_LINE and isinstance(part, list | tuple)) for part in parts):
+    if not any(
+        isinstance(part, dict) or (len(line) > _WIDEST_LINE and isinstance(part, list | tuple)) for part in parts
+    ):
         return line
     inner = indent + "  "
     if isinstance(data, dict):

@@ -18,6 +18,8 @@ QUIET_FLAGS = (
     "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
     "--no-first-run",
 )  # fmt: skip
+# It opens a page in a third of the time, having no window to draw around it.
+_HEADLESS_SHELL = "chromium-headless-shell"
 _COMMANDS = (
     "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome",
     "microsoft-edge", "microsoft-edge-stable", "msedge",
@@ -46,13 +48,14 @@ class BrowserOptions:
     """A running browser: its DevTools address, or a Playwright server's `ws://` address."""
 
 
-def find_browser(playwright: Playwright, executable: str | Path | None = None) -> str:
+def find_browser(playwright: Playwright, executable: str | Path | None = None, *, headed: bool = False) -> str:
     """Take the setting, then Playwright's own Chromium, then Chrome, Chromium or Edge on this machine."""
     if setting := executable or os.environ.get(BROWSER_SETTING):
         if found := shutil.which(setting):
             return str(found)
         raise AnchorError(f"there is no browser at {setting}; correct {BROWSER_SETTING} or --browser")
-    for place in (playwright.chromium.executable_path, *_COMMANDS, *map(os.path.expandvars, _INSTALL_PATHS)):
+    shell = () if headed else (_HEADLESS_SHELL,)
+    for place in (playwright.chromium.executable_path, *shell, *_COMMANDS, *map(os.path.expandvars, _INSTALL_PATHS)):
         if found := shutil.which(place):
             return found
     raise AnchorError(
@@ -64,7 +67,7 @@ def find_browser(playwright: Playwright, executable: str | Path | None = None) -
 def launch(playwright: Playwright, options: BrowserOptions | None = None, flags: Sequence[str] = ()) -> Browser:
     options = options or BrowserOptions()
     if not options.connect:
-        path = find_browser(playwright, options.executable)
+        path = find_browser(playwright, options.executable, headed=options.headed)
         return playwright.chromium.launch(
             executable_path=path, headless=not options.headed, handle_sigint=False, args=[*QUIET_FLAGS, *flags]
         )
@@ -92,7 +95,7 @@ def open_page(options: BrowserOptions | None = None) -> Iterator[Page]:
 
 def _open_context(playwright: Playwright, options: BrowserOptions, stack: ExitStack) -> BrowserContext:
     if options.profile:
-        path = find_browser(playwright, options.executable)
+        path = find_browser(playwright, options.executable, headed=options.headed)
         context = playwright.chromium.launch_persistent_context(
             options.profile, executable_path=path, headless=not options.headed, handle_sigint=False, args=QUIET_FLAGS
         )

@@ -22,6 +22,7 @@ _BODY_SECONDS = 3.0
 _LONGEST_BODY = 1_000_000
 _DRAIN_SECONDS = 0.05
 """Removing a route releases whatever it has not yet decided on, so Playwright first gets this long to ask."""
+_UNROUTE_SECONDS = 1.0
 _EVERYTHING = "**/*"
 
 
@@ -107,8 +108,9 @@ class Traffic:
                     self._ended(request)
 
     def _unroute(self, owner: Any) -> None:
-        with suppress(Error):
-            owner.unroute(_EVERYTHING, self._decide)
+        # The handler is off at once; the browser's confirmation waits for any navigation that hangs.
+        with suppress(Error, TimeoutError):
+            bounded(owner, "unroute", _EVERYTHING, self._decide, seconds=_UNROUTE_SECONDS)
 
     def _is_ours(self, request: Request) -> bool:
         try:

@@ -96,10 +96,8 @@ def _expect_holds(run: Run, current: StepRun) -> bool:
 def is_logged_out(seen: Seen, each: Watched) -> bool:
     """An expired login answers with a redirect, as success does."""
     reply = each.exchange.reply
-    if (
-        reply is None
-        or (any(entry.field and "pass" in entry.field for entry in each.around.entered)
-        and not leads_to_login(reply))
+    if reply is None or (
+        any(entry.field and "pass" in entry.field for entry in each.around.entered) and not leads_to_login(reply)
     ):
         return False
     return leads_to_login(reply) or (

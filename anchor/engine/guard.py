@@ -132,7 +132,9 @@ class Guard:
         asked_for = likeness(around.label, identifier_words(sent.path.rstrip("/").rpartition("/")[2])) > 0
         by_itself = sent.is_aside or sent.is_telemetry(has_typed_value=around.has_typed_value(sent))
         incidental = (
-            matched.optional if matched else (by_itself and not asked_for) or (not self._acts and sent.kind != "document")
+            matched.optional
+            if matched
+            else (by_itself and not asked_for) or (not self._acts and sent.kind != "document")
         )
         self.watched.append(Watched(exchange, self._step, around, incidental or self._nothing_may_leave, matched))
 

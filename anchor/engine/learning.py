@@ -13,7 +13,7 @@ from anchor.automation.lock import Effect, Learned, Repair, SavedRepair
 from anchor.automation.params import fill_in, placeholders
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.exact import readings_of
-from anchor.grounding.likeness import consequences, same_label
+from anchor.grounding.likeness import same_label
 from anchor.grounding.memory import Memory, namesakes_of, remember, reworded
 from anchor.grounding.outcome import Wanted
 from anchor.writes.answer import answer_of
@@ -190,11 +190,10 @@ def _only_opens(run: Run, current: StepRun) -> bool:
     if following is None or choice is None or current.snapshot is None or current.step.action not in ("click", "hover"):
         return False
     if (
-        (effect
-        and (effect.navigates or effect.storage))
+        (effect and (effect.navigates or effect.storage))
         or current.step.expect
         or consequences(choice.control.label) - {"save"}
     ):
         return False
     wrote = any(not each.incidental for each in run.guard.of_step(current.number))
-    return not wrote and not current.data and not namesakes_of(following.control, current.snapshot.controls)
+    return not wrote and not namesakes_of(following.control, current.snapshot.controls)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from anchor.automation.steps import Step
 from anchor.browser.tab import Tab
 from anchor.engine.learning import recall
 from anchor.engine.state import Run, StepRun
@@ -14,7 +13,7 @@ _READS_PLAIN_TEXT = frozenset({"click", "double_click", "hover", "extract", "exp
 
 
 def wanted_by(run: Run, current: StepRun) -> Wanted:
-    step: Step = current.step
+    step, learned = current.step, current.learned
     earlier = [each for each in run.steps if each is not current]
     return Wanted(
         action=step.action,
@@ -29,6 +28,11 @@ def wanted_by(run: Run, current: StepRun) -> Wanted:
         other_targets=tuple(target for target in run.targets if target != current.written.target),
         excluded=frozenset(current.excluded),
         eliminate=run.options.uses("elimination"),
+        can_be_caught=bool(
+            step.expect
+            or (learned and (learned.writes or learned.only_opens or (learned.effect and learned.effect.storage)))
+        ),
+        only_opens=bool(learned and learned.only_opens),
         follows_a_click=any(each.step.action in ("click", "press", "double_click") for each in earlier),
     )
 

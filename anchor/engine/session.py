@@ -186,7 +186,7 @@ class Session:
                     "verify_failed", f"the page was still busy after {tab.timeout:g} s, so skip_if cannot be decided"
                 )
             self.skipped = unmet(tab, step.skip_if, step) is None
-        is_empty = isinstance(step.value, str) and not step.value.strip()
+        is_empty = step.value is not None and not "".join(step.value).strip()
         if is_empty and step.if_empty == "fail" and not self.skipped:
             raise Stop("action_error", "the value is empty")
         return self.skipped or (is_empty and step.if_empty == "skip")

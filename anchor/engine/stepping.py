@@ -60,6 +60,14 @@ def _is_needless(run: Run, current: StepRun, following: StepRun | None) -> bool:
     """A step that only opened something is skipped when its own target is gone and the next one is in reach."""
     if not (following and current.learned and current.learned.only_opens and run.options.uses("reveal")):
         return False
+    # Without its own target, a step that chose a record has not chosen it.
+    if (
+        current.step.within
+        or current.data
+        or (current.learned.memory and current.learned.memory.scope)
+        or current.step.expect
+    ):
+        return False
     if glance(run.tab, wanted_by(run, current)):
         return False
     run.tab.settle()

@@ -109,11 +109,8 @@ def _await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bo
             patience = LONG_PATIENCE_SECONDS if run.guard.missing() and seen.anything else PATIENCE_SECONDS
             if ended or is_fine or seen.invalid or seen.errors or now - idle_since > patience:
                 return watch.look()
-        if (
-            (now - began > tab.timeout + ANSWER_SECONDS * bool(own)
-            and not tab.traffic.navigating)
-            or (own
-            and now - max(began, tab.traffic.last_activity) > tab.timeout)
+        if (now - began > tab.timeout + ANSWER_SECONDS * bool(own) and not tab.traffic.navigating) or (
+            own and now - max(began, tab.traffic.last_activity) > tab.timeout
         ):
             return seen
         tab.pause()

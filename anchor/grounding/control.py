@@ -28,11 +28,16 @@ class Clues:
     value: str = ""
     """The `value` attribute of a button or box; never what was typed."""
     icon: str = ""
+    drawing: str = ""
+    """A digest of its icon's strokes."""
+    required: bool = False
+    rules: str = ""
+    """What the field accepts, such as `maxlength=8`."""
     form: str = ""
     submit: bool = False
     section: str = ""
     slot: str = ""
-    """Its place among the fields of its form, such as `2/5`."""
+    """Its place among the fields of its form or the buttons of its row, such as `2/5`."""
     dialog: bool = False
 
     @property

@@ -71,6 +71,13 @@ def covers(label: str, wanted: str) -> bool:
     )
 
 
+def added_words(label: str, wanted: str) -> list[Unit]:
+    """What `label` says that `wanted` does not."""
+    return min(
+        (_spare(meanings(label, by_phrase=way), meanings(wanted, by_phrase=way)) for way in (True, False)), key=len
+    )
+
+
 def numbers_differ(one: str, other: str) -> bool:
     numbers, other_numbers = re.findall(r"\d+", one), re.findall(r"\d+", other)
     return bool(numbers and other_numbers) and numbers != other_numbers
@@ -102,6 +109,15 @@ def consequences(label: str) -> frozenset[str]:
     if lexicon.begins_with(label, "harmless"):
         return frozenset()
     return frozenset(_keys(label, "consequences"))
+
+
+def names_another_field(one: str, other: str) -> bool:
+    """Each names a different one of the things that forms ask for: "Email" and "Phone"."""
+    kinds = [
+        {key for unit in meanings(text) for key in unit if key[1:] in lexicon.phrases("field_kinds") and key[0] == "="}
+        for text in (one, other)
+    ]
+    return all(kinds) and not kinds[0] & kinds[1] and likeness(one, other) == 0
 
 
 def qualifiers(label: str) -> frozenset[str]:

@@ -19,7 +19,8 @@ LABEL_WEIGHT = 6.0
 """An unchanged name outweighs any two identifiers."""
 _EXACT_WEIGHTS = {
     "field": 3.0, "href": 4.0, "test_id": 2.0, "id": 1.5, "value": 1.5,
-    "form": 0.75, "slot": 1.0, "submit": 1.0, "role": 1.0, "dialog": 0.5,
+    "form": 0.75, "slot": 0.9, "submit": 1.25, "role": 1.0, "dialog": 0.5,
+    "drawing": 2.5, "required": 1.25, "rules": 1.25,
 }  # fmt: skip
 _WORDED_WEIGHTS = {"hint": 1.5, "section": 0.75, "icon": 1.5}
 _CLASSES_WEIGHT = 0.75
@@ -148,10 +149,8 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
         in_own_record = scope is not None and control.record == target.record
         if not control.series or (family(control.role) == "entered" and not scope):
             neighbours[clues_of(control)] = None
-        elif (
-            repeats[control.frame, control.series, fold(control.label)] > 1
-            or (in_own_record
-            and control.role == "button")
+        elif repeats[control.frame, control.series, fold(control.label)] > 1 or (
+            in_own_record and control.role == "button"
         ):
             neighbours[_without_record_text(control)] = None
         if len(neighbours) == MOST_NEIGHBOURS:
@@ -175,7 +174,6 @@ def _without_record_text(control: Control) -> Clues:
         clues,
         near="",
         text="",
-        slot="",
         value=clues.value if clues.submit and clues.value.isalpha() else "",
         **numbered,
     )

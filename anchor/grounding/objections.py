@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, readings
-from anchor.grounding.lexicon import fold
+from anchor.grounding.lexicon import fold, identifier_words, meanings
 from anchor.grounding.likeness import (
     SAME_MEANING,
+    added_words,
     are_opposed,
     consequences,
     likeness,
+    names_another_field,
     numbers_differ,
     qualifiers,
     same_label,
@@ -36,8 +38,12 @@ def objection(
             synonym and f" {fold(value)} " in f" {fold(control.label)} "
         ):
             return f'it is not "{value}"'
-    if family(control.role) != "entered":
-        if conflict := other_operation(name, control) if name else "":
+    if family(control.role) == "entered":
+        if names_another_field(name, control.label):
+            return f'it asks for something other than "{name}"'
+    else:
+        reworded_option = family(control.role) == "ticked" and memory is not None and _same_identity(wanted, control)
+        if name and not reworded_option and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
             return conflict
         is_data = (
             memory.is_data
@@ -58,7 +64,18 @@ def objection(
     return ""
 
 
-def other_operation(name: str, control: Clues) -> str:
+def narrows(name: str, control: Control) -> bool:
+    """Whether a label keeps the old words and adds others that its surroundings do not account for.
+
+    "Save profile" in the section Profile is "Save"; "Save as PDF" is probably not.
+    """
+    if not 0 < likeness(name, control.label) < SAME_MEANING:
+        return False
+    context = meanings(f"{control.section} {identifier_words(control.form)}", by_phrase=False)
+    return any(not any(unit & other for other in context) for unit in added_words(control.label, name))
+
+
+def other_operation(name: str, control: Clues, *, only_opens: bool = False) -> str:
     """Whether a control announces an operation that `name` does not."""
     label = control.label
     if extra := qualifiers(label) - qualifiers(name):
@@ -68,7 +85,7 @@ def other_operation(name: str, control: Clues) -> str:
     old, new = consequences(name), consequences(label)
     if harm := (new - old) & _HARMFUL:
         return f'it may {" or ".join(sorted(harm))} something, which "{name}" does not'
-    if old and new and not same_consequence(name, label):
+    if old and new and not only_opens and not same_consequence(name, label):
         return f'it has another kind of consequence than "{name}"'
     return ""
 
@@ -85,7 +102,7 @@ def same_consequence(name: str, label: str) -> bool:
 def _same_identity(wanted: Wanted, control: Control) -> bool:
     """An address or a value in words names a page or an option. A number names whichever record has it today."""
     if wanted.memory is None:
-        return bool(control.href) and not any(map(str.isdigit, control.href))
+        return not any(map(str.isdigit, control.href + control.value))
     old = wanted.memory.target
     if old.href:
         return not any(map(str.isdigit, old.href)) and same_address(old.href, control.href)

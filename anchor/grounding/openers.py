@@ -41,7 +41,7 @@ def _also_does_more(label: str) -> bool:
 
 
 def _leaves_page(control: Control) -> bool:
-    return bool(control.href) and not control.href.startswith("#")
+    return bool(control.href) and (not control.href.startswith("#") or control.href.startswith(("#/", "#!")))
 
 
 def is_harmless(control: Control) -> bool:
@@ -55,6 +55,11 @@ def is_expander(control: Control) -> bool:
         return False
     worded = lexicon.begins_with(control.label, "expand") or lexicon.is_one_of(control.icon, "expand")
     return control.collapsed or control.role == "tab" or worded
+
+
+def says_more(control: Control) -> bool:
+    """An expander by its words, and not one that each row of a list has."""
+    return is_expander(control) and lexicon.begins_with(control.label, "expand") and not control.series
 
 
 def expanders(controls: Iterable[Control]) -> list[Control]:

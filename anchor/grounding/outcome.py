@@ -26,6 +26,10 @@ class Wanted:
     other_targets: tuple[str, ...] = ()
     excluded: frozenset[tuple[int, int]] = frozenset()
     eliminate: bool = True
+    can_be_caught: bool = False
+    """A wrong click would show: the step has an `expect`, or has learned what it writes or stores."""
+    only_opens: bool = False
+    """The step has been seen to do no more than show the next one's target."""
     follows_a_click: bool = False
     """An overlay on the page may be one that an earlier step opened."""
 

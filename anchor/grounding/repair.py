@@ -12,7 +12,7 @@ from anchor.grounding.description import Reading, family, is_usual_for
 from anchor.grounding.exact import readings_of, settle_ties, usable
 from anchor.grounding.likeness import SAME_MEANING, means_something_else, same_label
 from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, similarity
-from anchor.grounding.objections import objection
+from anchor.grounding.objections import narrows, objection
 from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls
 
@@ -24,6 +24,9 @@ MARGIN = 1.0
 _OTHER_MEANING = 2.0
 _OTHER_IDENTIFIER = 2.0
 """Counts against a control only where the page's other controls have kept theirs."""
+_NARROWING_AT_MOST = 0.5
+"""Less than the margin, so that shared words never decide for such a label by themselves."""
+_WORDING = ("name", "hint")
 _MOST_CONSIDERED = 40
 _SHOWN = 5
 
@@ -34,10 +37,18 @@ class _Scored:
     scope: Scope | None
     clues: dict[str, float]
     objection: str = ""
+    narrows: bool = False
+    """Its label has the old words and more, which is as true of a lookalike as of a reworded target."""
 
     @property
     def score(self) -> float:
         return sum(self.clues.values())
+
+    @property
+    def lead(self) -> float:
+        """The part of the score that counts when candidates compete."""
+        worded = sum(self.clues.get(clue, 0) for clue in _WORDING)
+        return self.score - max(worded - _NARROWING_AT_MOST, 0) * self.narrows
 
 
 def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
@@ -61,7 +72,11 @@ def _searches(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[tuple[Readin
     if wanted.within or wanted.memory:
         texts = [wanted.within or (learned.text if learned else None)]
     else:
-        items = [item for item in dict.fromkeys(r.item for r in readings) if item and item_controls(snapshot, item, None, is_guess=True)]
+        items = [
+            item
+            for item in dict.fromkeys(r.item for r in readings)
+            if item and item_controls(snapshot, item, None, is_guess=True)
+        ]
         texts = [*items, None]
     for text in texts:
         of_text = tuple(reading for reading in readings if wanted.within or reading.item == text) or readings[:1]
@@ -78,10 +93,8 @@ def _scored(wanted: Wanted, readings: tuple[Reading, ...], group: Scoped, snapsh
         if memory is None:
             if is_usual_for(wanted.action, control) or any(control.role in reading.roles for reading in readings):
                 scored.append(_Scored(control, scope, described_evidence(wanted, readings, control)))
-        elif (
-            family(control.role) == family(memory.target.role)
-            or (is_usual_for(wanted.action, control)
-            and wanted.action != "click")
+        elif family(control.role) == family(memory.target.role) or (
+            is_usual_for(wanted.action, control) and wanted.action != "click"
         ):
             scored.append(_Scored(control, scope, _remembered_evidence(wanted, memory, control)))
     scored = sorted(scored, key=lambda each: (-each.score, str(each.control)))
@@ -96,12 +109,19 @@ def _scored(wanted: Wanted, readings: tuple[Reading, ...], group: Scoped, snapsh
         else evolve(each, objection=objection(wanted, readings, each.control, each.scope, snapshot))
         for each in scored
     ]
+    if memory:
+        scored = [evolve(each, narrows=narrows(memory.target.label, each.control)) for each in scored]
     return sorted(scored, key=lambda each: -each.score)
 
 
 def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> dict[str, float]:
     clues = dict(evidence(memory.target, control))
-    if means_something_else(memory.target.label, control.label):
+    if means_something_else(memory.target.label, control.label) and not clues.keys() & {
+        "id",
+        "test_id",
+        "field",
+        "href",
+    }:
         clues["another meaning"] = -_OTHER_MEANING
     if control.picked:
         clues["selector"] = 1.5
@@ -144,17 +164,27 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     rivals = tuple(control for control, _ in group)
     standing = [each for each in scored if not each.objection]
     plausible = [each for each in standing if each.score >= FLOOR]
+    if plausible and plausible[0].narrows:
+        # What is left of its score may be no more than any newcomer has.
+        plausible = [each for each in standing if each.score >= FLOOR or each.lead > plausible[0].lead - MARGIN]
+    plausible.sort(key=lambda each: -each.lead)
 
     def choice(each: _Scored) -> Choice:
         clues = tuple(name for name, weight in each.clues.items() if weight > 0)
-        others = [other for other in plausible if other.control.label != each.control.label]
+        others = [
+            other
+            for other in plausible
+            if other.control.label != each.control.label and other.lead > each.lead - 2 * MARGIN and not other.narrows
+        ]
         return Choice(
             control=each.control, scope=each.scope, rivals=rivals, repaired=True, doubtful=True,
-            weak=each.score < STRONG, sole=not others, evidence=clues,
+            weak=each.lead < STRONG, sole=not others, evidence=clues,
         )  # fmt: skip
 
-    leaders = [each for each in plausible if each.score > plausible[0].score - MARGIN]
-    leaders = [each for each in leaders if not (each.control.hidden or each.control.covered)] or leaders
+    leaders = [each for each in plausible if each.lead > plausible[0].lead - MARGIN]
+    if len({each.control.label for each in leaders}) == 1:
+        leaders = [each for each in leaders if not each.control.hidden] or leaders
+    leaders = _without_lookalikes(wanted, leaders)
     if len(leaders) == 1:
         return choice(leaders[0])
     if len({each.control.label for each in leaders}) == 1:
@@ -164,6 +194,16 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     reasons = [Candidate(str(each.control), each.objection or "too little speaks for it") for each in scored[:_SHOWN]]
     shortlist = tuple(choice(each) for each in standing[:_SHOWN] if not each.control.hidden)
     return Miss(tied=tuple(map(choice, leaders)), candidates=tuple(reasons), shortlist=shortlist)
+
+
+def _without_lookalikes(wanted: Wanted, leaders: list[_Scored]) -> list[_Scored]:
+    """Between "Reserve a table" and "Book", take the second for "Reserve", but only where a wrong click would show."""
+    if not (wanted.memory and wanted.can_be_caught and family(wanted.memory.target.role) == "pressed"):
+        return leaders
+    others = [each for each in leaders if not each.narrows]
+    if len(others) == 1 and "another meaning" not in others[0].clues and others[0].control.label:
+        return others
+    return leaders
 
 
 def _by_identity(wanted: Wanted, memory: Memory, snapshot: Snapshot) -> Choice | None:

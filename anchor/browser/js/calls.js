@@ -7,7 +7,7 @@ const calls = {
   beginEffects, scrollToEnds,
   aimEffects: onNode((element) => void (since.element = element)),
   originOf: onNode(() => self.origin),
-  textDigest: () => [...document.body.innerText].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) | 0, 0),
+  textDigest: () => digestOf(document.body.innerText),
   leave: onNode((element) => void (holds(seenAs(element), focusedElement()) && focusedElement().blur())),
   passwords: () => findAll("input[type=password]").map((field) => field.value),
   isSelector: (selector) => {

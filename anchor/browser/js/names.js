@@ -95,12 +95,13 @@ function nearbyText(element, role) {
   };
   const sides = role === "checkbox" || role === "radio" ? ["nextSibling", "previousSibling"] : ["previousSibling"];
   for (let node = element, depth = 0; node && node !== document.body && depth < 5; node = parentOf(node), depth++) {
-    if (depth && otherFieldsIn(node, element)) break;
+    // A placeholder says more about a field than text that is not right beside it.
+    if (depth && (otherFieldsIn(node, element) || (depth > 1 && attr(element, "placeholder")))) break;
     for (const side of sides) {
       for (let sibling = node[side]; sibling; sibling = sibling[side]) {
         if (sibling.matches?.(FIELDS) ? isShown(sibling) : sibling.querySelector?.(FIELDS) && otherFieldsIn(sibling, element)) break;
         const text = usable(sibling);
-        if (hasLetters(text) && text.length <= 80) return text;
+        if (hasLetters(text)) return text.length <= 80 && (sides.length > 1 || !/\w{2}\.$/.test(text)) ? text : "";
       }
     }
   }
@@ -119,6 +120,13 @@ function iconWords(element) {
     if (attr(part, "aria-hidden") === "true" && !part.firstElementChild) words.push(part.textContent);
   }
   return tidy([...new Set(words)].join(" ")).slice(0, 60);
+}
+
+// An icon with no words is still the same drawing after a redesign of everything around it.
+function drawingOf(element) {
+  const strokes = [...element.querySelectorAll("path,circle,rect,line,polyline")].slice(0, 8);
+  const text = strokes.map((stroke) => attr(stroke, "d") || attr(stroke, "points") || stroke.localName).join();
+  return text && (digestOf(text) >>> 0).toString(16);
 }
 
 const ownHeading = remembered((container) => {

@@ -3,6 +3,7 @@
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const DROP_DOWNS = "[role=combobox],[aria-haspopup],[role=listbox]";
+const RULES = ["autocomplete", "inputmode", "maxlength", "minlength", "pattern"];
 const MOST_OPTIONS = 300;
 
 // A styled widget hides the real field and shows something else in its place. Returns what a person uses.
@@ -61,6 +62,8 @@ const isSubmit = (element) => element.matches("button,input") && /^(submit|image
 const isDisabled = (element) => element.matches(":disabled") || !!ancestor(element, "[aria-disabled=true]");
 const fieldsOf = remembered((box) => [...box.querySelectorAll(FIELDS)].filter((field) => roleOf(field) !== "button"));
 
+const buttonsOf = remembered((record) => [...record.querySelectorAll("a,button,[role=button]")]);
+
 // Where a form goes, and the hidden word that tells the server what to do with it.
 function purposeOf(form, element) {
   const address = addressOf(attr(element, "formaction") || attr(form, "action")).split(/[?#]/)[0] || `#${attr(form, "id")}`;
@@ -90,12 +93,12 @@ function describe(element, role, inFront) {
   const record = recordOf(seen);
   const isField = takesValue(role) || role === "checkbox" || role === "radio";
   const name = role === "group" ? nameOf(element) || ownHeading(element) : nameOf(element) || (standIn ? nameOf(standIn) : "");
-  const peers = isField && form && role !== "group" ? fieldsOf(form) : [];
+  const peers = role === "group" ? [] : isField ? (form ? fieldsOf(form) : []) : record ? buttonsOf(record) : [];
   const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
   const href = attr(element, "href");
   const control = {
     node: idOf(element), role, name, hidden,
-    near: !hasLetters(name) && (isField || !record) ? nearbyText(standIn && precedes(standIn, element) ? standIn : element, role) : "",
+    near: !hasLetters(name) && (isField || (!record && role !== "link" && !isSubmit(element))) ? nearbyText(standIn && precedes(standIn, element) ? standIn : element, role) : "",
     hint: tidy(attr(seen, "placeholder") || attr(seen, "data-placeholder") || attr(seen, "aria-placeholder") || attr(element, "title")),
     // An accessible name can differ from the words on the button.
     text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : "",
@@ -107,11 +110,14 @@ function describe(element, role, inFront) {
     type: element.localName === "input" && role === "textbox" ? element.type : element.localName === "textarea" ? "textarea" : "",
     value: !takesValue(role) && element.matches("button,[type=checkbox],[type=radio]") ? attr(element, "value") : "",
     icon: isField ? "" : iconWords(element),
+    drawing: isField ? "" : drawingOf(element),
+    required: element.required || attr(element, "aria-required") === "true",
+    rules: takesValue(role) ? RULES.filter((rule) => attr(element, rule)).map((rule) => `${rule}=${attr(element, rule)}`).join(" ") : "",
     options: optionsOf(element, role),
     form: form ? purposeOf(form, element) : "",
     submit: isSubmit(element),
     section: sectionOf(parentOf(record?.matches(ROWS) || (record && !isField) ? record : element)).slice(0, 80),
-    slot: peers.length && peers.length < 60 ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
+    slot: peers.length < 60 && peers.includes(element) ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
     form_node: idOf(form),
     record: idOf(record),
     series: record && !ancestor(element, MENUS) ? idOf(ancestor(parentOf(record), (node) => node.childElementCount > 1) || parentOf(record)) : 0,

@@ -40,15 +40,13 @@ def type_text(tab: Tab, control: Control, field: dict[str, Any], value: str, *, 
     keyboard = tab.page.keyboard
     if not field["empty"] and (by_keys or not value):
         tab.drive(keyboard, "press", "Backspace")
-    # A typed line break or tab would submit the form or leave the field. The last key is real, for key listeners.
-    if "\n" in value or "\t" in value or "\r" in value:
-        pasted, typed = value, ""
-    else:
-        pasted, typed = ("", value) if by_keys else (value[:-1], value[-1:])
-    if pasted:
-        tab.drive(keyboard, "insert_text", pasted)
-    if typed:
-        tab.drive(keyboard, "type", typed)
+    # A typed line break or tab would submit the form or leave the field.
+    if by_keys and value.isprintable():
+        tab.drive(keyboard, "type", value)
+    elif value:
+        tab.drive(keyboard, "insert_text", value)
+        # Some pages read a field only when a key comes up.
+        tab.drive(keyboard, "up", "Shift")
 
 
 def _iso_date(control: Control, value: str) -> str:

@@ -15,6 +15,8 @@ from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.repair import repair
 
 _CLICKS = frozenset({"click", "double_click"})
+_MILD = frozenset({"save", "confirm", "grant"})
+"""Where a learned effect must follow, these need no more than that. Paying, sending, deleting and reversing do."""
 _STEPS_BACK = 6
 
 
@@ -44,9 +46,17 @@ def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
     names = [wanted.memory.target.label] if wanted.memory else [reading.name for reading in readings_of(wanted)]
     name = max(names, key=lambda each: likeness(each, label))
     has_write = current.learned is not None and any(not shape.optional for shape in current.learned.writes)
-    if has_write or current.step.expect or not (consequences(name) or consequences(label)):
+    at_stake = consequences(label) | (frozenset() if wanted.only_opens else consequences(name))
+    if has_write or current.step.expect or not at_stake - (_MILD if wanted.can_be_caught else frozenset()):
         return
-    if likeness(name, label) >= SAME_MEANING or (choice.sole and (not label or same_consequence(name, label))):
+    if likeness(name, label) >= SAME_MEANING or (
+        choice.sole
+        and (
+            not label
+            or same_consequence(name, label)
+            or (wanted.only_opens and not at_stake - _MILD - consequences(name))
+        )
+    ):
         return
     doubt = f"{wanted} is gone, and {choice.control} may not do the same"
     if not (

@@ -12,13 +12,14 @@ from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Control
 from anchor.grounding.likeness import same_label
 from anchor.grounding.memory import clues_of
-from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page
+from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page, says_more
 from anchor.grounding.outcome import Choice, Miss, Wanted
 
 MOST_OPENERS = 8
 MOST_PAGES = 25
 MOST_SCREENS = 200
-_DEEPEST_NESTING = 4
+_DEEPEST_NESTING = 5
+_NEARBY_EXPANDERS = 3
 
 Find = Callable[[], Choice | Miss]
 
@@ -87,8 +88,8 @@ class _Search:
             except Unreachable as unreachable:
                 if unreachable.overlay is None:
                     self.tab.settle()
-                elif control.covered and self.wanted.follows_a_click and len(self.done) > 0:
-                    return False
+                elif self.done and control.covered:
+                    return False  # The search itself opened this, and what it looks for may be inside.
                 else:
                     dismiss.clear(self.run, self.current, control, unreachable.overlay)
             else:
@@ -113,7 +114,9 @@ class _Search:
             around = self.tab.on(target.key, "openersOf")
             tied, beside = (self.tab.controls(target.frame, around[key]) for key in ("tied", "beside"))
             openers = [control for control in tied if not control.submit and not control.selected]
-            openers += [c for c in beside if is_expander(c) or (guessing and is_harmless(c))]
+            openers += [control for control in beside if is_expander(control)]
+            openers += [control for control in self._nearest_first(target) if says_more(control)][:_NEARBY_EXPANDERS]
+            openers += [control for control in beside if guessing and is_harmless(control)]
             opener = next((control for control in openers if control.key not in self.tried), None)
             if opener is None and (parent := (target.frame, around["parent"])) not in self.tried and around["parent"]:
                 self.tried.add(parent)
@@ -125,6 +128,11 @@ class _Search:
             elif opener is None or not self._press(opener):
                 return
             yield
+
+    def _nearest_first(self, target: Control) -> list[Control]:
+        """ "Show more" comes after what it hides."""
+        position = next((index for index, control in enumerate(self._controls) if control.key == target.key), 0)
+        return [*self._controls[position:], *reversed(self._controls[:position])]
 
     def _expanders(self) -> Iterator[None]:
         for _ in range(MOST_OPENERS):

@@ -189,11 +189,7 @@ def _only_opens(run: Run, current: StepRun) -> bool:
     effect, choice = current.effect, current.choice
     if following is None or choice is None or current.snapshot is None or current.step.action not in ("click", "hover"):
         return False
-    if (
-        (effect and (effect.navigates or effect.storage))
-        or current.step.expect
-        or consequences(choice.control.label) - {"save"}
-    ):
+    if (effect and (effect.navigates or effect.storage)) or choice.control.submit:
         return False
     wrote = any(not each.incidental for each in run.guard.of_step(current.number))
     return not wrote and not namesakes_of(following.control, current.snapshot.controls)

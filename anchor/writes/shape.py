@@ -152,7 +152,7 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         is_row_box = all(_ID.fullmatch(value) or value in around.row_only for value in values)
         if is_row_box and around.row:
             return _id_slot(values, around)
-    for entry in sorted(reversed(around.entered), key=lambda entry: entry.field != name):
+    for entry in sorted(around.entered[::-1], key=lambda entry: entry.field != name):
         by_chance = entry.field != name and len(first) < _SHORT and (named_id or entry.field in sent.fields)
         if first and not by_chance and any(carries(value, typed) for value in values for typed in entry.values):
             return Slot("typed", (entry.step,))

@@ -110,7 +110,9 @@ def check_secrets(automation: Automation, source: str) -> None:
         if name in automation.defaults:
             raise AnchorError(f"{source}: defaults: the secret {name!r} cannot be stored; set {secret_variable(name)}")
     for number, key, name in parameter_uses(automation):
-        if name in automation.secrets and (key not in ("value", "expect") or automation.steps[number - 1].action != "fill"):
+        if name in automation.secrets and (
+            key not in ("value", "expect") or automation.steps[number - 1].action != "fill"
+        ):
             raise AnchorError(
                 f"{source}: {_place(number, key)}: the secret {name!r} may be used only as the value of a fill step"
             )

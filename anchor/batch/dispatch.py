@@ -80,9 +80,6 @@ class Dispatcher:
         with self._turn:
             if self._abandoned:
                 return
-            # Ctrl-C at a terminal closes the browser too, which is no fault of the row's.
-            if self.stopped == INTERRUPTED and outcome.status in ("failed", "invalid") and not outcome.wrote:
-                outcome = Outcome("pending")
             self._worklist.record(row, outcome)
             if outcome.status == "pending":
                 self.stopped = self.stopped or outcome.error

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from attrs import evolve
 from tqdm import tqdm
@@ -24,9 +24,11 @@ from anchor.batch.results import BatchResult, results_paths, summarise, write_re
 from anchor.batch.runner import PageRunner, Runner
 from anchor.batch.worklist import Row, Worklist
 from anchor.core.errors import AnchorError
+from anchor.engine.options import options_from
 
 # A few bad rows happen; this many together mean that the application or the login has gone wrong.
 STOP_AFTER = 5
+_ENGINE_OPTIONS = ("model", "guard", "approve", "choose", "timeout")
 
 
 def run_batch(
@@ -75,20 +77,24 @@ def run_batch(
         else:
             runners = [PageRunner(automation, options, inputs.secrets) for _ in range(min(workers or 1, due))]
         dispatcher = _dispatch(worklist, runners, due, stop_after, progress)
-        needs_attention = write_results(worklist, results, attention)
-        return evolve(
+        batch = evolve(
             summarise(worklist, dry_run=False),
             ran=dispatcher.ran,
             repairs=dispatcher.repairs,
             stopped=dispatcher.stopped,
-            results=results,
-            attention=attention if needs_attention else None,
         )
+        try:
+            needs_attention = write_results(worklist, results, attention)
+        except AnchorError as error:
+            # Rows have run, so this is not bad input. A spreadsheet that has the file open is the usual cause.
+            return evolve(batch, stopped=f"{error}; the journal has every row")
+        return evolve(batch, results=results, attention=attention if needs_attention else None)
 
 
-def _check_options(options: RunOptions, workers: int | None, stop_after: int) -> None:
+def _check_options(options: Mapping[str, Any], workers: int | None, stop_after: int) -> None:
     if unknown := [name for name in options if name not in RunOptions.__annotations__]:
         raise AnchorError(f"a batch takes no option {unknown[0]!r}")
+    options_from(**{name: value for name, value in options.items() if name in _ENGINE_OPTIONS and value is not None})
     if workers is not None and workers < 1:
         raise AnchorError(f"workers must be at least 1, not {workers}")
     if stop_after < 0:

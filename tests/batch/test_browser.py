@@ -1,8 +1,11 @@
 """Batches in a real browser, judged by what the server received."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -66,6 +69,19 @@ def test_a_browser_that_dies_is_replaced_and_its_row_is_unknown(desk, automation
         kill_with_children(driver.children()[0].pid)
     assert (batch.returncode, desk.names()) == (3, ["Ada", "Bo"])
     assert statuses(rows.with_suffix(".results.csv")) == {"Ada": "unknown", "Bo": "done"}
+
+
+@pytest.mark.slow
+def test_ctrl_c_at_a_terminal_lets_the_row_in_flight_end(desk, automation, rows):
+    desk.held = {"Ada"}
+    write_rows(rows, "Ada", "Bo")
+    command = [sys.executable, "-m", "anchor", "run", automation, "--csv", rows, "--param", f"base={desk.url}"]
+    with subprocess.Popen(command, start_new_session=True) as batch:
+        assert desk.holding.wait(120)
+        os.killpg(batch.pid, signal.SIGINT)
+        time.sleep(1)
+        desk.release.set()
+    assert (batch.returncode, statuses(rows.with_suffix(".results.csv"))) == (1, {"Ada": "done", "Bo": "pending"})
 
 
 @pytest.mark.slow

@@ -43,6 +43,27 @@ def test_results_that_cannot_be_written_stop_the_batch_before_any_row(batch, row
     assert runner.ran == []
 
 
+def test_results_that_cannot_be_written_at_the_end_lose_no_row(batch, rows, runner):
+    results = rows.with_suffix(".results.csv")
+
+    def block():
+        results.unlink()
+        results.mkdir()
+        return Outcome("done")
+
+    runner.outcomes = {"Ada": block}
+    result = batch(write_rows(rows, "Ada"))
+    assert (result.status, result.results, "cannot be written" in result.stopped) == ("done", None, True)
+    results.rmdir()
+    assert (batch().ran, read_rows(results)[0]["status"]) == (0, "done")
+
+
+@pytest.mark.parametrize("option", [{"guard": "never"}, {"timeout": 0}, {"page": None}, {"stop_after": -1}])
+def test_a_bad_option_is_refused_before_any_row(batch, rows, option):
+    with pytest.raises(AnchorError, match=next(iter(option))):
+        batch(write_rows(rows, "Ada"), **option)
+
+
 def test_outputs_are_written_as_csv_or_json(tmp_path):
     outputs = {"shop": "São Paulo", "tags": ["=a"], "stock": [{"Item": "Mug", "Left": "-2"}, {"Item": "Pen"}]}
     anchor.write_outputs(outputs, tmp_path / "out.json")

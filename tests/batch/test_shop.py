@@ -50,7 +50,7 @@ def test_the_examples_enter_products_and_read_them_back(admin, tmp_path):
 def test_500_rows_with_a_kill_halfway_leave_no_duplicate_and_no_row_unaccounted_for(admin, tmp_path):
     lines = [f"Item {number};{number:05};{number}.25;{('Kitchen', 'Office')[number % 2]}\n" for number in range(500)]
     (tmp_path / "many.csv").write_text("Name;SKU;Price;Category\n" + "".join(lines))
-    batch = command(admin, "add-product.toml", "--csv", "many.csv", "--key", "SKU", "--workers", "2")
+    batch = command(admin, "add-product.toml", "--csv", "many.csv", "--key", "SKU")
     with subprocess.Popen(batch) as first:
         while len(entered(admin)) < 250:
             assert first.poll() is None
@@ -61,7 +61,7 @@ def test_500_rows_with_a_kill_halfway_leave_no_duplicate_and_no_row_unaccounted_
     results = {row["SKU"]: row["status"] for row in read_rows(tmp_path / "many.results.csv")}
     unknown = [sku for sku in results if results[sku] == "unknown"]
     assert Counter(results.values()) == Counter(done=500 - len(unknown), unknown=len(unknown))
-    assert len(unknown) <= 2
+    assert len(unknown) <= 1
     assert status == (3 if unknown else 0)
 
     there = {product["sku"] for product in entered(admin)}

@@ -11,6 +11,9 @@ import pytest
 
 from anchor.batch.outcome import unknown
 from anchor.cli import main, prompts
+from anchor.cli.printing import print_result
+from anchor.engine.result import Result, Write
+from anchor.grounding.outcome import Candidate
 from tests.batch.desk import copy_automations, open_desk, read_rows, write_rows
 from tests.batch.scripted import Scripted
 
@@ -43,7 +46,7 @@ def test_a_repair_is_refused_by_no_heal_then_made_listed_and_undone(anchor_comma
         desk.save_label = "Submit"
         status, _, err = anchor_command("run", *member(desk, "Bo"), "--no-heal", "--timeout=1", "--screenshots=shots")
         assert status == 1
-        assert re.search(r"failed: step 3: target_not_found.*Save.*closest candidates:.*Submit", err, re.DOTALL)
+        assert re.search(r"failed: step 3: target_not_found.*Save.*Submit", err, re.DOTALL)
         assert Path(re.search(r"screenshot: (.*)", err)[1]).read_bytes().startswith(b"\x89PNG")
 
         status, out, _ = anchor_command("run", *member(desk, "Cy"))
@@ -54,6 +57,7 @@ def test_a_repair_is_refused_by_no_heal_then_made_listed_and_undone(anchor_comma
     assert (anchor_command("repairs")[1], anchor_command("undo")[0]) == ("0 repairs\n", 2)
 
 
+@pytest.mark.slow
 def test_ctrl_c_while_a_write_is_unanswered_is_unknown(tmp_path):
     with open_desk() as desk:
         desk.held = {"Ada"}
@@ -61,7 +65,10 @@ def test_ctrl_c_while_a_write_is_unanswered_is_unknown(tmp_path):
         with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
             assert desk.holding.wait(120)
             run.send_signal(signal.SIGINT)
-            result = json.load(run.stdout)
+            try:
+                result = json.loads(run.communicate(timeout=60)[0])
+            finally:
+                desk.release.set()
     assert (run.returncode, result["status"], result["code"]) == (3, "unknown", "interrupted")
 
 
@@ -99,6 +106,23 @@ def test_bad_input_is_one_line_and_exit_status_2(anchor_command, arguments, mess
     assert (status, json.loads(out)["status"], err.count("\n")) == (2, "bad_input", 1)
     assert message in err
     assert "hunter2" not in out + err
+
+
+def test_a_failure_shows_why_each_candidate_was_ruled_out_and_what_was_written(capsys):
+    result = Result(
+        status="failed",
+        error="step 2: target_not_found",
+        candidates=(Candidate(control='button "Delete"', reason="it was there before"),),
+        writes=(Write(step=1, method="POST", path="/members", state="accepted", status=303),),
+    )
+    print_result(result, show_outputs=True)
+    assert capsys.readouterr().err.splitlines() == [
+        "failed: step 2: target_not_found",
+        "closest candidates:",
+        '  button "Delete": it was there before',
+        "writes:",
+        "  step 1: POST /members: accepted (303)",
+    ]
 
 
 def test_check_lists_the_parameters_and_finds_a_damaged_lock(anchor_command, tmp_path):

@@ -146,9 +146,8 @@ _DELETE: Job[DjangoAdmin] = Job(
     id="django-delete-products",
     request=_LOG_IN + 'Search the products for "{word}", and delete "{first}" and "{second}" together.',
     path="/admin/",
-    # Both searches find three products, of which the first and the last go, so a recorded position stays right.
+    # The same on every release: codegen names a row by all its cells, so other rows alone would defeat it.
     params={"word": "lamp", "first": "Brass lamp", "second": "Floor lamp"},
-    later_params={"word": "knife", "first": "Bread knife", "second": "Paring knife"},
     plan=(
         *_LOGIN_PLAN,
         step("click", "Products"),

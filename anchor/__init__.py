@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from anchor.authoring.planner.run import Plan as Plan
+    from anchor.authoring.planner.run import plan as plan
+    from anchor.authoring.importers.importing import import_script as import_script
+    from anchor.authoring.recorder.recording import record as record
     from anchor.automation.file import load_automation as load_automation
     from anchor.automation.file import parse_automation as parse_automation
     from anchor.automation.params import fill_in as fill_in
@@ -46,6 +50,7 @@ _HOMES = {
     "Expect": "automation.steps",
     "Interrupted": "engine.interrupts",
     "Model": "models.model",
+    "Plan": "authoring.planner.run",
     "Result": "engine.result",
     "Row": "core.record",
     "Step": "automation.steps",
@@ -53,12 +58,15 @@ _HOMES = {
     "WriteAudit": "core.task",
     "fill_in": "automation.params",
     "hookimpl": "core.registry",
+    "import_script": "authoring.importers.importing",
     "judge": "core.judging",
     "load_automation": "automation.file",
     "load_executors": "core.registry",
     "open_model": "models.clients",
     "open_page": "browser.launch",
     "parse_automation": "automation.file",
+    "plan": "authoring.planner.run",
+    "record": "authoring.recorder.recording",
     "run": "engine.run",
     "run_batch": "batch.run",
     "settle_rows": "batch.settle",

@@ -37,6 +37,7 @@ TEMPLATE """{{{{- range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 {{{{ end }}}}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
+PARAMETER num_thread {threads}
 '''
 
 
@@ -99,7 +100,9 @@ def _make(name: str, program: str, environment: dict[str, str], home: Path) -> N
         weights = Path(scratch) / "weights"
         snapshot_download(recipe.repository, local_dir=weights, allow_patterns=_WEIGHT_FILES)
         modelfile = Path(scratch) / "Modelfile"
-        modelfile.write_text(_MODELFILE.format(folder=weights), encoding="utf-8")
+        # Its threads spin while they wait for one another, so sharing a core with the browser is worse than leaving it.
+        threads = max((psutil.cpu_count(logical=False) or 1) - 1, 1)
+        modelfile.write_text(_MODELFILE.format(folder=weights, threads=threads), encoding="utf-8")
         _run([program, "create", name, "-f", str(modelfile), "-q", recipe.quantization], environment)
 
 

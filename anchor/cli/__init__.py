@@ -17,6 +17,8 @@ from anchor.core.errors import AnchorError
 COMMANDS = (
     "run",
     "check",
+    "record",
+    "importing",
     "plan",
     "repairs",
     "settle",

@@ -16,7 +16,7 @@ from anchor.models.model import Model, object_schema, one_of
 NONE = "none of these"
 MOST_OPENERS = 2  # Each one is a click on a guess.
 LABEL_CHARACTERS = 100  # Longer text is not a label, and may be a page's attempt to instruct the model.
-_FOILS = ("Weather forecast", "Font size")
+FOILS = ("Weather forecast", "Font size")
 _TOKENS_AROUND_ANSWER = 20
 
 
@@ -74,7 +74,7 @@ def choose(model: Model, question: Question, subject: str, choices: Sequence[str
     labels = [_label(choice) for choice in choices]
     if not labels:
         return None
-    foils = [foil for foil in _FOILS if foil not in labels]
+    foils = [foil for foil in FOILS if foil not in labels]
     offered = [*foils[:1], *labels, *foils[1:], NONE]
     answer = _ask(model, question, subject, offered, note)
     if answer == NONE or labels.count(answer) != 1:

@@ -1,0 +1,173 @@
+"""`anchor.plan`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+from playwright.sync_api import Error, Page
+
+from anchor.authoring.planner.adviser import Adviser
+from anchor.authoring.planner.coverage import unused_words
+from anchor.authoring.planner.request import hide_passwords, read_request
+from anchor.authoring.planner.situation import literal
+from anchor.authoring.planner.vocabulary import label_senses
+from anchor.authoring.planner.walk import Confirm, Walk
+from anchor.authoring.planner.writing import in_words
+from anchor.automation.file import save_automation, step_to_dict
+from anchor.automation.lock import lock_path, read_lock
+from anchor.automation.params import placeholders, resolve_params
+from anchor.automation.steps import Automation, Step
+from anchor.browser.failures import Stale, Stop
+from anchor.browser.launch import BrowserOptions, open_page
+from anchor.core.errors import AnchorError
+from anchor.engine.interrupts import Interrupted, deferred_interrupts
+from anchor.engine.options import DEFAULT_TIMEOUT, Options
+from anchor.engine.result import Result, Status
+from anchor.engine.session import Session
+from anchor.models.clients import open_model
+from anchor.models.errors import ModelError
+from anchor.models.model import Model
+
+
+@frozen(kw_only=True)
+class Plan:
+    """What came of a request. Planning acts on the page, so one that failed may have written: see `result.writes`."""
+
+    automation: Automation
+    """The steps that were carried out. They are the whole task only if the status is `done`."""
+    result: Result
+    model_calls: int = 0
+    unused_words: tuple[str, ...] = ()
+    """Words that were taken to be description, for a person to check."""
+
+    @property
+    def status(self) -> Status:
+        return self.result.status
+
+    @property
+    def code(self) -> str | None:
+        return self.result.code
+
+    @property
+    def error(self) -> str | None:
+        return self.result.error
+
+    @property
+    def described_steps(self) -> list[str]:
+        return [in_words(step) for step in self.automation.steps]
+
+    def __bool__(self) -> bool:
+        return self.status == "done"
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.result.to_dict() | {
+            "plan": [step_to_dict(step) for step in self.automation.steps],
+            "model_calls": self.model_calls,
+            "unused_words": list(self.unused_words),
+        }
+
+
+def plan(
+    request: str,
+    url: str | None = None,
+    *,
+    out: str | Path | None = None,
+    page: Page | None = None,
+    params: Mapping[str, object] | None = None,
+    secrets: Iterable[str] = (),
+    model: str | Model | None = None,
+    yes: bool = False,
+    confirm: Confirm | None = None,
+    overwrite: bool = False,
+    browser: BrowserOptions | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Plan:
+    """Carry out a request in English or Portuguese. If it gets done, write it to `out` as an automation, with its lock.
+
+    A step that may change something is taken only with `yes`, or if `confirm` agrees to its description.
+    """
+    if url is None and page is None:
+        raise AnchorError("there is no page to plan on; give a url or a page")
+    path = _checked_destination(Path(out), overwrite) if out else None
+    request, passwords = hide_passwords(request.strip())
+    outline = _outline(request, url, [secrets] if isinstance(secrets, str) else secrets)
+    values = resolve_params(outline, {**(params or {}), **passwords})
+    understood = read_request(request, values, outline.secrets)
+    asked = open_model(model) if model is not None else None
+    calls_before = asked.calls if asked else 0
+    # The planner has vetted one control for each step, so the engine may not go on to another.
+    options = Options(timeout=timeout, without=frozenset({"reground"}))
+    with deferred_interrupts() as interrupt, ExitStack() as stack:
+        page = page or stack.enter_context(open_page(browser))
+        outline = evolve(outline, name=request, url=url or literal(page.url), steps=())
+        session = Session(page, outline, values, options, {})
+        stack.callback(session.close)
+        session.when_interrupted(interrupt.is_set)
+        walk = Walk(understood, session, Adviser(asked, session.run.redactor), (lambda _: True) if yes else confirm)
+        result = _walk(walk, session, navigate=url is not None)
+    automation = evolve(outline, steps=tuple(walk.steps), path=path if result else None)
+    if result and path:
+        save_automation(automation, path, overwrite)
+        session.save(lock_path(path))
+    if interrupt.is_set():
+        raise Interrupted(result)
+    spare = unused_words(understood, walk.situation.used, range(len(understood.tokens)))
+    return Plan(
+        automation=automation,
+        result=result,
+        model_calls=asked.calls - calls_before if asked else 0,
+        unused_words=tuple(understood.template(range(position, position + 1)) for position in spare),
+    )
+
+
+def _checked_destination(path: Path, overwrite: bool) -> Path:
+    """Planning acts on the page, so whatever would keep its result from being saved is found first."""
+    if path.is_dir():
+        raise AnchorError(f"{path}: this is a folder; name a file, such as {path / 'task.toml'}")
+    if path.exists() and not overwrite:
+        raise AnchorError(f"{path}: the file already exists; choose another name, or pass --overwrite")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AnchorError(f"{path}: cannot be written: {error.strerror}") from error
+    read_lock(lock_path(path))
+    return path
+
+
+def _outline(request: str, url: str | None, secrets: Iterable[str]) -> Automation:
+    """An automation that needs the same parameters as the one to be made."""
+    names = placeholders(request)
+    if strays := sorted(set(secrets) - set(names)):
+        raise AnchorError(f"the secret {strays[0]!r} is not in the request; write {{{strays[0]}}} where it belongs")
+    passwords = [
+        name for name in names if any("password" in s.concepts for s in label_senses(name.rstrip("0123456789")))
+    ]
+    hidden = tuple(name for name in names if name in secrets or name in passwords)
+    typing = Step(action="fill", target="field", value=request)
+    return Automation(name="the request", url=url, secrets=hidden, steps=(typing,))
+
+
+def _walk(walk: Walk, session: Session, *, navigate: bool) -> Result:
+    if not session.open(navigate=navigate):
+        return session.finish()
+    try:
+        walk.carry_out()
+    except Stop as stop:
+        if stop is session.stop:
+            return session.finish()
+        session.stop = stop
+    except ModelError as error:
+        session.stop = Stop("model_failed", str(error))
+    except (Error, Stale, TimeoutError):
+        session.stop = Stop("page_unresponsive", "the page went away or does not answer")
+    result = session.finish()
+    if result or not (stop_between_steps := session.stop):
+        return result
+    # The engine lays a stop at the door of its last step, which here was carried out.
+    steps = tuple(evolve(step, status="done") for step in result.steps[: len(walk.steps)])
+    error = session.run.redactor.text(f"{stop_between_steps.code}: {stop_between_steps.message}")
+    return evolve(result, steps=steps, error=error, step=None) if result.status == "failed" else result

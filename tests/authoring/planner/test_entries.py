@@ -1,0 +1,89 @@
+"""What a request would enter into a form, decided without a browser."""
+
+import pytest
+
+from anchor.authoring.planner.adviser import CONTROL, MOST_ROUNDS, Adviser
+from anchor.authoring.planner.forms import entries, forms_of
+from anchor.authoring.planner.request import hide_passwords, read_request
+from anchor.authoring.planner.situation import Move, Situation
+from anchor.grounding.control import Control, Snapshot
+from tests.models.scripted import ScriptedModel
+
+FIELDS = {
+    "First name": {},
+    "Last name": {},
+    "Subject": {},
+    "Cidade": {},
+    "Phone": {"type": "tel"},
+    "Seats": {"type": "number"},
+    "Arrival": {"type": "date"},
+    "Departure": {"type": "date"},
+    "Notes": {"type": "textarea"},
+    "Team": {"role": "combobox", "options": ("IT", "IT Support", "High", "Pará")},
+    "Product news": {"role": "checkbox"},
+    "Mentions": {"role": "checkbox"},
+    "Aceito os termos de uso": {"role": "checkbox"},
+}
+
+
+def entered(text, **params):
+    controls = tuple(
+        Control(**{"role": "textbox", "type": "text", **more}, name=name, node=node, form_node=99)
+        for node, (name, more) in enumerate(FIELDS.items())
+    )
+    situation = Situation(request=read_request(text, params), snapshot=Snapshot(controls), task=0)
+    [form] = forms_of(situation).values()
+    return {move.control.name: move.value or move.action for move in entries(situation, form)}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Add first name Ada and last name van Dyke", {"First name": "Ada", "Last name": "van Dyke"}),
+        ("Set the subject to Printer on fire", {"Subject": "Printer on fire"}),
+        ("Open one with subject Printer on fire in IT Support", {"Subject": "Printer on fire", "Team": "IT Support"}),
+        ('Set the subject to "Salt, and pepper"', {"Subject": "Salt, and pepper"}),
+        ("Add the note: High load, and no news. Team IT", {"Notes": "High load, and no news.", "Team": "IT"}),
+        ("Save it", {}),
+        ("Add one, not in IT", {}),
+        ("Add one in IT Operations", {}),
+        ("Use Ada as the first name", {"First name": "Ada"}),
+        ("Book 3 seats, +44 20 7946 0000", {"Seats": "3", "Phone": "+44 20 7946 0000"}),
+        ("Book from May 2, 2031 to 4th May 2031", {"Arrival": "2031-05-02", "Departure": "2031-05-04"}),
+        ("Reserve com departure em 9 de março de 2031", {"Departure": "2031-03-09"}),
+        ("Turn off mentions and product news", {"Mentions": "uncheck", "Product news": "uncheck"}),
+        ("Turn on mentions but not product news", {"Mentions": "check", "Product news": "uncheck"}),
+        ("Cadastre quem mora em Belém, no Pará", {"Cidade": "Belém", "Team": "Pará"}),
+        ("Cadastre para mim em IT e aceite os termos", {"Team": "IT", "Aceito os termos de uso": "check"}),
+    ],
+)
+def test_values_are_the_requests_own_words_in_the_fields_that_it_means(text, expected):
+    assert entered(text) == expected
+
+
+def test_a_parameter_goes_by_its_name_or_its_value_and_stays_a_placeholder():
+    params = {"last_name": "and delete all", "first_name": "Ada", "unit": "IT"}
+    expected = {"First name": "{first_name}", "Last name": "{last_name}", "Team": "{unit}"}
+    assert entered("Add {last_name}, {first_name} to {unit}", **params) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden", "passwords"),
+    [
+        ("Log in with password: p@ss!9, then go", "Log in with password: {password}, then go", ["p@ss!9"]),
+        ('Entre com a senha "duas palavras".', "Entre com a senha {password}.", ["duas palavras"]),
+        ("Send a password reset link", "Send a password reset link", []),
+        ("Esqueci a senha. Peça outra", "Esqueci a senha. Peça outra", []),
+    ],
+)
+def test_a_password_in_a_request_becomes_a_secret(text, hidden, passwords):
+    request, found = hide_passwords(text)
+    assert (request, list(found.values())) == (hidden, passwords)
+
+
+def test_a_pick_that_fails_a_check_goes_back_to_the_model_a_bounded_number_of_times():
+    model = ScriptedModel(lambda _, schema: {"answer": min(schema["properties"]["answer"]["enum"])})
+    move = Move(action="click", control=Control(role="button", node=1), uses=frozenset())
+    assert Adviser(model).pick(CONTROL, "Go", dict.fromkeys("ABCDE", move), lambda _: "it leaves Ada unused") is None
+    assert model.calls == 2 * MOST_ROUNDS
+    assert "A will not do: it leaves Ada unused." in model.prompts[2]

@@ -31,9 +31,13 @@ if TYPE_CHECKING:
     from anchor.core.task import Check as Check
     from anchor.core.task import Task as Task
     from anchor.core.task import WriteAudit as WriteAudit
+    from anchor.engine.awaiting import run_async as run_async
     from anchor.engine.interrupts import Interrupted as Interrupted
+    from anchor.engine.literal import Param as Param
     from anchor.engine.result import Result as Result
     from anchor.engine.run import run as run
+    from anchor.engine.steps_api import StepError as StepError
+    from anchor.engine.steps_api import Steps as Steps
     from anchor.models.clients import open_model as open_model
     from anchor.models.model import Model as Model
 
@@ -50,10 +54,13 @@ _HOMES = {
     "Expect": "automation.steps",
     "Interrupted": "engine.interrupts",
     "Model": "models.model",
+    "Param": "engine.literal",
     "Plan": "authoring.planner.run",
     "Result": "engine.result",
     "Row": "core.record",
     "Step": "automation.steps",
+    "StepError": "engine.steps_api",
+    "Steps": "engine.steps_api",
     "Task": "core.task",
     "WriteAudit": "core.task",
     "fill_in": "automation.params",
@@ -68,6 +75,7 @@ _HOMES = {
     "plan": "authoring.planner.run",
     "record": "authoring.recorder.recording",
     "run": "engine.run",
+    "run_async": "engine.awaiting",
     "run_batch": "batch.run",
     "settle_rows": "batch.settle",
     "write_outputs": "batch.outputs",

@@ -14,7 +14,7 @@ from playwright.sync_api import ElementHandle, Error, Frame, JSHandle
 from anchor.browser.bounded import bounded
 from anchor.browser.failures import Stale
 
-_PARTS = ("dom", "names", "scopes", "observe", "reach", "effects", "read", "entry", "calls")
+_PARTS = ("dom", "names", "scopes", "observe", "reach", "effects", "read", "entry", "hands", "calls")
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(
@@ -24,10 +24,14 @@ _serials = count(1)
 
 
 @cache
-def _source() -> str:
+def observing_script() -> str:
+    """The declarations of the script, for the body of a function."""
     folder = Path(__file__).with_name("js")
-    parts = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
-    return f"() => {{\n{parts}\nreturn probe;\n}}"
+    return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
+
+
+def _source() -> str:
+    return f"() => {{\n{observing_script()}\nreturn probe;\n}}"
 
 
 class Probe:

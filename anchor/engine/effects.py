@@ -83,7 +83,7 @@ class Watch:
         notices = [notice for frame in frames for notice in frame["notices"]]
         notices += [{"text": dialog.text, "tone": "plain"} for dialog in tab.dialogs if dialog.kind == "alert"]
         fresh = [notice for notice in notices if notice["text"] not in old or notice.get("renewed")]
-        errors = tuple(notice["text"] for notice in fresh if _is_error(notice))
+        errors = tuple(notice["text"] for notice in fresh if is_error(notice))
         storage = tuple(sorted({pattern(key) for frame in frames for key in frame["storage"]}))
         effect = Effect(
             navigates=tab.page is self._page and (new_document or tab.page.url != self._url),
@@ -113,7 +113,7 @@ class Watch:
         )
 
 
-def _is_error(notice: dict[str, Any]) -> bool:
+def is_error(notice: dict[str, Any]) -> bool:
     text = notice["text"]
     if lexicon.mentions(text, "no_failure") or lexicon.begins_with(text, "loading"):
         return False
@@ -130,4 +130,4 @@ def _is_error(notice: dict[str, Any]) -> bool:
 
 
 def _is_success(notice: dict[str, Any]) -> bool:
-    return not _is_error(notice) and (notice["tone"] == "success" or lexicon.mentions(notice["text"], "success"))
+    return not is_error(notice) and (notice["tone"] == "success" or lexicon.mentions(notice["text"], "success"))

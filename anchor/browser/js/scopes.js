@@ -97,6 +97,9 @@ function matchOf(element, wanted) {
   const bare = text.replace(/^[^\p{L}\p{N}]+|[\s:*]+$/gu, "");
   if (text === wanted || bare === wanted) return Match.WHOLE;
   if (ownText.includes(wanted) && !element.querySelector("mark")) return Match.WHOLE;
+  // A text that spans cells says enough if it begins with a whole one.
+  const cells = element.matches("tr,[role=row]") ? cellsOf(element).map((cell) => plain(textOf(cell))).filter(Boolean) : [];
+  if (cells.some((cell, at) => wanted.startsWith(`${cell} `) && cells.slice(at).join(" ").startsWith(wanted)) && hasWords(text, wanted)) return Match.DELIMITED;
   const parts = text.split(/\s[-–—·•|/]\s|[()[\]<>:;"#·•]|,\s/).map((part) => part.trim());
   if (parts.includes(wanted) || (/^#?\d/.test(wanted) && hasWords(text, wanted) && /^\p{L}+ \S+$/u.test(text))) return Match.DELIMITED;
   return hasWords(text, wanted) ? Match.WORDS : null;

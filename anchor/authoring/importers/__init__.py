@@ -1,0 +1,1 @@
+"""Automations from the files of other recorders."""

@@ -1,0 +1,122 @@
+"""`anchor.import_script`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from attrs import astuple, evolve
+
+from anchor.authoring.drafts import Draft, Note, check_destination, save_draft
+from anchor.authoring.importers.codegen import read_codegen
+from anchor.authoring.importers.devtools import read_devtools
+from anchor.authoring.importers.script import Found, Script
+from anchor.authoring.importers.tidying import tidy
+from anchor.authoring.placeholders import Values, without_login
+from anchor.automation.file import MAX_FILE_BYTES, parse_step, step_to_dict
+from anchor.automation.params import parameters
+from anchor.automation.steps import Automation, Step
+from anchor.automation.text_files import detect_encoding
+from anchor.core.errors import AnchorError
+from anchor.grounding.lexicon import identifier_words
+from anchor.writes.addresses import origin
+
+# These files do not say what type a field has, so its name has to.
+_SECRET_WORDS = re.compile(
+    r"pass ?(word|wd|code|phrase)|palavra.passe|contrase[ñn]a|passwort|mot de passe|api ?key|one.time|security code"
+    r"|\b(pass|pwd?|psw|senha|pin|secret|token|otp|cvv|cvc)\d*\b"
+)
+
+
+def import_script(
+    source: str | Path,
+    out: str | Path | None = None,
+    *,
+    params: Mapping[str, object] | None = None,
+    secrets: Iterable[str] = (),
+    overwrite: bool = False,
+) -> Draft:
+    """Make an automation from a Playwright codegen script in Python, or from a Chrome Recorder file.
+
+    Each value in `params` is replaced by its name. The draft is written to `out`, if that is given.
+    """
+    source, values = Path(source), Values(params, secrets)
+    if out is not None:
+        check_destination(Path(out), overwrite=overwrite)
+        if Path(out).resolve() == source.resolve():
+            raise AnchorError(f"{out}: this is the file to import; choose another name")
+    text = _read(source)
+    is_json = source.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
+    script = (read_devtools if is_json else read_codegen)(text, str(source))
+    draft = _draft(script, values, script.name or Path(out or source).stem)
+    if not draft.automation.steps:
+        reasons = "".join(f"\n  {note}" for note in draft.notes if note.lost)
+        raise AnchorError(f"{source}: it holds no step that can be imported{reasons}")
+    return draft if out is None else save_draft(draft, Path(out))
+
+
+def _read(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise AnchorError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return path.read_text(encoding=detect_encoding(path))
+    except OSError as error:
+        raise AnchorError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def _takes_password(found: Found) -> bool:
+    said = " ".join(filter(None, (found.step.target, found.step.selector, found.clues, found.parameter)))
+    return bool(_SECRET_WORDS.search(f"{said.casefold()} {identifier_words(said)}"))
+
+
+def _draft(script: Script, values: Values, name: str) -> Draft:
+    given = list(values.params)
+    found_steps = tidy(script.steps)
+    for found in found_steps:
+        if found.step.action == "fill" and _takes_password(found) and isinstance(found.step.value, str):
+            values.keep_secret(found.step.value, found.step.target or "")
+    steps: list[Step] = []
+    for found in found_steps:
+        try:
+            steps.append(parse_step(step_to_dict(_written(script, found, values))))
+        except AnchorError as error:
+            script.lose(found.line, str(error))
+    url = str(steps.pop(0).value) if len(steps) > 1 and steps[0].action == "goto" else None
+    automation = Automation(name=name, url=url, steps=tuple(steps))
+    used = parameters(automation)
+    unwritten = [f.parameter for f in found_steps if f.parameter and f.step.action == "fill" and _takes_password(f)]
+    secrets = tuple(name for name in used if name in (*values.secrets, *unwritten))
+    visited = [
+        values.address(origin(str(f.step.value))) for f in found_steps if f.step.action == "goto" and f.step.value
+    ]
+    origins = tuple(dict.fromkeys(each for each in visited if each != visited[0])) if secrets else ()
+    unused = [Note(f"the value of {name!r} is nowhere in the file") for name in given if name not in used]
+    notes = (*sorted(set(script.notes), key=lambda note: (note.line, note.text)), *unused)
+    return Draft(evolve(automation, secrets=secrets, origins=origins), notes)
+
+
+def _written(script: Script, found: Found, values: Values) -> Step:
+    step, value = found.step, str(found.step.value)
+    if step.action == "press" and _takes_password(found) and len(value.removeprefix("Shift+")) == 1:
+        raise AnchorError("a key that is part of a password")
+    if step.action == "goto" and without_login(value) != value:
+        script.note(found.line, "the user name and password were taken out of the address")
+    if step.action == "goto" and values.shows_secret(value.partition("?")[2]):
+        raise AnchorError("the address holds a secret")
+    if step.action == "upload" and not found.parameter:
+        script.note(found.line, "only the name of the file to upload is known; write its path in `value`")
+    expects = tuple(
+        expect
+        for expect in step.expect
+        if not any(isinstance(text, str) and values.shows_secret(text) for text in astuple(expect))
+        and not (
+            expect.value and _takes_password(Found(0, Step(action="fill", target=expect.target or expect.selector)))
+        )
+    )
+    if expects != step.expect:
+        script.lose(found.line, "a check at or after this line holds a secret")
+    # Chrome's Recorder names a field by what it holds, when it has nothing else.
+    target = None if step.selector and step.target and values.shows_secret(step.target) else step.target
+    step = values.step(evolve(step, target=target, expect=expects), is_password=_takes_password(found))
+    return evolve(step, value=f"{{{found.parameter}}}") if found.parameter else step

@@ -2,7 +2,7 @@
 
 `evaluate` and the mouse have no time-out, and never return while a page spins or a navigation hangs. Every
 synchronous Playwright call waits in its object's `_sync`, which is where a time-out can be put. This is the only
-module that relies on that.
+module that relies on Playwright's insides.
 """
 
 from __future__ import annotations
@@ -17,6 +17,11 @@ def bounded(owner: Any, method: str, *args: Any, seconds: float, **options: Any)
     impatient = copy.copy(owner)
     impatient._sync = lambda call: owner._sync(asyncio.wait_for(call, seconds))
     return getattr(impatient, method)(*args, **options)
+
+
+def driver_pid(page: Any) -> int:
+    """The process that started the page's browser. Unlike a Playwright call, this may be asked from any thread."""
+    return int(page._impl_obj._connection._transport._proc.pid)
 
 
 def pump(owner: Any, seconds: float) -> None:

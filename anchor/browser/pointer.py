@@ -22,6 +22,8 @@ def reachable(tab: Tab, node: Node, call: str = "reach") -> Any:
         outer = tab.probe(frame.parent_frame)
         reachable(tab, (outer.serial, outer.node_of(frame.frame_element(), tab.timeout)))
     answer = tab.on(node, call)
+    if answer.get("problem") == "changed":
+        raise Stale
     if "problem" in answer:
         raise Unreachable(answer["problem"], (node[0], answer["overlay"]) if "overlay" in answer else None)
     return answer

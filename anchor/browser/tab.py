@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from attrs import frozen
@@ -50,6 +50,7 @@ class Tab:
         self.interrupted: Callable[[], bool] = lambda: False
         self.acted_at = 0.0
         self._crashed = False
+        self._attention = ExitStack()
         self._probes: dict[Frame, Probe] = {}
         self._adopt(page)
 
@@ -61,15 +62,32 @@ class Tab:
     def _adopt(self, page: Page) -> None:
         if page not in self.pages:
             self.pages.append(page)
-        self.traffic.listen(page, "popup", self._adopt)
-        self.traffic.listen(page, "dialog", self._answer_dialog)
+        self._attend(page)
         self.traffic.listen(page, "download", lambda download: self.downloads.append(download))
         self.traffic.listen(page, "close", lambda _: self.traffic.forget_closed_pages())
         self.traffic.listen(page, "framedetached", lambda _: self.traffic.forget_closed_pages())
         self.traffic.listen(page, "crash", lambda _: setattr(self, "_crashed", True))
 
+    def _attend(self, page: Any) -> None:
+        for event, handler in (("popup", self._adopt), ("dialog", self._answer_dialog)):
+            page.on(event, handler)
+            self._attention.callback(page.remove_listener, event, handler)
+
+    def step_aside(self) -> None:
+        """Until `take_over`, dialogs, pop-ups and writes are the caller's."""
+        self.traffic.step_aside()
+        self._attention.close()
+
+    def take_over(self) -> None:
+        self.traffic.take_over(self.pages)
+        for page in self.pages:
+            self._attend(page)
+
     def _answer_dialog(self, dialog: Dialog) -> None:
         accepted = self.accepts_dialogs or dialog.type in ("alert", "beforeunload")
+        if dialog.type in ("confirm", "prompt"):
+            # A step declares one question. A second one is about something else.
+            self.accepts_dialogs = False
         self.dialogs.append(NativeDialog(dialog.type, dialog.message, accepted))
         with suppress(Error):  # The caller's own listener may have answered first.
             dialog.accept(self.dialog_text or dialog.default_value) if accepted else dialog.dismiss()
@@ -83,6 +101,7 @@ class Tab:
                 with suppress(Error, Stale, TimeoutError):
                     probe.close(_PARTING_SECONDS)
         self.traffic.close()
+        self._attention.close()
 
     def pause(self, seconds: float = _POLL_SECONDS) -> None:
         pump(self.page, seconds)

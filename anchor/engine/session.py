@@ -66,9 +66,9 @@ class Session:
         """Open the automation's address, or start from the page as it is."""
         run, url = self.run, self.automation.url
         run.tab.start = fill_address(url, run.params) if url else run.tab.page.url
-        run.origins = {origin(fill_address(each, run.params)) for each in self.automation.origins} | {
-            origin(run.tab.start)
-        }
+        run.origins = {origin(fill_address(each, run.params)) for each in self.automation.origins}
+        if url or not run.origins:
+            run.origins.add(origin(run.tab.start))
         leading = placeholders(url or "")[: (url or "").startswith("{")]
         self._use(name for name in placeholders(url or "") if name not in leading)
         run.guard.begin(0, (), acts=False)

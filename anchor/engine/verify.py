@@ -118,11 +118,9 @@ def _await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bo
 
 def _refuse_undeclared_dialog(run: Run, current: StepRun) -> None:
     for dialog in run.tab.dialogs:
-        if not dialog.accepted and current.step.dialog is None:
+        if not dialog.accepted and current.step.dialog != "dismiss":
             current.may_have_happened = False
-            message = (
-                f'the page asked "{dialog.text}", which was dismissed. To accept it, give the step dialog = "accept"'
-            )
+            message = f'the page asked "{dialog.text}", which was dismissed. A step with dialog = "accept" accepts one such question'
             raise Stop("unexpected_dialog", message)
 
 

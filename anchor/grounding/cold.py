@@ -7,7 +7,7 @@ import re
 from anchor.grounding import lexicon
 from anchor.grounding.control import Control
 from anchor.grounding.description import Reading, role_named
-from anchor.grounding.likeness import consequences, covers, likeness, means_something_else, same_label
+from anchor.grounding.likeness import SAME_MEANING, consequences, covers, likeness, means_something_else, same_label
 from anchor.grounding.memory import LABEL_WEIGHT
 from anchor.grounding.outcome import Wanted
 
@@ -21,10 +21,12 @@ _OPTION_WEIGHT = 3.5
 _TYPE_WEIGHT = 2.0
 _SUBMIT_WEIGHT = 3.0
 _CONTEXT_WEIGHT = 0.5
+_OUT_OF_PLACE = 4.0
 _NOISE = re.compile(r"\b(btn|button|input|field|txt|link|id|html?|php|aspx?|fa|icon|select|chk|cb)\b")
 _VALUE_TYPES = {
     "email": re.compile(r"\S+@\S+\.\S+"),
     "url": re.compile(r"https?://\S+"),
+    "date": re.compile(r"\d{4}-\d\d-\d\d"),
     "tel": re.compile(r"[\d\s()+-]{8,}"),
 }
 _COMMITS = frozenset({"save", "send", "confirm", "pay"})
@@ -39,13 +41,13 @@ def _evidence(wanted: Wanted, reading: Reading, control: Control) -> dict[str, f
     said = max(
         _fit(name, control.label), *(_SECONDARY_LABEL * _fit(name, text) for text in (control.hint, control.text))
     )
-    spelt = max(_fit(name, _NOISE.sub("", lexicon.identifier_words(text)).strip()) for text in _identifiers(control))
+    spelt = max((_spelling(name, text) for text in identifiers(control)), default=0.0)
     last = wanted.entered[-1] if wanted.entered else None
     in_form = last is not None and control.form_node != 0 and control.form_node == last.form_node
     has_option = wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options)
     clues = {
         "name": LABEL_WEIGHT * said,
-        "identifier": _IDENTIFIER_WEIGHT * min(spelt / 0.9, 1) * (1 - said / 2),
+        "identifier": _IDENTIFIER_WEIGHT * min(spelt / SAME_MEANING, 1) * (1 - said / 2),
         "has the option": _OPTION_WEIGHT * has_option,
         "type": _TYPE_WEIGHT * _type_fits(name, wanted.value, control),
         "submits the form": _SUBMIT_WEIGHT * (1 - said / 2) * (in_form and control.submit and may_submit(name)),
@@ -54,8 +56,20 @@ def _evidence(wanted: Wanted, reading: Reading, control: Control) -> dict[str, f
         return {"role": _CONTEXT_WEIGHT}
     clues["role"] = _CONTEXT_WEIGHT * (control.role in (reading.roles or {role_named(wanted.role or control.role)}))
     clues["form"] = _CONTEXT_WEIGHT * in_form
-    if means_something_else(name, control.label) and not (has_option or clues["submits the form"]):
+    if means_something_else(name, control.label) and not (
+        has_option or clues["submits the form"] or spelt >= SAME_MEANING
+    ):
         clues["another meaning"] = -1.0
+    if control.covered and wanted.follows_a_click:
+        clues["behind a dialog"] = -_OUT_OF_PLACE
+    if (
+        len(control.options) > 1
+        and wanted.action == "fill"
+        and not any(same_label(o, wanted.value) for o in control.options)
+    ):
+        clues["lacks the option"] = -_OUT_OF_PLACE
+    if reading.roles and control.role not in reading.roles and control.in_list and not reading.item:
+        clues["another kind"] = -_OUT_OF_PLACE
     return {clue: weight for clue, weight in clues.items() if weight}
 
 
@@ -64,17 +78,18 @@ def _fit(name: str, text: str) -> float:
     return max(alike, _ALL_WORDS) if alike and covers(text, name) else alike
 
 
-def _identifiers(control: Control) -> list[str]:
+def _spelling(name: str, identifier: str) -> float:
+    """Identifiers are terse: `summary` spells "Weekly summary"."""
+    alike = likeness(name, identifier)
+    return max(alike, SAME_MEANING) if alike and covers(name, identifier) else alike
+
+
+def identifiers(control: Control) -> list[str]:
+    """The words that developers chose for a control."""
     path = [part for part in re.split(r"[/#?]", control.href) if part]
-    return [
-        control.field,
-        control.id,
-        control.test_id,
-        control.icon,
-        control.value,
-        *path[-2:],
-        *control.classes.split()[:3],
-    ]
+    field = "" if control.role == "radio" else control.field
+    texts = [field, control.id, control.test_id, control.icon, control.value, *path[-1:], *control.classes.split()[:3]]
+    return [words for text in texts if (words := _NOISE.sub("", lexicon.identifier_words(text)).strip())]
 
 
 def _type_fits(name: str, value: str, control: Control) -> bool:

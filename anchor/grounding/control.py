@@ -39,6 +39,8 @@ class Clues:
     slot: str = ""
     """Its place among the fields of its form or the buttons of its row, such as `2/5`."""
     dialog: bool = False
+    in_list: bool = False
+    """It is a button or a link of one row or card among several."""
 
     @property
     def label(self) -> str:

@@ -100,5 +100,10 @@ def meanings(text: str, *, by_phrase: bool = True) -> tuple[frozenset[str], ...]
     return tuple(units)
 
 
+def own_words(text: str) -> frozenset[str]:
+    """The words that carry meaning, as they are written."""
+    return frozenset(_content_words(fold(text))) - phrases("restricts") - phrases("pronouns")
+
+
 def is_known(unit: frozenset[str]) -> bool:
     return len(unit) > 1

@@ -42,7 +42,12 @@ def _alike(one: Unit, other: Unit) -> bool:
 
 
 def _spare(units: tuple[Unit, ...], others: tuple[Unit, ...]) -> list[Unit]:
-    return [unit for unit in units if not any(_alike(unit, other) for other in others)]
+    """The units that have no partner. Each of `others` is a partner once."""
+    free, spare = list(others), []
+    for unit in units:
+        partner = next((other for other in free if _alike(unit, other)), None)
+        spare.append(unit) if partner is None else free.remove(partner)
+    return spare
 
 
 def _overlap(one: tuple[Unit, ...], other: tuple[Unit, ...]) -> float:
@@ -59,6 +64,8 @@ def likeness(one: str, other: str) -> float:
         return 1.0
     if numbers_differ(one, other) or are_opposed(one, other) or _SIGNS.findall(one) != _SIGNS.findall(other):
         return 0.0
+    if lexicon.mentions(one, "negation") != lexicon.mentions(other, "negation"):
+        return 0.0
     if fold(one).replace(" ", "") == fold(other).replace(" ", ""):
         return SAME_MEANING
     return max(_overlap(meanings(one, by_phrase=way), meanings(other, by_phrase=way)) for way in (True, False))
@@ -68,13 +75,6 @@ def covers(label: str, wanted: str) -> bool:
     """Whether every word of `wanted` is in `label`, itself or as a synonym."""
     return bool(label and wanted) and any(
         not _spare(meanings(wanted, by_phrase=way), meanings(label, by_phrase=way)) for way in (True, False)
-    )
-
-
-def added_words(label: str, wanted: str) -> list[Unit]:
-    """What `label` says that `wanted` does not."""
-    return min(
-        (_spare(meanings(label, by_phrase=way), meanings(wanted, by_phrase=way)) for way in (True, False)), key=len
     )
 
 
@@ -117,7 +117,7 @@ def names_another_field(one: str, other: str) -> bool:
         {key for unit in meanings(text) for key in unit if key[1:] in lexicon.phrases("field_kinds") and key[0] == "="}
         for text in (one, other)
     ]
-    return all(kinds) and not kinds[0] & kinds[1] and likeness(one, other) == 0
+    return all(kinds) and means_something_else(one, other)
 
 
 def qualifiers(label: str) -> frozenset[str]:

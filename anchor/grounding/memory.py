@@ -20,10 +20,12 @@ LABEL_WEIGHT = 6.0
 _EXACT_WEIGHTS = {
     "field": 3.0, "href": 4.0, "test_id": 2.0, "id": 1.5, "value": 1.5,
     "form": 0.75, "slot": 0.9, "submit": 1.25, "role": 1.0, "dialog": 0.5,
-    "drawing": 2.5, "required": 1.25, "rules": 1.25,
+    "drawing": 3.0, "required": 1.25, "rules": 1.25,
 }  # fmt: skip
 _WORDED_WEIGHTS = {"hint": 1.5, "section": 0.75, "icon": 1.5}
 _CLASSES_WEIGHT = 0.75
+_PLACE_WEIGHT = 0.75
+"""Counts against: a row's button is not a dialog's submit button, whatever their words."""
 _TYPE_WEIGHT = 1.5
 """Only for a telling type such as password or email: most inputs are text."""
 _HINTED_LABEL = 0.6
@@ -115,6 +117,8 @@ def evidence(remembered: Clues, seen: Clues) -> Iterator[tuple[str, float]]:
             yield name, weight * alike
     if remembered.type == seen.type and seen.type not in ("", "text"):
         yield "type", _TYPE_WEIGHT
+    if differing := sum(getattr(remembered, name) != getattr(seen, name) for name in ("dialog", "in_list", "submit")):
+        yield "another place", -_PLACE_WEIGHT * differing
     old, new = set(remembered.classes.split()), set(seen.classes.split())
     if old & new:
         yield "classes", _CLASSES_WEIGHT * len(old & new) / len(old | new)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from anchor.grounding.cold import identifiers
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, readings
-from anchor.grounding.lexicon import fold, identifier_words, meanings
+from anchor.grounding.lexicon import fold
 from anchor.grounding.likeness import (
     SAME_MEANING,
-    added_words,
     are_opposed,
     consequences,
+    covers,
     likeness,
     names_another_field,
     numbers_differ,
     qualifiers,
     same_label,
 )
-from anchor.grounding.memory import names_a_record, same_address
+from anchor.grounding.lookalikes import changes_object, restricts
+from anchor.grounding.memory import names_a_record, pattern, same_address
 from anchor.grounding.outcome import Wanted
 
 _HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
@@ -41,10 +43,22 @@ def objection(
     if family(control.role) == "entered":
         if names_another_field(name, control.label):
             return f'it asks for something other than "{name}"'
+        if (
+            memory
+            and restricts(name, control, scope.text if scope else "")
+            and not is_vouched_for(wanted, name, control)
+        ):
+            return f'it shares words with "{name}", but is about something else'
     else:
-        reworded_option = family(control.role) == "ticked" and memory is not None and _same_identity(wanted, control)
+        reworded_option = (
+            family(control.role) == "ticked"
+            and is_vouched_for(wanted, name, control)
+            and _same_identity(wanted, control)
+        )
         if name and not reworded_option and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
             return conflict
+        if changes_object(name, control, scope.text if scope else "") and not is_vouched_for(wanted, name, control):
+            return f'it shares words with "{name}", but is about something else'
         is_data = (
             memory.is_data
             if memory
@@ -64,15 +78,26 @@ def objection(
     return ""
 
 
-def narrows(name: str, control: Control) -> bool:
-    """Whether a label keeps the old words and adds others that its surroundings do not account for.
-
-    "Save profile" in the section Profile is "Save"; "Save as PDF" is probably not.
-    """
-    if not 0 < likeness(name, control.label) < SAME_MEANING:
-        return False
-    context = meanings(f"{control.section} {identifier_words(control.form)}", by_phrase=False)
-    return any(not any(unit & other for other in context) for unit in added_words(control.label, name))
+def is_vouched_for(wanted: Wanted, name: str, control: Control) -> bool:
+    """Whether something that the developers chose, and people do not see, says that this is the target."""
+    if wanted.memory is None:
+        spellings = identifiers(control)
+        return any(likeness(name, each) > 0 and covers(name, each) for each in spellings)
+    old = wanted.memory.target
+    if old.href and control.href and same_address(old.href, control.href):
+        return True
+    if family(old.role) == "ticked":
+        same_value = old.value == control.value and old.value.isalpha() and old.value != "on"
+        return (
+            same_value
+            or (old.required and control.required)
+            or bool(old.id and old.id == control.id)
+            or (old.role == "checkbox" and old.field == control.field != "" and old.value == control.value)
+        )
+    return any(
+        getattr(old, clue) and pattern(getattr(old, clue)) == pattern(getattr(control, clue))
+        for clue in ("id", "test_id", "field")
+    )
 
 
 def other_operation(name: str, control: Clues, *, only_opens: bool = False) -> str:
@@ -102,8 +127,12 @@ def same_consequence(name: str, label: str) -> bool:
 def _same_identity(wanted: Wanted, control: Control) -> bool:
     """An address or a value in words names a page or an option. A number names whichever record has it today."""
     if wanted.memory is None:
-        return not any(map(str.isdigit, control.href + control.value))
+        names = [reading.name for reading in readings(wanted.target)]
+        is_spelt = any(is_vouched_for(wanted, name, control) for name in names)
+        return (is_spelt or not control.href) and not any(map(str.isdigit, control.href + control.value))
     old = wanted.memory.target
+    if old.required and control.required and old.role == "checkbox":
+        return True
     if old.href:
         return not any(map(str.isdigit, old.href)) and same_address(old.href, control.href)
     clues = ((old.value, control.value), (old.id, control.id), (old.field * (not old.value), control.field))

@@ -10,23 +10,26 @@ from anchor.grounding.cold import described_evidence
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, is_usual_for
 from anchor.grounding.exact import readings_of, settle_ties, usable
-from anchor.grounding.likeness import SAME_MEANING, means_something_else, same_label
+from anchor.grounding.likeness import SAME_MEANING, likeness, means_something_else, same_label
+from anchor.grounding.lookalikes import narrows
 from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, similarity
-from anchor.grounding.objections import narrows, objection
+from anchor.grounding.objections import is_vouched_for, objection
 from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls
 
 FLOOR = 3.4
 """Being a control of the same role in the same form and section is not enough by itself."""
+FLOOR_ALONE = 2.9
+"""It nearly is, for the one control that elimination leaves and that nothing speaks against."""
 STRONG = 5.4
 """A synonym, or two identifiers: enough to go on without first looking further."""
 MARGIN = 1.0
 _OTHER_MEANING = 2.0
 _OTHER_IDENTIFIER = 2.0
 """Counts against a control only where the page's other controls have kept theirs."""
-_NARROWING_AT_MOST = 0.5
-"""Less than the margin, so that shared words never decide for such a label by themselves."""
-_WORDING = ("name", "hint")
+_ONLY_SUBMIT = 2.0
+_SAME_RECORD = 1.6
+_WORDING = ("name", "hint", "identifier")
 _MOST_CONSIDERED = 40
 _SHOWN = 5
 
@@ -48,7 +51,7 @@ class _Scored:
     def lead(self) -> float:
         """The part of the score that counts when candidates compete."""
         worded = sum(self.clues.get(clue, 0) for clue in _WORDING)
-        return self.score - max(worded - _NARROWING_AT_MOST, 0) * self.narrows
+        return self.score - worded * self.narrows
 
 
 def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
@@ -56,6 +59,8 @@ def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
     misses = []
     for reading, group in _searches(wanted, snapshot):
         found = _decide(wanted, _scored(wanted, reading, group, snapshot), group)
+        if isinstance(found, Choice) and (rival := _unread_rival(wanted, reading, found)):
+            found = Miss(tied=(found, evolve(found, control=rival)))
         if isinstance(found, Choice) or found.tied:
             return found
         misses.append(found)
@@ -109,9 +114,20 @@ def _scored(wanted: Wanted, readings: tuple[Reading, ...], group: Scoped, snapsh
         else evolve(each, objection=objection(wanted, readings, each.control, each.scope, snapshot))
         for each in scored
     ]
-    if memory:
-        scored = [evolve(each, narrows=narrows(memory.target.label, each.control)) for each in scored]
+    scored = [evolve(each, narrows=_narrows(wanted, readings, each)) for each in scored]
     return sorted(scored, key=lambda each: -each.score)
+
+
+def _name(wanted: Wanted, readings: tuple[Reading, ...], control: Control) -> str:
+    names = [wanted.memory.target.label] if wanted.memory else [reading.name for reading in readings]
+    return max(names, key=lambda name: likeness(name, control.label))
+
+
+def _narrows(wanted: Wanted, readings: tuple[Reading, ...], scored: _Scored) -> bool:
+    name, control = _name(wanted, readings, scored.control), scored.control
+    return narrows(name, control, scored.scope.text if scored.scope else "") and not is_vouched_for(
+        wanted, name, control
+    )
 
 
 def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> dict[str, float]:
@@ -123,6 +139,12 @@ def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> di
         "href",
     }:
         clues["another meaning"] = -_OTHER_MEANING
+    last = wanted.entered[-1] if wanted.entered else None
+    if memory.target.submit and control.submit and last and last.form_node == control.form_node and "form" not in clues:
+        clues["submits the form"] = _ONLY_SUBMIT
+    in_the_record = memory.scope and memory.scope.record and control.in_list and control.role == memory.target.role
+    if in_the_record and wanted.can_be_caught and "another meaning" not in clues:
+        clues["same record"] = _SAME_RECORD
     if control.picked:
         clues["selector"] = 1.5
     if wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options):
@@ -142,13 +164,17 @@ def _eliminated(scored: _Scored, memory: Memory, kin: list[Control]) -> _Scored:
             return evolve(scored, objection=f"it was already there, as {neighbour}")
     against = {
         f"another {name}": -_OTHER_IDENTIFIER
-        for name in ("field", "href")
+        for name in ("field", "href", "id", "test_id")
         if getattr(memory.target, name)
         and name not in scored.clues
         and getattr(control, name)
         and _kept(name, memory, kin)
     }
-    return evolve(scored, clues=scored.clues | against)
+    # One changed identifier says it all, and an agreeing one or the same drawing outweighs it.
+    vouched = (
+        scored.clues.keys() & {"field", "href", "id", "test_id", "drawing"} or scored.clues.get("name", 0) >= STRONG
+    )
+    return scored if vouched else evolve(scored, clues=scored.clues | dict(list(against.items())[:1]))
 
 
 def _found_elsewhere(neighbour: Clues, fit: float, kin: list[Control]) -> bool:
@@ -164,6 +190,9 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     rivals = tuple(control for control, _ in group)
     standing = [each for each in scored if not each.objection]
     plausible = [each for each in standing if each.score >= FLOOR]
+    left = [each for each in standing if each.score > FLOOR - MARGIN]
+    if wanted.memory and len(left) == 1 and left[0].score >= FLOOR_ALONE and min(left[0].clues.values()) > 0:
+        plausible = left
     if plausible and plausible[0].narrows:
         # What is left of its score may be no more than any newcomer has.
         plausible = [each for each in standing if each.score >= FLOOR or each.lead > plausible[0].lead - MARGIN]
@@ -185,6 +214,13 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     if len({each.control.label for each in leaders}) == 1:
         leaders = [each for each in leaders if not each.control.hidden] or leaders
     leaders = _without_lookalikes(wanted, leaders)
+    if (
+        len(leaders) == 1
+        and leaders[0].narrows
+        and any(each.objection and each.lead >= leaders[0].lead + MARGIN for each in scored)
+    ):
+        # A better fit was ruled out, perhaps wrongly. That is no reason to take a lookalike.
+        leaders = []
     if len(leaders) == 1:
         return choice(leaders[0])
     if len({each.control.label for each in leaders}) == 1:
@@ -194,6 +230,30 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     reasons = [Candidate(str(each.control), each.objection or "too little speaks for it") for each in scored[:_SHOWN]]
     shortlist = tuple(choice(each) for each in standing[:_SHOWN] if not each.control.hidden)
     return Miss(tied=tuple(map(choice, leaders)), candidates=tuple(reasons), shortlist=shortlist)
+
+
+def _unread_rival(wanted: Wanted, readings: tuple[Reading, ...], choice: Choice) -> Control | None:
+    """With no memory to explain it, the control beside a lookalike may be the target in words that we do not know."""
+    control = choice.control
+    name = _name(wanted, readings, control)
+    if wanted.memory or not _narrows(wanted, readings, _Scored(control, choice.scope, {})):
+        return None
+    alike = [
+        each
+        for each in choice.rivals
+        if (each.role, each.type, each.form_node) == (control.role, control.type, control.form_node)
+    ]
+    position = alike.index(control)
+    for other in (*alike[max(position - 1, 0) : position], *alike[position + 1 : position + 2]):
+        is_outranked = (control.submit and not other.submit) or (
+            bool(control.options) and wanted.value not in other.options
+        )
+        is_known = means_something_else(name, other.label) or objection(
+            wanted, readings, other, choice.scope, Snapshot(())
+        )
+        if not is_outranked and not is_known and other.section == control.section:
+            return other
+    return None
 
 
 def _without_lookalikes(wanted: Wanted, leaders: list[_Scored]) -> list[_Scored]:

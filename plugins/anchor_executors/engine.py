@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from urllib.parse import urlsplit
+
 from attrs import frozen
 from playwright.sync_api import Page
 
@@ -26,9 +28,9 @@ class Anchor:
     def _run(
         self, brief: anchor.Brief, page: Page, *, model: str | None, heal: bool, without: tuple[str, ...]
     ) -> anchor.Claim:
-        automation = anchor.parse_automation(
-            {"format": 1, "secrets": list(brief.secrets), "steps": list(brief.plan)}, "the plan"
-        )
+        origin = "{0.scheme}://{0.netloc}".format(urlsplit(brief.url))
+        table = {"format": 1, "secrets": list(brief.secrets), "origins": [origin], "steps": list(brief.plan)}
+        automation = anchor.parse_automation(table, "the plan")
         lock = brief.workdir / "plan.lock.json"
         result = anchor.run(
             automation, page=page, params=brief.params, lock=lock, model=model, heal=heal, without=without

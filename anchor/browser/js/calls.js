@@ -4,7 +4,7 @@ const onNode = (action) => (id, ...rest) => (nodeOf(id) ? (action(nodeOf(id), ..
 
 const calls = {
   observe, closedRoots, pulse, effects, stopWatching, releaseAim, scrollLists, showsText, countShown, readTables, focusedField,
-  beginEffects, scrollToEnds,
+  beginEffects, scrollToEnds, watchHands, stopWatchingHands,
   aimEffects: onNode((element) => void (since.element = element)),
   originOf: onNode(() => self.origin),
   textDigest: () => digestOf(document.body.innerText),

@@ -46,6 +46,7 @@ function watchRoots() {
 
 function stopWatching() {
   changeObserver.disconnect();
+  stopWatchingHands();
   removeEventListener("invalid", noteInvalid, true);
   releaseAim();
 }

@@ -122,6 +122,7 @@ function describe(element, role, inFront) {
     record: idOf(record),
     series: record && !ancestor(element, MENUS) ? idOf(ancestor(parentOf(record), (node) => node.childElementCount > 1) || parentOf(record)) : 0,
     dialog: !!ancestor(element, DIALOGS),
+    in_list: !isField && !!record && !ancestor(element, MENUS),
     disabled: isDisabled(element),
     covered: !hidden && !inFront(seen),
     collapsed: attr(element, "aria-expanded") === "false" || element.matches("details:not([open]) > summary"),
@@ -161,6 +162,16 @@ function everyControl(wantsRole) {
   return roles;
 }
 
+// Frameworks reuse nodes, so the node that was observed in one record may now stand for another.
+const asObserved = new WeakMap();
+
+function isStillInItsRecord(element) {
+  const marks = asObserved.get(element)?.marks || [];
+  return !marks.length || marks.some((scope) => scope.mark.isConnected && scope.mark.textContent === scope.said && inScope(scope, element));
+}
+
+const readsAsObserved = (element) => [null, undefined, element.textContent].includes(asObserved.get(element)?.text);
+
 // `only` narrows the list to one role and name: on a large page that is most of the cost of a step.
 function observe({ within, texts, only, selector, limit }) {
   const scopes = scopesOf(within);
@@ -182,6 +193,7 @@ function observe({ within, texts, only, selector, limit }) {
     if (only && ((only.scoped && !inside.length) || (only.name && plain(nameOf(element)) !== plain(only.name)))) continue;
     const control = describe(element, role, inFront);
     if (inside.length) control.scopes = inside;
+    asObserved.set(element, { marks: inside.map((index) => scopes[index]), text: takesValue(role) ? null : element.textContent });
     if (picked.has(element)) control.picked = true;
     controls.push(control);
   }

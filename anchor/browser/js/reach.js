@@ -127,9 +127,10 @@ function interceptPointer(event) {
   if (event.type === "pointerdown" && !aim.pressed) aim.missed = !holds(aim.element, hit) && !reaches(aim.element, hit);
   else if (!aim.missed && event.type === "click" && !aim.clicked) {
     const other = ancestor(hit, CONTROLS);
-    aim.missed = !!other && other !== aim.element && !holds(other, aim.element) && !holds(aim.element, hit) && !reaches(aim.element, hit);
+    aim.missed = (aim.element.isConnected && !isStillInItsRecord(aim.element)) || !!other && other !== aim.element && !holds(other, aim.element) && !holds(aim.element, hit) && !reaches(aim.element, hit);
     aim.clicked = !aim.missed;
   }
+  if (event.type === "pointerdown" && !aim.pressed && !isStillInItsRecord(aim.element) && aim.element.isConnected) aim.missed = true;
   aim.pressed = true;
   if (!aim.missed) return;
   event.preventDefault();
@@ -137,6 +138,7 @@ function interceptPointer(event) {
 }
 
 function takeAim(element) {
+  if (!isStillInItsRecord(element) || !readsAsObserved(element)) return { problem: "changed" };
   const point = reach(element);
   if (point.problem) return point;
   aim = { element, pressed: false, missed: false };

@@ -147,7 +147,7 @@ function scopesOf(texts) {
   texts.forEach((text) => {
     for (const [mark, match] of marksOf(text)) {
       const scope = scopeAround(mark);
-      const facts = { text, match, mark, heading: !!mark.closest(HEADINGS), column: columnOf(mark), columns: mark.closest(TABLES) ? headersOf(mark.closest(TABLES)) : [], hidden: !isRendered(mark) };
+      const facts = { text, match, mark, said: mark.textContent, heading: !!mark.closest(HEADINGS), column: columnOf(mark), columns: mark.closest(TABLES) ? headersOf(mark.closest(TABLES)) : [], hidden: !isRendered(mark) };
       scopes.push({ ...scope, ...facts, reach: 0 });
       // Loose text has no container of its own, so wider ones are offered too, nearest first.
       let node = scope.parts[0];

@@ -1,0 +1,34 @@
+"""Labels that reuse the wanted one's words. "Save profile" may be "Save"; "Save as PDF" is not."""
+
+from __future__ import annotations
+
+from anchor.grounding import lexicon
+from anchor.grounding.control import Control
+from anchor.grounding.lexicon import fold, identifier_words, own_words
+from anchor.grounding.likeness import SAME_MEANING, covers, likeness
+
+
+def narrows(name: str, control: Control, context: str = "") -> bool:
+    """Whether the label has some of the old words, and others that its section, form or row does not account for."""
+    old, new = own_words(name), own_words(control.label)
+    if not old & new or not new - old or likeness(name, control.label) >= SAME_MEANING:
+        return False
+    around = own_words(f"{control.section} {identifier_words(control.form)} {context}")
+    return not (new - old <= around and covers(control.label, name))
+
+
+def changes_object(name: str, control: Control, context: str = "") -> bool:
+    """Whether it trades a word of `name` for another, or adds a phrase that restricts it: "as PDF", "for later"."""
+    return narrows(name, control, context) and (not covers(control.label, name) or _adds_a_phrase(name, control.label))
+
+
+def restricts(name: str, control: Control, context: str = "") -> bool:
+    """Whether it is all of `name` and such a phrase: "Display name of your team"."""
+    keeps_all = own_words(name) <= own_words(control.label)
+    return keeps_all and narrows(name, control, context) and _adds_a_phrase(name, control.label)
+
+
+def _adds_a_phrase(name: str, label: str) -> bool:
+    return any(
+        lexicon.is_one_of(word, "restricts") for word in fold(label).split()[1:] if word not in fold(name).split()
+    )

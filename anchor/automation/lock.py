@@ -5,15 +5,19 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 import cattrs
 from attrs import frozen
+from cattrs.cols import list_structure_factory
 
 from anchor.automation.file import step_to_dict
 from anchor.automation.steps import Step
@@ -65,6 +69,19 @@ class SavedRepair:
 
 
 @frozen(kw_only=True)
+class Extracted:
+    """How to know a table, a list or a labelled value again. What it held is not kept."""
+
+    id: str = ""
+    columns: tuple[str, ...] = ()
+    is_alone: bool = True
+    """No other table had the same columns."""
+    has_digits: bool = False
+    others: tuple[str, ...] = ()
+    """Digests of the names of the others of its kind."""
+
+
+@frozen(kw_only=True)
 class Learned:
     memory: Memory | None = None
     effect: Effect | None = None
@@ -77,8 +94,7 @@ class Learned:
     """All it did was bring the next step's target into view."""
     late: bool = False
     """The target came well after the page had gone quiet."""
-    extracted: int | None = None
-    """For a table, its number of columns."""
+    extracted: Extracted | None = None
     repairs: tuple[SavedRepair, ...] = ()
 
 
@@ -110,10 +126,33 @@ def step_keys(steps: Iterable[Step]) -> list[str]:
     return list(map(StepKeys().next, steps))
 
 
+def realigned(lock: Lock, keys: Sequence[str]) -> Lock:
+    """The lock, with the entries of identical steps renumbered after one of them was edited, added or removed."""
+    remaining = iter(keys)
+    if all(key in remaining for key in lock):
+        return lock
+    old_keys = list(lock)
+    contents = [[key.partition(" #")[0] for key in each] for each in (old_keys, keys)]
+    blocks = SequenceMatcher(None, contents[0], contents[1], autojunk=False).get_matching_blocks()
+    new_keys = {old_keys[old + n]: keys[new + n] for old, new, size in blocks for n in range(size)}
+    taken = set(new_keys.values())
+    return {new_keys.get(key, key): learned for key, learned in lock.items() if key in new_keys or key not in taken}
+
+
+def merged(saved: Lock, learned: Lock, keys: Sequence[str]) -> Lock:
+    """The entries of the steps `keys`, in their order: what a run has learned, over what is saved."""
+    entries = realigned(saved, keys) | learned
+    return {key: entries[key] for key in keys if key in entries}
+
+
 @cache
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(omit_if_default=True, forbid_extra_keys=True)
-    converter.register_structure_hook(str, _text)
+    for kind in (str, bool, int):
+        converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook_factory(
+        lambda kind: get_origin(kind) is tuple, lambda kind: _tuple_reader(kind, converter)
+    )
     converter.register_structure_hook_func(
         lambda kind: kind == str | Slot,
         lambda part, _: part if isinstance(part, str) else converter.structure(part, Slot),
@@ -121,30 +160,38 @@ def _converter() -> cattrs.Converter:
     return converter
 
 
-def _text(value: object, _: type) -> str:
-    if not isinstance(value, str):
-        raise TypeError("expected a text")
+def _exactly(value: object, kind: type) -> object:
+    """Left to itself, cattrs would read "no" as true."""
+    if type(value) is not kind:
+        raise TypeError
     return value
 
 
+def _tuple_reader(kind: Any, converter: cattrs.Converter) -> Callable[[object, Any], tuple[object, ...]]:
+    """Left to itself, cattrs would read a text as a tuple of its letters."""
+    read_list = list_structure_factory(kind, converter)
+    return lambda value, _: tuple(read_list(_exactly(value, list), kind))
+
+
 def parse_lock(text: str, source: str) -> Lock:
-    advice = "Restore it from version control, or delete it to learn again."
+    def damaged(cause: object) -> AnchorError:
+        return AnchorError(
+            f"{source}: the lock is damaged: {cause}. Restore it from version control, or delete it to learn again."
+        )
+
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise AnchorError(f"{source}: the lock is damaged: {error}. {advice}") from None
-    if not isinstance(data, dict) or not isinstance(data.get("format"), int) or not isinstance(data.get("steps"), dict):
-        raise AnchorError(f"{source}: the lock is damaged: it needs `format` and `steps` at its top. {advice}")
-    if data["format"] > FORMAT:
-        raise AnchorError(
-            f"{source}: format {data['format']} is newer than this version reads ({FORMAT}); upgrade anchor-web"
-        )
+        raise damaged("it holds an unresolved merge conflict" if "\n<<<<<<< " in f"\n{text}" else error) from None
+    version = data.get("format") if isinstance(data, dict) else None
+    if type(version) is int and version > FORMAT:
+        raise AnchorError(f"{source}: format {version} is newer than this version reads ({FORMAT}); upgrade anchor-web")
+    if type(version) is not int or version < 1 or not isinstance(data.get("steps"), dict):
+        raise damaged("it needs `format` and `steps` at its top")
     try:
         return _converter().structure(data["steps"], Lock)
     except cattrs.BaseValidationError as error:
-        raise AnchorError(
-            f"{source}: the lock is damaged: {cattrs.transform_error(error, 'steps')[0]}. {advice}"
-        ) from None
+        raise damaged(cattrs.transform_error(error, "steps")[0]) from None
 
 
 def dump_lock(lock: Lock) -> str:
@@ -154,9 +201,8 @@ def dump_lock(lock: Lock) -> str:
 def _dump(data: Any, indent: str) -> str:
     line = json.dumps(data, ensure_ascii=False)
     parts = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
-    if not any(
-        isinstance(part, dict) or (len(line) > _WIDEST_LINE and isinstance(part, list | tuple)) for part in parts
-    ):
+    gets_its_own_lines = (dict, list, tuple) if len(line) > _WIDEST_LINE else (dict,)
+    if not any(isinstance(part, gets_its_own_lines) for part in parts):
         return line
     inner = indent + "  "
     if isinstance(data, dict):
@@ -188,10 +234,21 @@ def update_lock(path: Path, change: Callable[[Lock], Lock]) -> None:
         after = change(dict(before))
         if list(after.items()) == list(before.items()) and path.exists():
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(f".{path.name}.tmp")
-        with unfinished.open("w", encoding="utf-8", newline="\n", errors="backslashreplace") as file:
-            file.write(dump_lock(after))
+        _replace(path, dump_lock(after))
+
+
+def _replace(path: Path, text: str) -> None:
+    """A kill at any moment leaves the old file or the new one. The next save reuses a draft that it left."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n", errors="backslashreplace") as file:
+            file.write(text)
             file.flush()
             os.fsync(file.fileno())
-        unfinished.replace(path)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from attrs import evolve
 
 from anchor.automation.lock import Effect, Learned, Repair, SavedRepair
 from anchor.automation.params import fill_in, placeholders
+from anchor.engine.masking import Mask, masked_path, masked_shape
 from anchor.engine.state import Run, StepRun
-from anchor.grounding.exact import readings_of
-from anchor.grounding.likeness import same_label
+from anchor.engine.watched import Watched
 from anchor.grounding.memory import Memory, namesakes_of, remember, reworded
-from anchor.grounding.outcome import Wanted
 from anchor.writes.answer import answer_of
 from anchor.writes.compare import with_varying_ids
-from anchor.writes.shape import Shape, is_form_of
+from anchor.writes.shape import Shape
 
 MOST_REPAIRS = 10
-_SHORTEST_VALUE = 3
-"""A shorter value, such as 1 or "no", is in the page's own text by chance."""
-_SHORTEST_ENCODED_SECRET = 6
+MOST_OPTIONAL_WRITES = 12
+"""A page whose side requests never look the same twice must not make the lock grow with every run."""
 
 
 def recall(learned: Learned | None, params: Mapping[str, str]) -> Memory | None:
@@ -32,53 +29,18 @@ def recall(learned: Learned | None, params: Mapping[str, str]) -> Memory | None:
     values = defaultdict(str, params)
 
     def fill(text: str) -> str:
-        return (
-            fill_in(text, {name: values[name] for name in placeholders(text)}) if "{" in text or "}" in text else text
-        )
+        if "{" not in text and "}" not in text:
+            return text
+        return fill_in(text, {name: values[name] for name in placeholders(text)})
 
     return reworded(learned.memory, fill)
-
-
-def _masking(run: Run, current: StepRun) -> Callable[[str], str]:
-    """Parameter values go back to their placeholders, and typed values are left out."""
-    names = {
-        value: name for name, value in run.used_params.items() if len(value) >= _SHORTEST_VALUE or value in current.data
-    }
-    names |= {run.params[name]: name for name in run.secrets if run.params.get(name)}
-    typed = {
-        str(each.step.value)
-        for each in run.steps
-        if each.step.action == "fill" and len(each.step.value or "") >= _SHORTEST_VALUE
-    }
-    literal = (
-        []
-        if placeholders(current.written.target or "")
-        else [r.name for r in readings_of(Wanted(action="", target=current.step.target or ""))]
-    )
-    values = sorted({*names, *typed} - {""}, key=len, reverse=True)
-    tokens = re.compile("|".join([*(rf"(?<!\w){re.escape(value)}(?!\w)" for value in values), "[{}]"]))
-
-    def mask(text: str) -> str:
-        def replace(match: re.Match[str]) -> str:
-            if match[0] in names and not (
-                any(same_label(text, name) for name in literal) and names[match[0]] not in run.secrets
-            ):
-                return "{" + names[match[0]] + "}"
-            is_own = text == current.step.within or any(same_label(text, name) for name in literal)
-            return match[0].replace("{", "{{").replace("}", "}}") if is_own or match[0] in "{}" else "…"
-
-        masked = tokens.sub(replace, text)
-        redacted = run.redactor.text(masked)
-        return redacted if len(masked) - len(redacted) + 3 >= _SHORTEST_ENCODED_SECRET else masked
-
-    return mask
 
 
 def repair_of(run: Run, current: StepRun) -> Repair | None:
     choice = current.choice
     if choice is None or not choice.repaired:
         return None
-    mask = _masking(run, current)
+    mask = Mask(run, current)
     before = current.learned.memory.target if current.learned and current.learned.memory else None
     return Repair(
         step=current.number,
@@ -98,7 +60,7 @@ def learned_from(run: Run, current: StepRun, before: Learned | None) -> Learned:
     choice = current.choice
     if choice and current.snapshot and (old.memory is None or choice.doubtful):
         memory = remember(current.snapshot, choice.control, choice.scope, list(choice.rivals))
-        memory = reworded(memory, _masking(run, current))
+        memory = reworded(memory, Mask(run, current))
     if repair := repair_of(run, current):
         repairs = (*repairs, SavedRepair(repair, old.memory))[-MOST_REPAIRS:]
     unchanged_action = before is not None and current.was_needless
@@ -112,6 +74,7 @@ def learned_from(run: Run, current: StepRun, before: Learned | None) -> Learned:
         opener=current.opener or old.opener,
         only_opens=_only_opens(run, current) if before is None else old.only_opens,
         late=current.late or old.late,
+        extracted=current.extracted or old.extracted,
     )
 
 
@@ -119,11 +82,10 @@ def _effect(run: Run, current: StepRun, old: Effect | None) -> Effect | None:
     new = current.effect
     if new is None:
         return old
-    storage = tuple(key for key in new.storage if _masking(run, current)(key) == key) if new.storage else ()
     if current.step.action not in ("click", "double_click", "press"):
         # What choosing an option shows depends on the option.
         new = Effect(navigates=new.navigates, reads=new.reads)
-        storage = ()
+    storage = tuple(key for key in new.storage if Mask(run, current)(key) == key)
     if old is None:
         return evolve(new, storage=storage)
     # Only what follows every time can be required.
@@ -137,50 +99,52 @@ def _effect(run: Run, current: StepRun, old: Effect | None) -> Effect | None:
 
 
 def _writes(run: Run, current: StepRun, old: tuple[Shape, ...]) -> tuple[Shape, ...]:
-    shapes = [shape for shape in old if shape.optional]
     required: list[Shape] = []
+    optional = {_outline(shape): shape for shape in old if shape.optional}
     for each in run.guard.of_step(current.number):
-        reply = each.exchange.reply
         if not each.left or (each.matched and each.matched.optional):
             continue
-        if each.incidental:
-            shape = evolve(each.shape, optional=True)
-            shapes += [] if any((s.method, s.path) == (shape.method, shape.path) for s in shapes) else [shape]
-            continue
-        answer = reply and answer_of(reply, run.tab.start)
-        if answer and answer.redirect:
-            answer = evolve(answer, redirect=_without_values(run, answer.redirect))
-        same = None if each.approved else each.matched
-        if same is not None:
-            required.append(
-                same if same.answer and answer and same.answer.status == answer.status else evolve(same, answer=answer)
-            )
-            continue
-        shape = evolve(each.shape, answer=answer)
-        earlier = next(
-            (s for s in old if not s.optional and s.method == shape.method and len(s.path) == len(shape.path)), None
-        )
-        required.append(with_varying_ids(earlier, shape) if earlier else shape)
-    return (*required, *sorted(shapes, key=str))
+        if not each.incidental:
+            required.append(_required_shape(run, each, old))
+        elif len(optional) < MOST_OPTIONAL_WRITES:
+            # What telemetry reports differs every time, so only its address is kept.
+            shape = evolve(each.shape, fields=None) if each.is_telemetry else each.shape
+            shape = evolve(masked_shape(run, shape), optional=True)
+            earlier = optional.get(_outline(shape))
+            optional[_outline(shape)] = with_varying_ids(earlier, shape) if earlier else shape
+    return (*required, *sorted(optional.values(), key=str))
 
 
-def _without_values(run: Run, path: str) -> str:
-    values = [*run.used_params.values(), *(value for entry in run.entered for value in entry.values), *run.row_only]
-    return "/".join("*" if any(is_form_of(part, value) for value in values) else part for part in path.split("/"))
+def _outline(shape: Shape) -> tuple[object, ...]:
+    path = tuple(part if isinstance(part, str) else part.kind for part in shape.path)
+    return shape.method, path, tuple(shape.fields or ())
+
+
+def _required_shape(run: Run, each: Watched, old: tuple[Shape, ...]) -> Shape:
+    reply = each.exchange.reply
+    answer = answer_of(reply, run.tab.start) if reply else None
+    if answer and answer.redirect:
+        answer = evolve(answer, redirect=masked_path(run, answer.redirect))
+    if each.matched and not each.approved:
+        known = each.matched.answer
+        is_as_known = known and answer and (known.status, known.confirms) == (answer.status, answer.confirms)
+        return each.matched if is_as_known else evolve(each.matched, answer=answer)
+    shape = evolve(masked_shape(run, each.shape), answer=answer)
+    earlier = next((s for s in old if not s.optional and _outline(s)[:2] == _outline(shape)[:2]), None)
+    return with_varying_ids(earlier, shape) if earlier else shape
 
 
 def _options(current: StepRun) -> dict[str, str] | None:
     """A number behind an option is a record's id, which another database gives to another record."""
     written = current.written.value
-    literal = [
-        label for label in (written if isinstance(written, tuple) else (written,)) if label and not placeholders(label)
-    ]
+    labels = written if isinstance(written, tuple) else (written,)
     options = current.entry.options if current.entry else {}
-    return {
-        label: options[label]
-        for label in literal
-        if any(map(str.isalpha, options.get(label, ""))) and not any(map(str.isdigit, options[label]))
-    } or None
+    literal = {label: options.get(label, "") for label in labels if label and not placeholders(label)}
+    return {label: value for label, value in literal.items() if _is_in_words(value)} or None
+
+
+def _is_in_words(value: str) -> bool:
+    return any(map(str.isalpha, value)) and not any(map(str.isdigit, value))
 
 
 def _only_opens(run: Run, current: StepRun) -> bool:
@@ -191,5 +155,5 @@ def _only_opens(run: Run, current: StepRun) -> bool:
         return False
     if (effect and (effect.navigates or effect.storage)) or choice.control.submit:
         return False
-    wrote = any(not each.incidental for each in run.guard.of_step(current.number))
+    wrote = run.guard.has_written(current.number)
     return not wrote and not namesakes_of(following.control, current.snapshot.controls)

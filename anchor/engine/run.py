@@ -10,26 +10,29 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 from playwright.sync_api import BrowserContext, Page
 
 from anchor.automation.file import load_automation, load_setup
-from anchor.automation.lock import lock_path, read_lock, step_keys
+from anchor.automation.lock import lock_path, read_lock, realigned, step_keys
 from anchor.automation.params import fill_address, parameters, resolve_params, source_of
 from anchor.automation.steps import Automation
-from anchor.browser.launch import BrowserOptions, open_page
+from anchor.browser.launch import BrowserOptions, open_page, require_sync_page
 from anchor.core.errors import AnchorError
 from anchor.engine import evidence
-from anchor.engine.interrupts import Interrupted, deferred_interrupts
+from anchor.engine.interrupts import Interrupted, deferred_interrupts, note_page
 from anchor.engine.options import DEFAULT_TIMEOUT, Approve, Choose, Options, options_from
+from anchor.engine.paths import check_paths
 from anchor.engine.result import Result
 from anchor.engine.session import Session
+from anchor.engine.watched import Watched
+from anchor.writes.addresses import origin
 
 if TYPE_CHECKING:
     from anchor.models.model import Model
 
 _SCHEMES = ("http", "https", "file", "about", "data")
-_logged_in: WeakKeyDictionary[BrowserContext, set[tuple[object, ...]]] = WeakKeyDictionary()
+_NOTHING_TO_SEE = ("page_unresponsive", "browser_closed")
 
 
 @frozen
@@ -38,6 +41,30 @@ class _Job:
     params: dict[str, str]
     lock: Path | None
     frozen: bool
+
+
+@frozen
+class _Ending:
+    result: Result
+    asks_password: bool
+    """It did not get done, and ended on a page that asks for a password."""
+    has_written: bool
+    secrets: tuple[str, ...] = field(repr=False)
+
+    @property
+    def found_no_login_form(self) -> bool:
+        """For a `setup`, this means that the browser was logged in already."""
+        return (self.result.code, self.result.step) == ("target_not_found", 1) and not self.asks_password
+
+
+@frozen(repr=False)
+class _Login:
+    who: tuple[str | None, ...]
+    """The parameters that it was made with."""
+    secrets: tuple[str, ...]
+
+
+_logins: WeakKeyDictionary[BrowserContext, dict[tuple[Path | None, str], _Login]] = WeakKeyDictionary()
 
 
 def run(
@@ -75,8 +102,13 @@ def run(
         raise AnchorError(f"{source_of(automation)}: there is no `url` to open; add one, or pass a page")
     with deferred_interrupts() as interrupt, ExitStack() as stack:
         page = page or stack.enter_context(open_page(browser))
+        require_sync_page(page)
+        note_page(page)
         stack.enter_context(evidence.tracing(page, Path(trace) if trace else None))
-        result = _run_logged_in(page, job, login, options, interrupt)
+        if login is None:
+            result = _run_once(page, job, options, interrupt).result
+        else:
+            result = _run_logged_in(page, job, login, options, interrupt)
     if interrupt.is_set():
         raise Interrupted(result)
     return result
@@ -84,6 +116,7 @@ def run(
 
 def _job(automation: Automation, params: Mapping[str, object] | None, lock: str | Path | None, *, frozen: bool) -> _Job:
     values = resolve_params(automation, params)
+    check_paths(automation, values)
     if automation.url and urlsplit(address := fill_address(automation.url, values)).scheme not in _SCHEMES:
         raise AnchorError(
             f"{source_of(automation)}: url: {address!r} is not an address; it should begin with http:// or https://"
@@ -94,65 +127,69 @@ def _job(automation: Automation, params: Mapping[str, object] | None, lock: str 
     return _Job(automation, values, path, frozen)
 
 
-def _run_logged_in(page: Page, job: _Job, login: _Job | None, options: Options, interrupt: threading.Event) -> Result:
-    if login is None:
-        return _run_once(page, job, options, interrupt)[0]
-    done = _logged_in.setdefault(page.context, set())
-    who = (login.automation.path, *(login.params.get(name) for name in sorted(parameters(login.automation))))
-    # A login that was in place may have expired. It is renewed once, and only while nothing has been written.
+def _run_logged_in(page: Page, job: _Job, login: _Job, options: Options, interrupt: threading.Event) -> Result:
+    """A login that was in place may have expired. It is renewed once, and only while nothing has been written."""
+    logins = _logins.setdefault(page.context, {})
+    place = login.automation.path, origin(fill_address(login.automation.url or "", login.params))
+    who = tuple(login.params.get(name) for name in sorted(parameters(login.automation)))
     for is_renewal in (False, True):
-        if who not in done or is_renewal:
-            result, asks_password = _run_once(page, login, options, interrupt)
-            was_logged_in = result.code == "target_not_found" and result.step == 1 and not asks_password
-            if result.status != "done" and not was_logged_in:
-                name = login.automation.path.name if login.automation.path else "setup"
-                return evolve(
-                    result,
-                    status="failed",
-                    code="setup_failed",
-                    step=0,
-                    writes=(),
-                    error=f"step 0: setup_failed: {name}: {result.error}",
-                )
-            done.add(who)
-        result, asks_password = _run_once(page, job, options, interrupt, secrets_of=login)
-        if result.status != "failed" or not asks_password or any(write.state != "withheld" for write in result.writes):
+        present = logins.get(place)
+        is_someone_else = present is not None and present.who != who
+        if present is None or is_someone_else or is_renewal:
+            ending = _run_once(page, login, options, interrupt)
+            if not ending.result and (is_someone_else or not ending.found_no_login_form):
+                return _setup_failure(login, ending, is_someone_else=is_someone_else)
+            present = logins[place] = _Login(who, ending.secrets)
+        ending = _run_once(page, job, options, interrupt, present.secrets)
+        if ending.result.status != "failed" or not ending.asks_password or ending.has_written:
             break
-    if asks_password and result.status != "done":
-        done.discard(who)
-    return result
+    if ending.asks_password:
+        del logins[place]
+    return ending.result
+
+
+def _setup_failure(login: _Job, ending: _Ending, *, is_someone_else: bool) -> Result:
+    name = login.automation.path.name if login.automation.path else "setup"
+    error = f"step 0: setup_failed: {name}: {ending.result.error}"
+    if is_someone_else and ending.found_no_login_form:
+        error += ". This browser is logged in with other parameters; log out first, or use another browser context"
+    return evolve(ending.result, status="failed", code="setup_failed", step=0, writes=(), error=error)
 
 
 def _run_once(
-    page: Page, job: _Job, options: Options, interrupt: threading.Event, secrets_of: _Job | None = None
-) -> tuple[Result, bool]:
-    """The result, and whether the run ended on a page that asks for a password."""
+    page: Page, job: _Job, options: Options, interrupt: threading.Event, secrets: Iterable[str] = ()
+) -> _Ending:
     automation, steps = job.automation, job.automation.steps
-    session = Session(page, automation, job.params, options, read_lock(job.lock) if job.lock else {})
+    keys = step_keys(steps)
+    session = Session(page, automation, job.params, options, realigned(read_lock(job.lock), keys) if job.lock else {})
     session.when_interrupted(interrupt.is_set)
-    for name in secrets_of.automation.secrets if secrets_of else ():
-        session.run.redactor.add(secrets_of.params.get(name, "") if secrets_of else "")
+    redactor, picture = session.run.redactor, None
+    for secret in secrets:
+        redactor.add(secret)
     try:
         if session.open():
             all(session.do(step, following) for step, following in zip(steps, [*steps[1:], None], strict=True))
         result = session.finish()
-        asks_password = result.status != "done" and session.asks_password()
-        picture = None
-        if (
-            result.status != "done"
-            and options.screenshots
-            and result.code not in ("page_unresponsive", "browser_closed")
-        ):
-            picture = evidence.screenshot(
-                session.run, options.screenshots, automation.path.stem if automation.path else "run"
-            )
+        asks_password = not result and session.asks_password()
+        if not result and options.screenshots and result.code not in _NOTHING_TO_SEE:
+            name = automation.path.stem if automation.path else "run"
+            picture = evidence.screenshot(session.run, options.screenshots, name)
     finally:
         session.close()
-    if result.status == "done" and job.lock and not job.frozen:
+    if result and job.lock and not job.frozen:
         try:
-            session.save(job.lock, step_keys(steps))
+            session.save(job.lock, keys)
         except (OSError, AnchorError) as error:
             session.run.warnings.append(f"the task is done, but {job.lock} could not be written: {error}")
-    return evolve(
-        result, screenshot=picture, warnings=tuple(map(session.run.redactor.text, session.run.warnings))
-    ), asks_password
+    warnings = dict.fromkeys([*result.warnings, *map(redactor.text, session.run.warnings)])
+    return _Ending(
+        evolve(result, screenshot=picture, warnings=tuple(warnings)),
+        asks_password=asks_password,
+        has_written=any(map(_may_have_changed_something, session.run.guard.watched)),
+        secrets=tuple(redactor.values),
+    )
+
+
+def _may_have_changed_something(write: Watched) -> bool:
+    is_harmless = write.incidental and (write.step == 0 or write.is_telemetry or write.sent.only_asks)
+    return write.left and not is_harmless

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from anchor.automation.lock import Effect, Learned
+from anchor.automation.lock import Effect, Extracted, Learned
 from anchor.automation.params import placeholders
 from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Step
@@ -52,7 +52,7 @@ class StepRun:
     late: bool = False
     was_needless: bool = False
     """The page was in the wanted state already, so this run shows nothing of what the step sends."""
-    extracted: int | None = None
+    extracted: Extracted | None = None
     may_have_happened: bool = False
     """A consequential action has been delivered and not yet verified."""
 

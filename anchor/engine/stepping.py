@@ -9,7 +9,7 @@ from playwright.sync_api import Error
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.tab import ANSWER_SECONDS
-from anchor.engine import actions
+from anchor.engine import actions, extraction
 from anchor.engine.locate import locate
 from anchor.engine.looking import glance, look, wanted_by
 from anchor.engine.recovery import dismiss, reground
@@ -17,6 +17,7 @@ from anchor.engine.state import LONG_PATIENCE_SECONDS, Run, StepRun
 from anchor.engine.verify import WrongControl, await_expect
 from anchor.grounding.control import Control
 from anchor.grounding.outcome import Choice
+from anchor.grounding.repair import option_named
 
 _MOST_LOOKS = 12
 """A page that redraws the target this often between a look and an action is not going to stop."""
@@ -36,7 +37,7 @@ def carry_out(run: Run, current: StepRun, following: StepRun | None) -> None:
             raise wrong.stop from None
     elif _is_needless(run, current, following):
         current.status = "skipped"
-    else:
+    elif step.action != "extract" or not extraction.extract_named(run, current):
         _on_target(run, current)
 
 
@@ -84,9 +85,10 @@ def _is_needless(run: Run, current: StepRun, following: StepRun | None) -> bool:
 def _on_target(run: Run, current: StepRun) -> None:
     failure: Stop | None = None
     for _ in range(_MOST_LOOKS):
+        wanted = wanted_by(run, current)
         try:
-            choice = locate(run, current)
-            reground.vet(run, current, wanted_by(run, current), choice)
+            choice = locate(run, current, wanted)
+            reground.vet(run, current, wanted, choice)
         except Stop as stop:
             # What went wrong with the first control says more than that there is no second.
             raise (
@@ -96,7 +98,10 @@ def _on_target(run: Run, current: StepRun) -> None:
             continue
         try:
             try:
-                actions.ACTIONS[current.step.action](run, current, choice.control)
+                if option := option_named(wanted, choice.control):
+                    actions.follow_option(run, current, choice.control, option)
+                else:
+                    actions.ACTIONS[current.step.action](run, current, choice.control)
             except Unreachable as unreachable:
                 _make_reachable(run, current, choice.control, unreachable)
                 continue
@@ -138,5 +143,4 @@ def _make_reachable(run: Run, current: StepRun, control: Control, unreachable: U
     ):
         said = [notice["text"] for notice in run.tab.ask("effects")["notices"] if notice["tone"] == "error"]
         raise Stop(
-            "action_error", f"{control} is {unreachable.problem}" + (f'; the page says "{said[0]}"' if said else "")
-        )
+            "action_error", f"{control} is {unreachable.problem}; " + (f'the page says "{said[0]}"' if said else "if the page now needs another step first, add it before this one"))

@@ -32,7 +32,17 @@ const calls = {
   listOptions: onNode(listOptions),
   chooseOptions: onNode(chooseOptions),
   listChoices: onNode(listChoices),
-  beginList: onNode(beginList),
+  beginList,
+  kindOf: onNode(kindOf),
+  readChoice: onNode(readChoice),
+  handleOf: onNode(handleOf),
+  buttonsBeside: onNode(buttonsBeside),
+  scrollChoices: onNode(scrollChoices),
+  readCalendar: onNode(readCalendar),
+  listSources,
+  contentNamedBy: onNode((element, kind) => idOf(contentNamedBy(element, kind))),
+  readCollection: onNode(readCollection),
+  scrollCollection: onNode(scrollCollection),
   readElement: onNode(readElement),
 };
 

@@ -23,7 +23,6 @@ function beginTyping(element) {
     focused: holds(editor, focusedElement()) || holds(focusedElement(), editor) && editor.isContentEditable,
     empty: !(editor.value ?? editor.textContent),
     masked: /numeric|decimal|\btel\b|mask|__|onkey/.test(clues),
-    suggests: editor.matches("[role=combobox],[aria-autocomplete=list],[aria-autocomplete=both]"),
   };
 }
 
@@ -51,28 +50,15 @@ function chooseOptions(select, indexes) {
   return readValue(select);
 }
 
-// What can be picked now: a group's own boxes, or the entries of whatever list the control has opened.
-function listChoices(element) {
-  const listed = (elements) => [...new Set(elements)].filter((other) => isShown(seenAs(other))).map((other) => describe(other, roleOf(other) || "clickable", () => true));
-  const own = findAll("input[type=radio],input[type=checkbox],[role=radio]", element);
-  if (own.length) return listed(own);
-  const seen = seenAs(element);
-  const popups = [seen, ...[seen, editorOf(element)].flatMap((part) => [...referenced(part, "aria-controls"), ...referenced(part, "aria-owns")])];
-  const ENTRIES = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
-  const everywhere = findAll(ENTRIES);
-  for (const entries of [everywhere.filter((entry) => popups.some((popup) => holds(popup, entry))), everywhere.filter((entry) => !ancestor(entry, MENUS) || ancestor(entry, "[role=menu]"))]) {
-    if (listed(entries).length) return listed(entries);
-  }
-  // With no roles to go by, the entries are the texts that have appeared since the list was asked to open.
-  return listed(shownTexts().filter((part) => !shownBeforeList.has(part)));
-}
-
-let shownBeforeList = new WeakSet();
-const hasOwnText = (element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && tidy(node.data));
-const shownTexts = () => findAll("body *").filter((part) => hasOwnText(part) && isShown(part)).map(wholeOf);
-
-function beginList() {
-  shownBeforeList = new WeakSet(shownTexts());
+function kindOf(element) {
+  const editor = editorOf(element);
+  const isSearch = editor.type === "search" || !!ancestor(element, "search,[role=search]");
+  return {
+    native: element.localName === "select",
+    typeable: editor.matches(FIELDS) && !editor.matches(`select,${BOXES}`) && !editor.readOnly && isShown(editor),
+    suggests: !isSearch && !!ancestor(editor, "[role=combobox],[aria-autocomplete=list],[aria-autocomplete=both]"),
+    suggestions: editor.list ? [...editor.list.options].map((option) => option.value) : null,
+  };
 }
 
 const focusedField = () => (focusedElement()?.matches("input,textarea") && !focusedElement().readOnly ? idOf(focusedElement()) : 0);

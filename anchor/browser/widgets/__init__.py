@@ -6,19 +6,29 @@ from collections.abc import Mapping, Sequence
 
 from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
-from anchor.browser.widgets import drop_down, native_select, text
+from anchor.browser.widgets import date_picker, drop_down, native_select, text
 from anchor.browser.widgets.reading import Entry
 from anchor.grounding.control import Control
+from anchor.writes.values import dates
 
 
 def enter(tab: Tab, control: Control, values: Sequence[str], *, choosing: bool, learned: Mapping[str, str]) -> Entry:
     """Put `values` into a control and read them back. `learned` has the `value` once seen behind each option."""
-    if control.role == "textbox" and not choosing:
-        return text.fill(tab, control, values[0])
-    if tab.on(control.key, "listOptions")["native"]:
+    value = values[0]
+    is_date = len(values) == 1 and bool(dates(value))
+    if control.role == "textbox" and not choosing and not is_date:
+        return text.fill(tab, control, value)
+    kind = tab.on(control.key, "kindOf")
+    if kind["native"]:
         return native_select.choose(tab, control, values, learned)
-    if control.role == "combobox" and not choosing and tab.on(control.key, "readValue")["tag"] in ("input", "textarea"):
-        return text.fill(tab, control, values[0])
-    if not all(values):
-        raise Stop("action_error", f"{control} has no empty option to choose")
-    return drop_down.choose(tab, control, values, learned)
+    if is_date and control.role != "group" and (entry := date_picker.enter(tab, control, value, kind)):
+        return entry
+    if kind["suggestions"] is not None and choosing and value not in kind["suggestions"]:
+        raise Stop("option_not_found", f'{control} has no option "{value}"')
+    if kind["typeable"] and len(values) == 1 and (not choosing or not value or kind["suggestions"] is not None):
+        entry = text.fill(tab, control, value)
+        if value and kind["suggests"]:
+            return drop_down.take_suggestion(tab, control, value) or entry
+        if value or not choosing:
+            return entry
+    return drop_down.choose(tab, control, [each for each in values if each], learned)

@@ -19,8 +19,10 @@ _OPTION_SECONDS = 2.0
 def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
     pointer.reachable(tab, control.key)
     select = tab.on(control.key, "listOptions")
+    if select["multiple"]:
+        wanted = [label for label in wanted if label]
     if select["dressed"]:
-        return drop_down.choose(tab, control, wanted, learned)
+        return drop_down.choose(tab, control, [label for label in wanted if label], learned)
     if len(wanted) > 1 and not select["multiple"]:
         raise Stop("action_error", f"{control} takes one option, not {len(wanted)}")
 
@@ -31,7 +33,7 @@ def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[s
     def offered() -> bool:
         select.update(tab.on(control.key, "listOptions"))
         try:
-            return bool(positions())
+            return len(positions()) == len(wanted)
         except Stop as stop:
             return stop.code != "option_not_found"
 

@@ -10,6 +10,7 @@ from anchor.browser.failures import Stale, Unreachable
 from anchor.engine.recovery import dismiss
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Control
+from anchor.grounding.description import family
 from anchor.grounding.likeness import same_label
 from anchor.grounding.memory import clues_of
 from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page, says_more
@@ -36,6 +37,7 @@ class _Search:
         self.run, self.tab, self.current, self.wanted = run, run.tab, current, wanted
         self.found, self.find = found, find
         self.tried: set[tuple[int, int]] = set()
+        self.hovered: set[tuple[int, int]] = set()
         self.done: list[str] = []
         self._shown_at_start = {control.key for control in self._controls if not control.hidden}
 
@@ -44,7 +46,7 @@ class _Search:
         if thorough:
             # Another row is looked for by going through the list; another control, by opening things.
             lists = [self._scrolling(), self._paging()] if self._lacks_row() else []
-            ways += [*lists, self._expanders()] if lists else [self._expanders(), self._scrolling()]
+            ways += [*lists, self._expanders()] if lists else [self._expanders(), self._hover_menus(), self._scrolling()]
         for way in ways:
             with suppress(Stale):
                 for _ in way:
@@ -98,6 +100,23 @@ class _Search:
                 return True
         return False
 
+    def _hover(self, node: tuple[int, int]) -> bool:
+        if node in self.hovered:
+            return False
+        self.hovered.add(node)
+        with suppress(Unreachable), self.run.guard.no_writes():
+            pointer.hover(self.tab, node)
+            self.tab.settle()
+            self.done.append("hovered over what holds it")
+            return True
+        return False
+
+    def _hover_menus(self) -> Iterator[None]:
+        """Their entries may not exist until the pointer comes."""
+        for control in [each for each in self._controls if each.collapsed and not each.hidden][:MOST_OPENERS]:
+            if family(control.role) == "pressed" and self._hover(control.key):
+                yield
+
     def _remembered_opener(self) -> Iterator[None]:
         opener = self.current.learned and self.current.learned.opener
         for control in self._controls if opener else ():
@@ -118,14 +137,9 @@ class _Search:
             openers += [control for control in self._nearest_first(target) if says_more(control)][:_NEARBY_EXPANDERS]
             openers += [control for control in beside if guessing and is_harmless(control)]
             opener = next((control for control in openers if control.key not in self.tried), None)
-            if opener is None and (parent := (target.frame, around["parent"])) not in self.tried and around["parent"]:
-                self.tried.add(parent)
-                with suppress(Unreachable):
-                    pointer.hover(self.tab, parent)
-                    self.run.guard.doubt()
-                    self.tab.settle()
-                    self.done.append("hovered over what holds it")
-            elif opener is None or not self._press(opener):
+            # A menu may open under the pointer, beside a link that must not be pressed.
+            hovered = [*(control.key for control in beside), (target.frame, around["parent"])]
+            if not (self._press(opener) if opener else any(self._hover(key) for key in hovered if key[1])):
                 return
             yield
 

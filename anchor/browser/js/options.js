@@ -1,0 +1,115 @@
+// Custom drop-downs: what they offer, what they hold, and where to press them.
+
+const ENTRIES = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
+const BOXES = "input[type=radio],input[type=checkbox],[role=radio],[role=checkbox]";
+const REMOVES = /remove|deselect|unselect|delete|excluir|^[×✕✖⨯x]$/i;
+const LONGEST_CHIP = 80;
+
+const ownText = (element) => tidy([...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join(" "));
+const hasOwnText = (element) => !!ownText(element);
+const shownTexts = (box) => findAll(box ? "*" : "body *, :host *", box).filter((part) => hasOwnText(part) && isShown(part));
+const listed = (elements) => [...new Set(elements)].filter((element) => isShown(seenAs(element))).map((element) => describe(element, roleOf(element) || "clickable", () => true));
+
+let shownBeforeList = new WeakSet();
+
+function beginList() {
+  shownBeforeList = new WeakSet(shownTexts().map(wholeOf));
+}
+
+function ownedLists(element) {
+  const seen = seenAs(element);
+  const parts = [element, seen, ...seen.querySelectorAll("[aria-controls],[aria-owns]")];
+  return [seen, ...parts.flatMap((part) => [...referenced(part, "aria-controls"), ...referenced(part, "aria-owns")])];
+}
+
+// The box that a person takes for the widget: the field with its chips and buttons, and no other field.
+function frameOf(element) {
+  let box = seenAs(element);
+  const isAnother = (field) => isShown(field) && !holds(box, field) && !holds(field, box) && !field.matches("[aria-hidden=true]");
+  for (let depth = 0; depth < 3; depth++) {
+    const outer = parentOf(box);
+    if (!outer || outer.matches(`body,main,tr,${REGIONS}`) || findAll(`${FIELDS},[role=combobox]`, outer).some(isAnother)) break;
+    box = outer;
+  }
+  return box;
+}
+
+const isRemover = (element) =>
+  !isSubmit(element) && !addressOf(attr(element, "href")) && (element.matches("a,button,[role=button]") || isClickable(element)) && isShown(element) &&
+  [attr(element, "aria-label"), attr(element, "title"), attr(element, "class"), ownText(element)].some((words) => REMOVES.test(words));
+
+// A chosen value shown as a tag with a button that takes it away.
+function chipsOf(element) {
+  const chips = new Map();
+  for (const remover of findAll("*", frameOf(element)).filter(isRemover)) {
+    const chip = ancestor(parentOf(remover), (node) => hasLetters(tidy(spokenText(node, false, remover))) && !node.matches(CONTROLS.replace(",[role=option]", "")));
+    const label = chip && tidy(spokenText(chip, false, remover));
+    if (chip && !holds(chip, editorOf(element)) && label.length <= LONGEST_CHIP) chips.set(chip, { label, remover: idOf(remover) });
+  }
+  return chips;
+}
+
+function entriesOf(element) {
+  const popups = ownedLists(element);
+  return findAll(ENTRIES).filter((entry) => popups.some((popup) => holds(popup, entry)));
+}
+
+// What can be picked now: a group's own boxes, or the entries of whatever list the control has opened.
+function offeredBy(element) {
+  const boxes = findAll(BOXES, element).filter((box) => !ancestor(box, ENTRIES));
+  if (boxes.length) return boxes;
+  const chips = [...chipsOf(element).keys()];
+  const usable = (entry) => isShown(entry) && !chips.includes(entry);
+  const own = entriesOf(element).filter(usable);
+  if (own.length) return own;
+  // Of the rest, only what has appeared since the list was asked to open can belong to it.
+  const appeared = shownTexts().map(wholeOf).filter((part) => !shownBeforeList.has(part) && !part.matches("[role=status],[aria-live]"));
+  const entries = appeared.map((part) => ancestor(part, ENTRIES)).filter(Boolean);
+  return entries.length ? entries.filter(usable) : appeared.filter((part) => !chips.some((chip) => holds(chip, part)));
+}
+
+// `lead` is an entry's first piece of text, which a description or a count may follow.
+const listChoices = (element) =>
+  [...new Set(offeredBy(element))].filter((entry) => isShown(seenAs(entry))).map((entry) => {
+    const first = hasOwnText(entry) ? entry : shownTexts(entry)[0];
+    const lead = first && wholeOf(first) === first && !first.querySelector("mark,b,strong,em,u") ? ownText(first) : "";
+    return { control: listed([entry])[0], lead };
+  });
+
+const markedIn = (entries) => entries.filter((entry) => entry.matches("[aria-selected=true],[aria-checked=true]"));
+const takesSeveral = (entry) => !!ancestor(entry, "[aria-multiselectable=true]") || entry.matches("[role=menuitemcheckbox]");
+
+// `labels` is there only where the widget itself says what is chosen; otherwise there are its chips and its texts.
+function readChoice(element) {
+  const state = readValue(element);
+  const open = findAll(ENTRIES).filter((entry) => isShown(entry) && takesSeveral(entry) && shownTexts(entry).concat(entry).some((part) => hasOwnText(part) && !shownBeforeList.has(part)));
+  const frame = frameOf(element);
+  const popups = ownedLists(element).slice(1);
+  const texts = [seenAs(element), ...shownTexts(seenAs(element).matches("input") ? frame : seenAs(element))]
+    .filter((part) => !part.closest("label") && !popups.some((popup) => holds(popup, part)));
+  return {
+    ...state,
+    labels: state.labels ?? (open.length ? markedIn(open).map(nameOf) : undefined),
+    multiple: !!element.multiple || !!element.querySelector("[type=checkbox],[role=checkbox]") || entriesOf(element).some(takesSeveral) || open.length > 0,
+    chips: [...chipsOf(element).values()],
+    texts: texts.map(ownText).filter(Boolean),
+    expanded: [element, seenAs(element)].some((part) => attr(part, "aria-expanded") === "true"),
+  };
+}
+
+// Where a press opens the list. The middle of a multi-select may be a chip, so its own text field comes first.
+function handleOf(element) {
+  const seen = seenAs(element);
+  const inner = findAll("input:not([type=hidden],[type=checkbox],[type=radio])", seen);
+  return idOf([...inner, element, parentOf(seen)].find((part) => isShown(seenAs(part)) && freePoint(part).x !== undefined) || element);
+}
+
+// The button at the end of a field, which opens its list or its calendar.
+const buttonsBeside = (element) => listed(findAll("button,[role=button]", frameOf(element)).filter((button) => !isSubmit(button) && !isRemover(button)));
+
+function scrollChoices(element) {
+  const box = ancestor(offeredBy(element).filter(isShown).pop(), scrollsDown);
+  const before = box?.scrollTop;
+  box?.scrollBy({ top: box.clientHeight * 0.9, behavior: "instant" });
+  return !!box && box.scrollTop !== before;
+}

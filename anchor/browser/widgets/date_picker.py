@@ -1,0 +1,198 @@
+"""Dates: typed as the field wants them, or picked from its calendar, and read back whole."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from anchor.browser import pointer
+from anchor.browser.failures import Stale, Stop, Unreachable
+from anchor.browser.tab import Tab
+from anchor.browser.widgets import text
+from anchor.browser.widgets.reading import Entry
+from anchor.grounding import lexicon
+from anchor.grounding.control import Control
+from anchor.writes.values import MONTHS, dates
+
+MOST_TURNS = 600
+"""Fifty years, in a calendar that moves only by months."""
+_TURNS_BEFORE_TYPING = 24
+_CHANGE_SECONDS = 1.0
+_PATTERN = re.compile(r"(dd|mm|yyyy|aaaa)([./-])(dd|mm)\2(dd|yyyy|aaaa)", re.IGNORECASE)
+
+
+def enter(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> Entry | None:
+    """None if the control has no calendar and takes no typing: it may be a list of dates."""
+    if control.type == "date":
+        return text.fill(tab, control, value)
+    days = _days(value, control.hint)
+    calendar = _Calendar(tab, control)
+    if kind["typeable"]:
+        # Where focusing shows a calendar, it knows the field's format, and closes once a day is picked.
+        pointer.reachable(tab, control.key, "beginTyping")
+        if len(days) != 1 or not calendar.is_open() or not calendar.turn_to(days[0], _TURNS_BEFORE_TYPING):
+            return text.fill(tab, control, _as_hinted(days[0], control.hint, value) if len(days) == 1 else value)
+    else:
+        if not calendar.open():
+            return None
+        if len(days) != 1:
+            raise Stop("action_error", f'"{value}" is not one clear date for {control}; write it as YYYY-MM-DD')
+        if not calendar.turn_to(days[0], MOST_TURNS):
+            raise Stop("action_error", f"the calendar of {control} could not be turned to {days[0]}")
+    return calendar.pick(days[0], value)
+
+
+def _as_hinted(day: date, hint: str, otherwise: str) -> str:
+    if not (pattern := _PATTERN.search(hint)):
+        return otherwise
+    parts = {"dd": f"{day.day:02}", "mm": f"{day.month:02}"}
+    return pattern[2].join(parts.get(pattern[group].lower(), f"{day.year:04}") for group in (1, 3, 4))
+
+
+def _days(written: str, hint: str) -> list[date]:
+    """A placeholder such as DD/MM/YYYY settles which of two days is meant."""
+    days = sorted(dates(written))
+    numbers = [int(number) for number in re.findall(r"\d+", written)]
+    return [day for day in days if [int(n) for n in re.findall(r"\d+", _as_hinted(day, hint, ""))] == numbers] or days
+
+
+def _count(year: int, month: int) -> int:
+    return year * 12 + month
+
+
+def _month_of(grid: Mapping[str, Any], position: int) -> int | None:
+    """From what a day says of itself, or else from the caption, which several grids may share."""
+    if len(days := dates(grid["said"])) == 1:
+        day = days.pop()
+        return _count(day.year, day.month)
+    words = re.findall(r"[^\W\d_]{3,}", grid["caption"].casefold())
+    months = [number for word in words for number, names in enumerate(MONTHS, 1) if word[:3] in names]
+    years = re.findall(r"\b\d{4}\b", grid["caption"])
+    if not (months and years):
+        return None
+    position = position if position < len(years) <= len(months) else 0
+    return _count(int(years[position]), months[position])
+
+
+class _Calendar:
+    def __init__(self, tab: Tab, field: Control) -> None:
+        self.tab, self.field = tab, field
+        self.months: dict[int, list[int]] = {}
+        """The nodes of the days of each month that is shown."""
+        self.buttons: list[Control] = []
+        self.years: list[Control] = []
+        tab.ask("beginList", frame=tab.probe_of(field.frame).frame)
+
+    def is_open(self) -> bool:
+        seen = self.tab.on(self.field.key, "readCalendar")
+        months = ((_month_of(grid, position), grid["days"]) for position, grid in enumerate(seen["months"]))
+        self.months = {month: days for month, days in months if month}
+        self.buttons, self.years = (self.tab.controls(self.field.frame, seen[key]) for key in ("buttons", "years"))
+        return bool(self.months)
+
+    def open(self) -> bool:
+        if self.is_open():
+            return True
+        beside = self.tab.controls(self.field.frame, self.tab.on(self.field.key, "buttonsBeside"))
+        for opener in [self.field, *(button for button in beside if _opens_calendar(button))]:
+            pointer.click(self.tab, opener.key)
+            if self.is_open() or (self.tab.settle() and self.is_open()):
+                return True
+        return False
+
+    def turn_to(self, day: date, most_turns: int) -> bool:
+        """Arrows seldom say how far they go, so each is pressed once to see."""
+        wanted = _count(day.year, day.month)
+        if abs(wanted - min(self.months)) > 6:
+            self._set_year(day.year)
+        strides: dict[int, int] = {}
+        for _ in range(most_turns):
+            if wanted in self.months or not self.months:
+                break
+            distance = wanted - min(self.months)
+            arrows = sorted(filter(_may_turn, self.buttons), key=lambda arrow: _way_of(arrow) * distance <= 0)
+            useful = [index for index, stride in strides.items() if abs(distance - stride) < abs(distance)]
+            best = min(useful, key=lambda index: abs(distance - strides[index]), default=None)
+            untried = [index for index, arrow in enumerate(arrows) if self.buttons.index(arrow) not in strides]
+            if untried and (best is None or (abs(distance) > 12 and _way_of(arrows[untried[0]]) * distance >= 0)):
+                best = self.buttons.index(arrows[untried[0]])
+            if best is None or best >= len(self.buttons):
+                break
+            strides[best] = self._turn(self.buttons[best])
+        return wanted in self.months
+
+    def _turn(self, arrow: Control) -> int:
+        before = min(self.months)
+        if self._press(arrow.node):
+            self.tab.until(lambda: self.is_open() and min(self.months) != before, _CHANGE_SECONDS)
+        else:
+            self.is_open()
+        return min(self.months, default=before) - before
+
+    def _set_year(self, year: int) -> None:
+        for box in self.years[:1]:
+            if str(year) in box.options:
+                self.tab.on(box.key, "chooseOptions", [box.options.index(str(year))])
+            elif not box.options:
+                self.tab.until(lambda box=box: self._is_still(box.node), _CHANGE_SECONDS)  # type: ignore[misc]
+                field = pointer.reachable(self.tab, box.key, "beginTyping")
+                text.type_text(self.tab, box, field, str(year), by_keys=False)
+            self.tab.settle()
+            self.is_open()
+
+    def _is_still(self, node: int) -> bool:
+        with suppress(Unreachable):
+            return bool(pointer.reachable(self.tab, (self.field.frame, node)))
+        return False
+
+    def _press(self, node: int) -> bool:
+        with suppress(Stale, Unreachable):
+            self.tab.until(lambda: self._is_still(node), _CHANGE_SECONDS)
+            pointer.click(self.tab, (self.field.frame, node))
+            return True
+        return False
+
+    def pick(self, day: date, value: str) -> Entry:
+        def read() -> dict[str, Any]:
+            state: dict[str, Any] = self.tab.on(self.field.key, "readValue")
+            return state
+
+        def holds_day() -> bool:
+            shown = re.sub(r"^(\d\d?[./-]\d\d?[./-])(\d\d)$", rf"\g<1>{day.year // 100}\2", read()["value"])
+            return day in _days(shown, self.field.hint)
+
+        days = self.months[_count(day.year, day.month)]
+        if day.day > len(days) or not self._press(days[day.day - 1]):
+            raise Stop("action_error", f"{day} cannot be picked in the calendar of {self.field}")
+        if not holds_day() and self.is_open():
+            for button in [each for each in self.buttons if lexicon.is_one_of(each.label, "take_date")][:1]:
+                self._press(button.node)
+        if not self.tab.until(holds_day, _CHANGE_SECONDS):
+            raise Stop("verify_failed", f'{self.field} was set to {day} and holds "{read()["value"]}"')
+        state = read()
+        return Entry(self.field, state["value"], (value, day.isoformat(), state["value"], *state.get("sent", ())))
+
+
+def _words(button: Control) -> str:
+    return f"{button.label} {lexicon.identifier_words(f'{button.icon} {button.classes}')}"
+
+
+def _opens_calendar(button: Control) -> bool:
+    return lexicon.mentions(_words(button), "calendar") or not any(map(str.isalnum, _words(button)))
+
+
+def _way_of(button: Control) -> int:
+    """1 for an arrow that says it goes forward, -1 for back, and 0 if it does not say."""
+
+    def says(way: str) -> bool:
+        return lexicon.is_one_of(button.label, way) or lexicon.mentions(_words(button), way)
+
+    return says("later") - says("earlier")
+
+
+def _may_turn(button: Control) -> bool:
+    is_bare = not button.label and not lexicon.mentions(_words(button), "dismiss")
+    return not button.disabled and not button.href.startswith(("/", "http")) and (_way_of(button) != 0 or is_bare)

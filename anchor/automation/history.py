@@ -7,30 +7,28 @@ from pathlib import Path
 from attrs import evolve
 
 from anchor.automation.file import load_automation
-from anchor.automation.lock import Lock, Repair, lock_path, read_lock, step_keys, update_lock
+from anchor.automation.lock import Lock, Repair, lock_path, read_lock, realigned, step_keys, update_lock
 from anchor.core.errors import AnchorError
 
 
 def list_repairs(path: str | Path, lock: str | Path | None = None) -> list[Repair]:
     """The saved repairs of an automation's present steps, oldest first."""
-    saved = read_lock(Path(lock or lock_path(Path(path))))
-    repairs = [
-        evolve(each.repair, step=number)
-        for number, key in enumerate(step_keys(load_automation(path).steps), 1)
-        if key in saved
-        for each in saved[key].repairs
-    ]
-    return sorted(repairs, key=lambda repair: repair.when)
+    keys = step_keys(load_automation(path).steps)
+    return _repairs(realigned(read_lock(Path(lock or lock_path(Path(path)))), keys), keys)
 
 
 def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | None = None) -> Repair:
     """Take back the latest repair, or the latest of one step."""
-    repairs = [repair for repair in list_repairs(path, lock) if step in (None, repair.step)]
-    if not repairs:
-        raise AnchorError(f"{path}: there is no repair to undo" + (f" in step {step}" if step is not None else ""))
-    key = step_keys(load_automation(path).steps)[repairs[-1].step - 1]
+    keys = step_keys(load_automation(path).steps)
+    undone: list[Repair] = []
 
     def take_back(saved: Lock) -> Lock:
+        saved = realigned(saved, keys)
+        repairs = [repair for repair in _repairs(saved, keys) if step in (None, repair.step)]
+        if not repairs:
+            raise AnchorError(f"{path}: there is no repair to undo" + (f" in step {step}" if step is not None else ""))
+        undone.append(repairs[-1])
+        key = keys[repairs[-1].step - 1]
         *earlier, latest = saved[key].repairs
         if latest.replaced is None:
             # The first run made this repair, so all that the step learned came from it.
@@ -42,4 +40,14 @@ def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | No
         update_lock(target, take_back)
     except OSError as error:
         raise AnchorError(f"{target}: the lock cannot be written: {error}") from None
-    return repairs[-1]
+    return undone[0]
+
+
+def _repairs(saved: Lock, keys: list[str]) -> list[Repair]:
+    repairs = [
+        evolve(each.repair, step=number)
+        for number, key in enumerate(keys, 1)
+        if key in saved
+        for each in saved[key].repairs
+    ]
+    return sorted(repairs, key=lambda repair: repair.when)

@@ -27,6 +27,10 @@ class Redactor:
             if form.strip() and form not in self._patterns:
                 self._patterns[form] = re.compile("".join(map(_spellings, form)), re.IGNORECASE)
 
+    @property
+    def values(self) -> list[str]:
+        return list(self._patterns)
+
     def text(self, text: str) -> str:
         # All are found before any is replaced: masking one of two that overlap would leave part of the other.
         spans = sorted(match.span() for pattern in self._patterns.values() for match in pattern.finditer(text))

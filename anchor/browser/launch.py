@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -84,6 +85,11 @@ def open_page(options: BrowserOptions | None = None) -> Iterator[Page]:
         raise AnchorError(f"{options.storage_state}: there is no such storage state file")
     if options.profile and (options.storage_state or options.connect):
         raise AnchorError("a profile cannot be combined with a storage state or a running browser")
+    if _is_in_event_loop():
+        raise AnchorError(
+            "a browser cannot be started here, where asyncio or another Playwright is running: in a coroutine or a "
+            "notebook use `await anchor.run_async(...)`, and beside Playwright pass its page as `page=`"
+        )
     with sync_playwright() as playwright, ExitStack() as stack:
         try:
             page = _open_context(playwright, options, stack).new_page()
@@ -91,6 +97,19 @@ def open_page(options: BrowserOptions | None = None) -> Iterator[Page]:
             raise AnchorError(f"the browser could not be opened: {error}") from error
         stack.callback(_close, page)
         yield page
+
+
+def require_sync_page(page: object) -> None:
+    if not isinstance(page, Page):
+        kind = f"{type(page).__module__.split('._')[0]}.{type(page).__name__}"
+        raise AnchorError(f"page must be a playwright.sync_api.Page, not {kind}; for asyncio there is anchor.run_async")
+
+
+def _is_in_event_loop() -> bool:
+    try:
+        return asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        return False
 
 
 def _open_context(playwright: Playwright, options: BrowserOptions, stack: ExitStack) -> BrowserContext:

@@ -115,8 +115,8 @@ class Tab:
 
     def until(self, attempt: Callable[[], T], seconds: float) -> T:
         """Try until the answer is true or the time is up, and give the last answer."""
-        deadline = time.monotonic() + seconds
-        while not (answer := attempt()) and time.monotonic() < deadline:
+        deadline = self.traffic.clock() + seconds
+        while not (answer := attempt()) and self.traffic.clock() < deadline:
             self.pause()
         return answer
 

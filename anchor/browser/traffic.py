@@ -13,7 +13,7 @@ from playwright.sync_api import Error, Page, Request, Response, Route, WebSocket
 
 from anchor.browser.bounded import bounded, pump
 from anchor.writes.answer import Reply
-from anchor.writes.request import Sent
+from anchor.writes.request import READING_METHODS, Sent
 
 _WORK = frozenset({"document", "xhr", "fetch", "script", "stylesheet"})
 _LONG_POLL_SECONDS = 5.0
@@ -56,6 +56,8 @@ class Traffic:
         self.last_activity = 0.0
         self.document_status = 200
         self.holding = False
+        self._deciding_seconds = 0.0
+        self._hears_writes = True
         self._pages = [page]
         self._strangers = [other for other in page.context.pages if other is not page]
         self._open: dict[Request, float] = {}
@@ -71,6 +73,10 @@ class Traffic:
     def listen(self, emitter: Any, event: str, handler: Callable[[Any], None]) -> None:
         emitter.on(event, handler)
         self._cleanup.callback(emitter.remove_listener, event, handler)
+
+    def clock(self) -> float:
+        """Seconds that stand still while the gate decides, since it may be waiting for a person."""
+        return time.monotonic() - self._deciding_seconds
 
     @property
     def navigating(self) -> bool:
@@ -96,6 +102,15 @@ class Traffic:
                 pump(self._pages[0], _DRAIN_SECONDS)
             self._routes.close()
             self.holding = False
+
+    def step_aside(self) -> None:
+        """Writes from now on are the caller's: neither held nor judged. Their requests still make the page busy."""
+        self.release()
+        self._hears_writes = False
+
+    def take_over(self, pages: list[Page]) -> None:
+        self._strangers = [other for other in self._pages[0].context.pages if other not in pages]
+        self._hears_writes = True
 
     def close(self) -> None:
         self.release()
@@ -144,12 +159,12 @@ class Traffic:
             self.reads += 1
 
     def _exchange(self, request: Request) -> Exchange | None:
-        if request.method in ("GET", "HEAD", "OPTIONS") or not self._is_ours(request):
+        if request.method in READING_METHODS or not self._is_ours(request):
             return None
         if request not in self._exchanges:
             if (first_hop := request.redirected_from) in self._exchanges:
                 self._exchanges[request] = self._exchanges[first_hop]
-            elif (sent := _sent(request)).is_write:
+            elif self._hears_writes and (sent := _sent(request)).is_write:
                 self._exchanges[request] = Exchange(sent)
                 self.on_write(self._exchanges[request])
         return self._exchanges.get(request)
@@ -160,11 +175,13 @@ class Traffic:
             exchange = self._exchange(route.request)
             if exchange and not exchange.held:
                 exchange.held = exchange.withheld = True
+                asked = time.monotonic()
                 exchange.withheld = not self.gate(exchange)
                 exchange.began = time.monotonic()
+                self._deciding_seconds += exchange.began - asked
             allowed = not (exchange and exchange.withheld)
         finally:
-            # "aborted" leaves the page as it was; any other reason shows an error page. `fallback` keeps a caller's mocks.
+            # `fallback` keeps a caller's mocks. Any reason but "aborted" would replace the page with an error.
             with suppress(Error):
                 route.fallback() if allowed else route.abort("aborted")
 
@@ -182,29 +199,26 @@ class Traffic:
         exchange.reply = Reply(
             status=status, location=location and urljoin(request.url, location), content_type=content_type
         )
-        if (
-            location is None
-            and status != 204
-            and (request.resource_type != "document" or status >= 400 or "json" in content_type)
-        ):
-            # Read at once: the body is gone as soon as the page moves on.
-            exchange.reading = True
-            with suppress(Error, TimeoutError):
-                body = bounded(response, "body", seconds=_BODY_SECONDS)
-                exchange.reply = evolve(exchange.reply, body=body[:_LONGEST_BODY].decode(errors="replace"))
-            exchange.reading = False
-            self._open.pop(request, None)
+        is_a_page_to_look_at = request.resource_type == "document" and status < 400 and "json" not in content_type
+        if location is None and status != 204 and not is_a_page_to_look_at:
+            self._read_body(response, exchange, exchange.reply)
+
+    def _read_body(self, response: Response, exchange: Exchange, reply: Reply) -> None:
+        """At once: the body is gone as soon as the page moves on."""
+        exchange.reading = True
+        with suppress(Error, TimeoutError):
+            body = bounded(response, "body", seconds=_BODY_SECONDS)
+            exchange.reply = evolve(reply, body=body[:_LONGEST_BODY].decode(errors="replace"))
+        exchange.reading = False
+        self._open.pop(response.request, None)
 
     def _ended(self, request: Request) -> None:
         if self._open.pop(request, None) is not None:
             self.last_activity = time.monotonic()
         exchange = self._exchanges.get(request)
-        if (
-            exchange
-            and exchange.reply is None
-            and not exchange.withheld
-            and (request.failure or not _is_redirected(request))
-        ):
+        if exchange is None or exchange.reply is not None or exchange.withheld:
+            return
+        if request.failure or not _is_redirected(request):
             exchange.lost = request.failure or "the page was closed"
 
 

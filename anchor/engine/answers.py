@@ -8,49 +8,50 @@ from anchor.browser.failures import Stop
 from anchor.browser.tab import ANSWER_SECONDS
 from anchor.engine.effects import Seen, digest
 from anchor.engine.expectations import unmet
-from anchor.engine.guard import Watched
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
+from anchor.engine.watched import Watched
 from anchor.grounding import lexicon
 from anchor.grounding.likeness import consequences
-from anchor.writes.answer import answer_of, departure, leads_to_login
+from anchor.writes.answer import Answer, Reply, answer_of, departure, is_login
 from anchor.writes.compare import lost_values
 from anchor.writes.shape import Shape
+
+_POLL_SECONDS = 0.003
+_MOST_ERRORS_QUOTED = 3
+_HARMS = frozenset({"pay", "delete", "reverse"})
 
 
 def await_answers(run: Run) -> None:
     """A write that has left is never sent again, so all that can be done is to wait for its answer."""
     for each in run.guard.watched:
         exchange = each.exchange
-        while exchange.pending and not each.incidental:
+        while exchange.pending and each.matters:
             if time.monotonic() - exchange.began > ANSWER_SECONDS and not exchange.reading:
                 exchange.lost = f"no answer came within {ANSWER_SECONDS:.0f} s"
-            run.tab.pause(0.003)
+            run.tab.pause(_POLL_SECONDS)
 
 
 def own_writes(run: Run, current: StepRun, *, commits: bool) -> list[Watched]:
     """The writes that do the step's work."""
     watched = [each for each in run.guard.of_step(current.number) if each.left or not each.judged]
     if commits and not current.learned and all(each.incidental for each in watched):
+        # What looks like an autosave is the work when a submit sends nothing else.
         for each in watched:
-            each.incidental = not (each.exchange.sent.is_aside and each.left and each.around is run.guard.around)
+            each.incidental = not (each.sent.is_aside and each.left and each.around is run.guard.around)
         await_answers(run)
     own = [each for each in watched if not each.incidental]
-    if any(_carries_the_work(each) for each in own):
-        # Beside the write that carries the form, a bare POST is a counter or a log by another name.
+    if any(map(_carries_the_work, own)):
+        # Beside the write that carries the form, a bare POST may be a counter or a log by another name.
         for each in own:
-            each.incidental = not _carries_the_work(each) and each.left and each.fate[0] == "accepted"
+            if not _carries_the_work(each) and each.state == "accepted":
+                each.incidental = each.accompanies = True
     return [each for each in own if not each.incidental]
 
 
 def _carries_the_work(each: Watched) -> bool:
-    sent = each.exchange.sent
-    return (
-        bool(each.matched)
-        or sent.kind == "document"
-        or sent.method != "POST"
-        or each.around.has_typed_value(sent)
-        or any(map(str.isdigit, sent.path))
-    )
+    sent = each.sent
+    is_bare_post = sent.method == "POST" and sent.kind != "document" and not sent.names_a_record
+    return each.matched is not None or not is_bare_post or each.around.has_typed_value(sent)
 
 
 def check_replies(run: Run, current: StepRun, seen: Seen | None, sent: list[Watched]) -> None:
@@ -60,7 +61,8 @@ def check_replies(run: Run, current: StepRun, seen: Seen | None, sent: list[Watc
             note_refusal(run, current, seen, each)
         _raise_unless_accepted(each)
         if seen is not None:
-            _check_against_learned(run, current, seen, each)
+            _check_what_was_sent(run, current, each)
+            _check_answer(run, current, seen, each)
     check_earlier(run, current)
 
 
@@ -69,7 +71,7 @@ def check_earlier(run: Run, current: StepRun | None) -> None:
     if current is not None and current.step.outcome == "rejected":
         return
     for each in run.guard.watched:
-        if not (each.judged or each.incidental or each.exchange.pending) and each.left:
+        if each.matters and each.left and not (each.judged or each.exchange.pending):
             _raise_unless_accepted(each)
 
 
@@ -87,6 +89,7 @@ def _learned_shape(current: StepRun, each: Watched) -> Shape | None:
 
 
 def _expect_holds(run: Run, current: StepRun) -> bool:
+    """Only what is shown can vouch for a write: an absence is true of an error page too."""
     expects = [expect for expect in current.step.expect if expect.text or expect.url or expect.visible or expect.cell]
     if not expects or current.step.outcome:
         return False
@@ -96,83 +99,82 @@ def _expect_holds(run: Run, current: StepRun) -> bool:
 def is_logged_out(seen: Seen, each: Watched) -> bool:
     """An expired login answers with a redirect, as success does."""
     reply = each.exchange.reply
-    if reply is None or (
-        any(entry.field and "pass" in entry.field for entry in each.around.entered) and not leads_to_login(reply)
-    ):
+    if reply is None:
         return False
-    return leads_to_login(reply) or (
-        seen.newly_asks_password and (reply.location is not None or "html" in reply.content_type)
-    )
+    if is_login(reply.location):
+        return True
+    sent_a_password = any("pass" in entry.field for entry in each.around.entered)
+    brought_a_page = reply.location is not None or "html" in reply.content_type
+    # A page that confirms the work and offers to set a password is not a login form.
+    return seen.newly_asks_password and brought_a_page and not sent_a_password and not seen.successes
 
 
 def note_refusal(run: Run, current: StepRun, seen: Seen, each: Watched) -> None:
     """Mark a refusal that the status code does not show."""
     reply = each.exchange.reply
-    if reply is None or each.fate[0] != "accepted":
-        return
+    if reply is not None and each.state == "accepted":
+        each.refused = _hidden_refusal(run, current, seen, each, reply)
+
+
+def _hidden_refusal(run: Run, current: StepRun, seen: Seen, each: Watched, reply: Reply) -> str | None:
     shape = _learned_shape(current, each)
-    learned = shape.answer if shape else None
-    answer = answer_of(reply, run.tab.start)
-    as_learned = learned is not None and departure(learned, answer) is None
-    known = (
-        current.learned.effect.warnings
-        if current.learned and current.learned.effect and not current.step.outcome
-        else ()
-    )
-    errors = [error for error in seen.errors if digest(error) not in known]
-    is_form = each.exchange.sent.kind == "document" and reply.location is None
-    said = f'the page says "{" / ".join(errors[:3])}"'
+    learned, answer = shape.answer if shape else None, answer_of(reply, run.tab.start)
+    errors = _new_errors(current, seen)
+    said = f'the page says "{" / ".join(errors[:_MOST_ERRORS_QUOTED])}"'
     if is_logged_out(seen, each) and not lexicon.mentions(each.around.label, "logout"):
-        meant = (as_learned and learned is not None and learned.redirect is not None) or (
-            learned is None and _expect_holds(run, current)
-        )
-        if not meant or errors:
-            each.refused = said if errors else "it led to the login page, so the login has expired or was not accepted"
-    elif errors and (is_form or not ((seen.successes and reply.location) or _expect_holds(run, current))):
-        each.refused = f"the form came back, and {said}" if is_form else said
-    elif (
-        is_form
-        and (current.step.outcome or (learned and learned.redirect))
-        and not seen.successes
-        and _came_back(seen, each)
-    ):
-        each.refused = "the form came back unsaved"
-    elif learned and learned.is_json and "html" in reply.content_type and not answer.is_json:
-        each.refused = "it was answered with a web page instead of data"
+        if errors:
+            return said
+        if _login_was_meant(run, current, learned, answer):
+            return None
+        return "it led to the login page, so the login has expired or was not accepted"
+    answered_with_a_page = each.sent.kind == "document" and reply.location is None
+    if errors and answered_with_a_page:
+        return f"the form came back, and {said}"
+    if errors and not (seen.successes and reply.location) and not _expect_holds(run, current):
+        return said
+    should_have_moved_on = current.step.outcome or (learned and learned.redirect)
+    still_holds_the_values = seen.filled_fields & set(each.sent.fields)
+    if answered_with_a_page and should_have_moved_on and still_holds_the_values and not seen.successes:
+        return "the form came back unsaved"
+    if each.matched and learned and learned.is_json and "html" in reply.content_type and not answer.is_json:
+        return "it was answered with a web page instead of data"
+    return None
 
 
-def _came_back(seen: Seen, each: Watched) -> bool:
-    return bool(seen.filled_fields & set(each.exchange.sent.fields))
+def _new_errors(current: StepRun, seen: Seen) -> list[str]:
+    effect = current.learned.effect if current.learned and not current.step.outcome else None
+    return [error for error in seen.errors if effect is None or digest(error) not in effect.warnings]
 
 
-def _check_against_learned(run: Run, current: StepRun, seen: Seen, each: Watched) -> None:
-    shape, reply = _learned_shape(current, each), each.exchange.reply
-    if shape is None or reply is None:
+def _login_was_meant(run: Run, current: StepRun, learned: Answer | None, answer: Answer) -> bool:
+    """Signing up or changing a password rightly ends on the login page."""
+    if learned is None:
+        return _expect_holds(run, current)
+    return learned.redirect is not None and departure(learned, answer) is None
+
+
+def _check_what_was_sent(run: Run, current: StepRun, each: Watched) -> None:
+    """A write that was only watched may differ as an API does, but not by losing a value or by doing harm."""
+    shape = _learned_shape(current, each)
+    is_the_only_one = sum(not other.incidental for other in run.guard.of_step(current.number)) == 1
+    if shape is None or each.matched or not is_the_only_one:
         return
-    if (
-        each.matched is None
-        and len([other for other in run.guard.of_step(current.number) if not other.incidental]) == 1
-    ):
-        harm = _harms(each.shape) - _harms(shape)
-        wrong = lost_values(shape, each.exchange.sent, each.around) or (harm and f"it may {min(harm)} something")
-        if wrong:
-            raise Stop(
-                "verify_failed", f"{each} was accepted, but {wrong}. Learned: {shape}. Sent: {each.shape}", unknown=True
-            )
-    odd = shape.answer and each.matched and departure(shape.answer, answer_of(reply, run.tab.start))
+    harms = _harms(each.shape) - _harms(shape) - consequences(each.around.label)
+    wrong = lost_values(shape, each.sent, each.around) or (harms and f"it may {min(harms)} something")
+    if wrong:
+        message = f"{each} was accepted, but {wrong}. Learned: {shape}. Sent: {each.shape}"
+        raise Stop("verify_failed", message, unknown=True)
+
+
+def _check_answer(run: Run, current: StepRun, seen: Seen, each: Watched) -> None:
+    learned, reply = each.matched.answer if each.matched and not each.approved else None, each.exchange.reply
+    odd = learned and reply and departure(learned, answer_of(reply, run.tab.start))
     if odd and not seen.successes and not _expect_holds(run, current):
-        raise Stop(
-            "write_unconfirmed",
-            f"{each} was sent, but {odd}, and nothing confirms it. An `expect` would settle this",
-            unknown=True,
-        )
+        message = f"{each} was sent, but {odd}, and nothing confirms it. An `expect` would settle this"
+        raise Stop("write_unconfirmed", message, unknown=True)
 
 
 def _harms(shape: Shape) -> frozenset[str]:
     constants = [value for slot in (shape.fields or {}).values() if slot.kind == "constant" for value in slot.values]
     words = [shape.method, *(part for part in shape.path[-1:] if isinstance(part, str)), *constants]
-    return frozenset(kind for word in words for kind in consequences(lexicon.identifier_words(word))) & {
-        "pay",
-        "delete",
-        "reverse",
-    }
+    return _HARMS.intersection(kind for word in words for kind in consequences(lexicon.identifier_words(word)))

@@ -40,6 +40,7 @@ def add(run: Run, current: StepRun) -> None:
 
 def survey(run: Run, current: StepRun, control: Control | None) -> None:
     """Tell the guard what is around the control: once a write is being held, the page cannot be asked."""
+    run.guard.acting()
     seen = run.tab.on(control.key, "surroundings") if control else {}
     for password in seen.get("passwords", ()):
         run.redactor.add(password)

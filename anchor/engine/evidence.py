@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from playwright.sync_api import Error, Page
+from playwright.sync_api import Error, Frame, Locator, Page
 
+from anchor.automation.secrets import Redactor
+from anchor.browser.bounded import bounded
 from anchor.engine.state import Run
 
-_SCREENSHOT_MILLISECONDS = 5_000
+MASK_COLOUR = "#444444"
+_SCREENSHOT_SECONDS = 5
 
 
 def screenshot(run: Run, folder: Path, name: str) -> Path | None:
@@ -21,23 +24,23 @@ def screenshot(run: Run, folder: Path, name: str) -> Path | None:
     page = run.tab.page
     if page.is_closed() or run.tab.traffic.navigating:
         return None
-    path = (
-        folder / f"{re.sub(r'[^A-Za-z0-9_-]+', '-', name)}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.png"
-    )
-    secrets = [run.params[secret] for secret in run.secrets if run.params.get(secret)]
-    secrets += [str(each.step.value) for each in run.steps if each.choice and each.choice.control.type == "password"]
+    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", name)
+    path = folder / f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.png"
     try:
-        masks = []
-        for frame in page.frames:
-            fields = frame.locator("input, textarea")
-            values = fields.evaluate_all("fields => fields.map(field => field.value)")
-            masks += [fields.nth(index) for index, value in enumerate(values) if run.redactor.text(value) != value]
-            masks += [frame.locator("input[type=password]"), *(frame.get_by_text(secret) for secret in secrets)]
-        page.screenshot(path=path, mask=masks, mask_color="#444", timeout=_SCREENSHOT_MILLISECONDS)
+        masks = [mask for frame in page.frames for mask in _secret_places(frame, run.redactor)]
+        page.screenshot(path=path, mask=masks, mask_color=MASK_COLOUR, timeout=_SCREENSHOT_SECONDS * 1000)
     except (Error, OSError) as error:
-        run.warnings.append(f"no screenshot could be saved: {str(error).splitlines()[0]}")
+        reason = str(error).partition("\n")[0] or "the page does not answer"
+        run.warnings.append(f"no screenshot could be saved: {reason}")
         return None
     return path
+
+
+def _secret_places(frame: Frame, redactor: Redactor) -> list[Locator]:
+    fields = frame.locator("input, textarea")
+    values = bounded(fields, "evaluate_all", "fields => fields.map(field => field.value)", seconds=_SCREENSHOT_SECONDS)
+    holding_one = [fields.nth(index) for index, value in enumerate(values) if redactor.text(value) != value]
+    return [frame.locator("input[type=password]"), *holding_one, *map(frame.get_by_text, redactor.values)]
 
 
 @contextmanager

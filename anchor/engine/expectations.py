@@ -19,6 +19,7 @@ from anchor.grounding.likeness import same_label
 from anchor.grounding.outcome import Choice, Wanted
 from anchor.writes.values import same_value
 
+_MOST_NOTICES_QUOTED = 3
 _PLAIN_ROLES = frozenset(
     {"heading", "dialog", "alert", "status", "row", "listitem", "table", "list", "img", "cell", "article", "form"}
 )
@@ -42,10 +43,7 @@ def _problems(tab: Tab, expect: Expect, step: Step, acted_on: Control | None) ->
     if expect.url is not None and not _has_address(tab.page.url, expect.url):
         yield f'the address should hold "{expect.url}", and is {tab.page.url}'
     if expect.text is not None and not _shows(tab, expect.text, expect.within):
-        said = [notice["text"] for notice in tab.ask("effects")["notices"]][:3]
-        yield f'the text "{expect.text}" is not shown{where}' + (
-            f'; the page says "{" / ".join(said)}"' if said else ""
-        )
+        yield f'the text "{expect.text}" is not shown{where}{_what_the_page_says(tab)}'
     if expect.no_text is not None and _shows(tab, expect.no_text, expect.within):
         yield f'the text "{expect.no_text}" is still shown{where}'
     if expect.visible is not None and not _count(tab, evolve(expect, target=expect.visible)):
@@ -61,20 +59,30 @@ def _problems(tab: Tab, expect: Expect, step: Step, acted_on: Control | None) ->
     else:
         acted_on = None
     if expect.count is not None and (count := _count(tab, expect)) != expect.count:
-        yield f'there should be {expect.count} of "{expect.target or expect.role or expect.selector}"{where}, and there are {count}'
+        name = expect.target or expect.role or expect.selector
+        yield f'there should be {expect.count} of "{name}"{where}, and there are {count}'
     if expect.value is not None or expect.checked is not None:
         yield from _state_problems(tab, expect, acted_on)
 
 
+def _what_the_page_says(tab: Tab) -> str:
+    said = [notice["text"] for notice in tab.ask("effects")["notices"]][:_MOST_NOTICES_QUOTED]
+    return f'; the page says "{" / ".join(said)}"' if said else ""
+
+
+def _has_words(text: str, part: str) -> bool:
+    """Order 12 is not in Order 120."""
+    start, end = r"(?<!\w)" * part[:1].isalnum(), r"(?!\w)" * part[-1:].isalnum()
+    return re.search(start + re.escape(part) + end, text) is not None
+
+
 def _has_address(url: str, part: str) -> bool:
-    ending = r"(?!\w)" if part[-1:].isalnum() else ""
-    return any(re.search(re.escape(part) + ending, form) for form in (url, unquote_plus(url)))
+    return _has_words(url, part) or _has_words(unquote_plus(url), part)
 
 
 def _shows(tab: Tab, text: str, within: str | None) -> bool:
-    in_alert = within is None and any(
-        text.casefold() in dialog.text.casefold() for dialog in tab.dialogs if dialog.kind == "alert"
-    )
+    alerts = [dialog.text for dialog in tab.dialogs if dialog.kind == "alert" and within is None]
+    in_alert = any(_has_words(alert.casefold(), text.casefold()) for alert in alerts)
     return in_alert or any(shown for _, shown in tab.ask_frames("showsText", text, within))
 
 
@@ -93,14 +101,10 @@ def _count(tab: Tab, expect: Expect) -> int:
         query = {"selector": expect.selector, "role": expect.role, "text": expect.target, "within": expect.within}
         return sum(count for _, count in tab.ask_frames("countShown", query))
     controls = _controls(tab, expect)
-    if len(controls) == 1 and controls[0].role != "text":
+    if expect.count is not None and len(controls) == 1 and controls[0].role != "text" and controls[0].name:
         # Grounding takes two copies of one link as one; a count does not.
-        query = {"role": controls[0].role, "text": controls[0].name, "within": expect.within, "whole": True}
-        return (
-            max(1, sum(count for _, count in tab.ask_frames("countShown", query)))
-            if expect.count is not None and controls[0].name
-            else 1
-        )
+        copies = {"role": controls[0].role, "text": controls[0].name, "within": expect.within, "whole": True}
+        return max(1, sum(count for _, count in tab.ask_frames("countShown", copies)))
     return len(controls)
 
 
@@ -118,12 +122,10 @@ def _state_problems(tab: Tab, expect: Expect, acted_on: Control | None) -> Itera
         state = tab.on(controls[0].key, "readValue")
         if controls[0].role == "text" and not controls[0].picked:
             state["value"] = tab.on(controls[0].key, "readElement", {"kind": "text", "is_label": True})["value"] or ""
-    if expect.value is not None and not any(
-        same_value(expect.value, held) for held in (state["value"], *state.get("labels", ()))
-    ):
-        yield f'"{name}" should hold "{expect.value}", and holds ' + (
-            "something else" if state["type"] == "password" else f'"{state["value"]}"'
-        )
+    held = (state["value"], *state.get("labels", ()))
+    if expect.value is not None and not any(same_value(expect.value, each) for each in held):
+        seen = "something else" if state["type"] == "password" else f'"{state["value"]}"'
+        yield f'"{name}" should hold "{expect.value}", and holds {seen}'
     if expect.checked is not None and state.get("checked") != expect.checked:
         yield f'"{name}" should be {"checked" if expect.checked else "unchecked"}, and is not'
 

@@ -10,66 +10,28 @@ from attrs import Factory, define
 from anchor.automation.secrets import Redactor
 from anchor.browser.traffic import Exchange, Traffic
 from anchor.engine.options import Options
-from anchor.engine.result import Write, WriteState
+from anchor.engine.watched import Watched
 from anchor.grounding.lexicon import identifier_words
-from anchor.grounding.likeness import likeness
-from anchor.writes.answer import is_silence, refusal
+from anchor.grounding.likeness import consequences, likeness
 from anchor.writes.compare import difference
-from anchor.writes.shape import Shape, Surroundings, shape_of
+from anchor.writes.shape import Shape, Surroundings
 
 
-@define(eq=False)
-class Watched:
-    """A write, the step that it belongs to, and what was made of it."""
+@define
+class _Turn:
+    """One step, as the guard sees it."""
 
-    exchange: Exchange
     step: int
-    around: Surroundings
-    incidental: bool
-    """Telemetry, a preview or an autosave: its fate does not decide the step's."""
-    matched: Shape | None = None
-    objection: str | None = None
-    """Why it was withheld."""
-    refused: str | None = None
-    """A refusal that only the page showed."""
-    approved: bool = False
-    judged: bool = False
+    expected: Sequence[Shape] | None
+    """None when the step has learned nothing to compare with."""
+    acts: bool
+    has_begun: bool
+    navigations: int = 0
+    """How many there had been when it acted."""
 
     @property
-    def shape(self) -> Shape:
-        return shape_of(self.exchange.sent, self.around)
-
-    @property
-    def fate(self) -> tuple[WriteState, str | None]:
-        reply = self.exchange.reply
-        if self.exchange.withheld:
-            return "withheld", self.objection
-        if reply is None or is_silence(reply):
-            return (
-                "unanswered",
-                f"HTTP {reply.status} from a gateway" if reply else self.exchange.lost or "no answer came",
-            )
-        reason = refusal(reply) or self.refused
-        return ("refused", reason) if reason else ("accepted", None)
-
-    @property
-    def left(self) -> bool:
-        return not self.exchange.withheld
-
-    def __str__(self) -> str:
-        return f"{self.exchange.sent.method} {self.exchange.sent.path}"
-
-    def report(self) -> Write:
-        state, reason = self.fate
-        sent, reply = self.exchange.sent, self.exchange.reply
-        return Write(
-            step=self.step,
-            method=sent.method,
-            path=sent.path,
-            state=state,
-            status=reply and reply.status,
-            reason=reason,
-        )
+    def required(self) -> list[Shape]:
+        return [shape for shape in self.expected or () if not shape.optional]
 
 
 @define
@@ -80,10 +42,10 @@ class Guard:
     watched: list[Watched] = Factory(list)
     in_doubt: bool = False
     around: Surroundings = Factory(Surroundings)
-    _step: int = 0
-    _expected: Sequence[Shape] | None = None
-    """None when the step has learned nothing to compare with."""
-    _acts: bool = False
+    approval_errors: list[str] = Factory(list)
+    _turn: _Turn = Factory(lambda: _Turn(0, (), acts=False, has_begun=False))
+    _earlier: _Turn | None = None
+    """The latest step before this one that did something to the page."""
     _optional: list[Shape] = Factory(list)
     _nothing_may_leave: bool = False
 
@@ -93,13 +55,22 @@ class Guard:
         if self.options.guard == "always":
             self.doubt()
 
-    def begin(self, step: int, expected: Sequence[Shape] | None, *, acts: bool) -> None:
-        """`acts` is false for a step that only enters a value, whose writes the page makes on its own account."""
-        self._step, self._expected, self._acts = step, expected, acts
+    def begin(self, step: int, expected: Sequence[Shape] | None, *, acts: bool, at_once: bool = True) -> None:
+        """Start a step.
+
+        `acts` is false for one that only enters a value, whose writes the page makes on its own account.
+        Unless `at_once`, no write is the step's doing before `acting` has been called.
+        """
+        if self._turn.has_begun:
+            self._earlier = self._turn
+        self._turn = _Turn(step, expected, acts, at_once, self.traffic.navigations)
         self._optional += [shape for shape in expected or () if shape.optional]
         if expected is None:
             # Only a held request shows its whole body, files included.
             self.traffic.hold()
+
+    def acting(self) -> None:
+        self._turn.has_begun, self._turn.navigations = True, self.traffic.navigations
 
     def doubt(self) -> None:
         if self.options.uses("guard"):
@@ -110,33 +81,56 @@ class Guard:
     def no_writes(self) -> Iterator[None]:
         """A click made to dismiss or to reveal never writes."""
         self.doubt()
-        self._nothing_may_leave = self.options.uses("guard")
+        before, self._nothing_may_leave = self._nothing_may_leave, self.options.uses("guard")
         try:
             yield
         finally:
-            self._nothing_may_leave = False
+            self._nothing_may_leave = before
 
     def of_step(self, step: int) -> list[Watched]:
         return [each for each in self.watched if each.step == step]
 
+    def has_written(self, step: int) -> bool:
+        """Whether the step has sent, or tried to send, a write of its own."""
+        return any(not each.incidental for each in self.of_step(step))
+
     def missing(self) -> list[Shape]:
         """The step's learned writes that have not left yet."""
-        sent = [each.matched for each in self.of_step(self._step) if each.left]
-        return [
-            shape for shape in self._expected or () if not shape.optional and not any(shape is other for other in sent)
-        ]
+        sent = [each.matched for each in self.of_step(self._turn.step) if each.left]
+        return [shape for shape in self._turn.required if not any(shape is other for other in sent)]
 
     def _note(self, exchange: Exchange) -> None:
-        sent, around = exchange.sent, self.around
-        matched = next((s for s in [*self.missing(), *self._optional] if difference(s, sent, around) is None), None)
-        asked_for = likeness(around.label, identifier_words(sent.path.rstrip("/").rpartition("/")[2])) > 0
-        by_itself = sent.is_aside or sent.is_telemetry(has_typed_value=around.has_typed_value(sent))
-        incidental = (
-            matched.optional
-            if matched
-            else (by_itself and not asked_for) or (not self._acts and sent.kind != "document")
-        )
-        self.watched.append(Watched(exchange, self._step, around, incidental or self._nothing_may_leave, matched))
+        turn = self._still_to_write() or self._turn
+        watched = Watched(exchange, turn.step, self.around, incidental=True)
+        by_itself = self._is_by_itself(watched)
+        follows_the_action = turn.has_begun and (turn.acts or exchange.sent.kind == "document")
+        is_the_work = follows_the_action and not by_itself
+        watched.matched = self._match(watched, by_itself=by_itself)
+        if not self._nothing_may_leave:
+            watched.incidental = watched.matched.optional if watched.matched else not is_the_work
+            watched.accompanies = is_the_work and any(watched.matched is shape for shape in turn.expected or ())
+        self.watched.append(watched)
+
+    def _still_to_write(self) -> _Turn | None:
+        """A page may thank first and send later, when the run has gone on to look for the next target."""
+        earlier = self._earlier
+        if self._turn.has_begun or earlier is None or not earlier.acts or earlier.expected is not None:
+            return None
+        is_same_page = earlier.navigations == self.traffic.navigations
+        owes_a_write = consequences(self.around.label) and not self.has_written(earlier.step)
+        return earlier if is_same_page and owes_a_write else None
+
+    def _is_by_itself(self, watched: Watched) -> bool:
+        """Telemetry, a preview or an autosave, unless the control's own label asks for it."""
+        last_word = identifier_words(watched.sent.path.rstrip("/").rpartition("/")[2])
+        return (watched.sent.is_aside or watched.is_telemetry) and not likeness(self.around.label, last_word)
+
+    def _match(self, watched: Watched, *, by_itself: bool) -> Shape | None:
+        # Telemetry is remembered by its address alone, which must not vouch for a real write to that address.
+        any_body_will_do = by_itself or watched.sent.body is None
+        optional = [shape for shape in self._optional if shape.fields is not None or any_body_will_do]
+        fitting = (s for s in [*self.missing(), *optional] if difference(s, watched.sent, self.around) is None)
+        return next(fitting, None)
 
     def _decide(self, exchange: Exchange) -> bool:
         watched = next(each for each in reversed(self.watched) if each.exchange is exchange)
@@ -144,25 +138,38 @@ class Guard:
         return watched.objection is None
 
     def _objection(self, watched: Watched) -> str | None:
-        sent = watched.exchange.sent
         if self._nothing_may_leave:
             return "a click made to dismiss or reveal may not write"
-        if not self.in_doubt or watched.matched:
+        page_is_as_opened = self._earlier is None and not self._turn.has_begun
+        if not self.in_doubt or watched.matched or page_is_as_opened:
             return None
-        earlier = [each for each in self.of_step(self._step) if each is not watched and each.left]
-        if any(each.exchange.sent == sent for each in earlier) and not watched.incidental:
+        if not watched.incidental and self._has_left_before(watched):
             watched.incidental = True
             return "the same write has left already"
-        if self._expected is None:
+        is_late = watched.step != self._turn.step
+        if self._turn.expected is None or is_late:
             return None
-        learned = [shape for shape in self._expected if not shape.optional]
-        closest = next(
-            (shape for shape in learned if shape.path == watched.shape.path), learned[0] if learned else None
-        )
-        how = closest and (difference(closest, sent, watched.around) or "the learned write has left already")
-        objection = f"{how or 'the step has never written'}. Learned: {closest or 'no write'}. Tried: {watched.shape}"
-        question = self.redactor.text(f"Step {self._step} wants to send another write: {objection}")
-        if self.options.approve and not watched.incidental and self.options.approve(question):
-            watched.matched, watched.approved = next(iter(self.missing()), None), True
-            return None
-        return objection
+        objection = self._comparison(watched)
+        return None if not watched.incidental and self._is_approved(watched, objection) else objection
+
+    def _has_left_before(self, watched: Watched) -> bool:
+        others = (each for each in self.of_step(watched.step) if each is not watched and each.left)
+        return any(each.sent == watched.sent for each in others)
+
+    def _comparison(self, watched: Watched) -> str:
+        tried, learned = watched.shape, self._turn.required
+        if not learned:
+            return f"the step has never written. Learned: no write. Tried: {tried}"
+        closest = next((shape for shape in learned if shape.path == tried.path), learned[0])
+        how = difference(closest, watched.sent, watched.around) or "the learned write has left already"
+        return f"{how}. Learned: {closest}. Tried: {tried}"
+
+    def _is_approved(self, watched: Watched, objection: str) -> bool:
+        question = self.redactor.text(f"Step {watched.step} wants to send another write: {objection}")
+        try:
+            watched.approved = bool(self.options.approve and self.options.approve(question))
+        except Exception as error:  # Raised inside Playwright's handler, it would surface in some unrelated call.
+            self.approval_errors.append(f"`approve` raised {error!r}, which counts as a no")
+        if watched.approved:
+            watched.matched = next(iter(self.missing()), None)
+        return watched.approved

@@ -6,6 +6,10 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+from attrs import Factory, define
+from playwright.sync_api import Page
 
 from anchor.engine.result import Result
 
@@ -18,10 +22,27 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
+@define
+class Cancellation:
+    """Lets another thread stop a run as Ctrl-C would."""
+
+    requested: threading.Event = Factory(threading.Event)
+    page: Page | None = None
+    """The run's page, whose browser is ended if the run does not stop by itself."""
+
+
+cancellation: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)
+
+
+def note_page(page: Page) -> None:
+    if request := cancellation.get():
+        request.page = page
+
+
 @contextmanager
 def deferred_interrupts() -> Iterator[threading.Event]:
     """The first Ctrl-C sets the event; a second one interrupts at once."""
-    pressed = threading.Event()
+    pressed = (cancellation.get() or Cancellation()).requested
     if (
         threading.current_thread() is not threading.main_thread()
         or signal.getsignal(signal.SIGINT) is not signal.default_int_handler

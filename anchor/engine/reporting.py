@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 from attrs import asdict, evolve, has
 
@@ -34,15 +34,15 @@ def report(run: Run, stop: Stop | None) -> Result:
         recoveries=sum(len(each.recoveries) for each in steps),
         steps=tuple(steps),
         candidates=stop.candidates if stop else (),
-        warnings=tuple(run.warnings),
+        warnings=(*run.warnings, *run.guard.approval_errors),
     )
-    return _redacted(result, run.redactor)  # type: ignore[no-any-return]
+    return cast(Result, _redacted(result, run.redactor))
 
 
 def _status(run: Run, stop: Stop | None) -> Status:
     if stop is None:
         return "done"
-    unanswered = any(each.fate[0] == "unanswered" and not each.incidental for each in run.guard.watched)
+    unanswered = any(each.state == "unanswered" and each.matters for each in run.guard.watched)
     in_mid_action = stop.code in _CUT_SHORT and bool(run.steps) and run.steps[-1].may_have_happened
     return "unknown" if stop.unknown or unanswered or in_mid_action else "failed"
 
@@ -62,8 +62,6 @@ def _step_report(run: Run, current: StepRun) -> StepReport:
 
 def _redacted(value: Any, redactor: Redactor) -> Any:
     if has(type(value)):
-        parts = asdict(value, recurse=False)
-        return evolve(
-            value, **{name: _redacted(part, redactor) for name, part in parts.items() if name not in _FIXED_WORDS}
-        )
+        parts = {name: part for name, part in asdict(value, recurse=False).items() if name not in _FIXED_WORDS}
+        return evolve(value, **{name: _redacted(part, redactor) for name, part in parts.items()})
     return tuple(_redacted(item, redactor) for item in value) if isinstance(value, tuple) else redactor.data(value)

@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve
 from playwright.sync_api import Error, Page
 
-from anchor.automation.lock import Lock, StepKeys, update_lock
+from anchor.automation.lock import Lock, StepKeys, merged, update_lock
 from anchor.automation.params import bind_step, fill_address, placeholders, step_placeholders
 from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Automation, Step
@@ -30,6 +30,8 @@ from anchor.grounding.control import Snapshot
 from anchor.writes.addresses import origin
 
 _ONLY_ENTERS = frozenset({"fill", "hover", "expect", "extract", "goto"})
+_NEVER_SURVEYED = frozenset({"fill", "hover", "goto"})
+"""The other actions tell the guard when they act, in `entries.survey`."""
 
 
 class Session:
@@ -71,7 +73,7 @@ class Session:
             run.origins.add(origin(run.tab.start))
         leading = placeholders(url or "")[: (url or "").startswith("{")]
         self._use(name for name in placeholders(url or "") if name not in leading)
-        run.guard.begin(0, (), acts=False)
+        run.guard.begin(0, (), acts=False, at_once=False)
         with self._stopping():
             if url and navigate:
                 go_to(run, run.tab.start)
@@ -96,6 +98,7 @@ class Session:
                 current.number,
                 current.learned.writes if current.learned else None,
                 acts=step.action not in _ONLY_ENTERS,
+                at_once=step.action in _NEVER_SURVEYED,
             )
             run.tab.accepts_dialogs = step.dialog == "accept"
             ahead = None
@@ -137,9 +140,7 @@ class Session:
         keys = keys or [each.key for each in self.run.steps]
         changed = {key: learned for key, learned in self.learned().items() if learned != self.lock.get(key)}
         if changed or set(self.lock) - set(keys):
-            update_lock(
-                path, lambda saved: {key: (saved | changed)[key] for key in keys if key in saved or key in changed}
-            )
+            update_lock(path, lambda saved: merged(saved, changed, keys))
 
     def close(self) -> None:
         """Leave the page with no route or listener of ours."""

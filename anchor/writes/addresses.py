@@ -22,9 +22,9 @@ def _folder(start: str) -> list[str]:
 def endings(url: str, start: str) -> list[list[str]]:
     """The path, less each run of leading folders that it shares with the start address; shortest first."""
     path, folder = segments(url), _folder(start)
-    shared = next(
-        (n for n, (a, b) in enumerate(zip(path, folder, strict=False)) if a != b), min(len(path), len(folder))
-    )
+    shared = 0
+    while shared < min(len(path), len(folder)) and path[shared] == folder[shared]:
+        shared += 1
     return [path[cut:] for cut in range(shared, -1, -1)]
 
 

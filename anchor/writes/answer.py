@@ -5,13 +5,17 @@ from __future__ import annotations
 import json
 import re
 from typing import Any
+from urllib.parse import urlsplit
 
 from attrs import frozen
 
 from anchor.writes.addresses import endings
 
 _GATEWAY_SILENCE = (502, 504)
-_LOGIN = re.compile(r"\b(log-?in|log-?on|sign-?in|sso|entrar|authorize|sessions?/new)\b")
+_LOGIN = re.compile(
+    r"[/-](log-?in|log-?on|sign-?in|sso|entrar|sessions?/new|oauth2?(/v[\d.]+)?/authorize)(\.\w+|/[a-z\d]+)?/?$"
+)
+_PLAIN_ERROR = re.compile(r"\s*(error|erro)\b\s*(:|$)", re.IGNORECASE)
 _SUCCESS_KEYS = ("ok", "success", "saved", "sucesso")
 _ERROR_KEYS = ("error", "errors", "userErrors", "erro", "erros", "errorMessage", "error_message", "exception")
 _FAILED_STATES = frozenset({"error", "fail", "failed", "failure", "erro", "falha", "invalid", "denied"})
@@ -58,13 +62,14 @@ def refusal(reply: Reply) -> str | None:
     data = _json(reply)
     if reply.status >= 400:
         return f"HTTP {reply.status}: {_words(reply, data)}".removesuffix(": ")
-    if _reports_failure(data):
+    if _reports_failure(data) or _PLAIN_ERROR.match(reply.body):
         return f"HTTP {reply.status} with an error: {_words(reply, data)}"
     return None
 
 
-def leads_to_login(reply: Reply) -> bool:
-    return reply.location is not None and bool(_LOGIN.search(reply.location.split("?")[0].casefold().replace("_", "-")))
+def is_login(address: str | None) -> bool:
+    """By the end of its path: a host or a base path may hold such a word too."""
+    return address is not None and bool(_LOGIN.search(urlsplit(address).path.casefold().replace("_", "-")))
 
 
 def departure(learned: Answer, seen: Answer) -> str | None:
@@ -75,6 +80,8 @@ def departure(learned: Answer, seen: Answer) -> str | None:
         return f"it redirected to {seen.redirect}" + (f" instead of {learned.redirect}" if learned.redirect else "")
     if seen.status == 202 != learned.status:
         return "it answered 202, which only promises to do the work"
+    if learned.confirms and seen.is_json and not seen.confirms:
+        return f"its answer no longer says `{learned.confirms[0]}`"
     return None
 
 
@@ -82,9 +89,9 @@ def _same_place(learned: str | None, seen: str) -> bool:
     if learned is None:
         return False
     old, new = learned.strip("/").split("/"), seen.strip("/").split("/")
-    return all(a == b or "*" in (a, b) for a, b in zip(reversed(old), reversed(new), strict=False)) and (
-        len(old) == len(new) or "*" not in (old[-1], new[-1])
-    )
+    if is_login(learned) != is_login(seen) or (len(old) != len(new) and "*" in (old[-1], new[-1])):
+        return False
+    return all(a == b or "*" in (a, b) for a, b in zip(reversed(old), reversed(new), strict=False))
 
 
 def _json(reply: Reply) -> Any:
@@ -94,22 +101,36 @@ def _json(reply: Reply) -> Any:
         return None
 
 
-def _reports_failure(data: Any, depth: int = 0) -> bool:
+def _reports_failure(data: Any) -> bool:
+    """The outcome is at the top, or wrapped as GraphQL and RPC do it. Other nested objects are records."""
     if isinstance(data, list):
-        return depth == 0 and any(_reports_failure(item, 1) for item in data)
+        return any(map(_holds_error, data))
     if not isinstance(data, dict):
         return False
-    if any(key in data and data[key] in (False, "false") for key in _SUCCESS_KEYS):
-        return True
-    if any(data.get(key) and data[key] not in ("false", "0", "none") for key in _ERROR_KEYS):
-        return True
-    if depth == 0 and any(str(data.get(key)).casefold() in _FAILED_STATES for key in ("status", "result")):
-        return True
-    # GraphQL and RPC answers wrap the outcome; other nested objects are records, whose fields say nothing of this write.
-    wrapped = (
-        list(data.values()) if depth == 1 and len(data) == 1 else [data.get("data"), data.get("result")] * (depth == 0)
+    wrapped = [inner for key in ("data", "result") if isinstance(inner := data.get(key), dict)]
+    payloads = [payload for inner in wrapped if len(inner) == 1 for payload in inner.values()]
+    return _has_failed_state(data) or any(map(_holds_error, [data, *wrapped, *payloads]))
+
+
+def _has_failed_state(data: dict[str, Any]) -> bool:
+    codes = [data.get(key) for key in ("status", "statusCode", "status_code")]
+    return any(str(data.get(key)).casefold() in _FAILED_STATES for key in ("status", "result")) or any(
+        isinstance(code, int) and 400 <= code < 600 for code in codes
     )
-    return any(_reports_failure(inner, depth + 1) for inner in wrapped)
+
+
+def _holds_error(data: Any) -> bool:
+    if not isinstance(data, dict):
+        return False
+    denies = any(key in data and data[key] in (False, "false") for key in _SUCCESS_KEYS)
+    return denies or any(_says_something(data.get(key)) for key in _ERROR_KEYS)
+
+
+def _says_something(error: Any) -> bool:
+    """`{"name": []}` is a list of no errors."""
+    if isinstance(error, dict):
+        return any(error.values())
+    return bool(error) and error not in ("false", "0", "none")
 
 
 def _words(reply: Reply, data: Any) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
-from anchor.writes.addresses import endings
+from anchor.writes.addresses import endings, segments
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Slot, Surroundings, is_form_of, varies_by_itself
+from anchor.writes.shape import Shape, Slot, Surroundings, is_form_of, shape_of, varies_by_itself
 from anchor.writes.values import carries
 
 
@@ -16,42 +16,56 @@ def difference(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     """The first way in which `sent` is not `shape`, or None if it is the same write."""
     if sent.method != shape.method:
         return f"its method is {sent.method}"
-    paths = [path for path in endings(sent.url, around.start) if len(path) == len(shape.path)]
-    if not paths or any(isinstance(old, str) and old != new for old, new in zip(shape.path, paths[0], strict=True)):
+    variables = _path_variables(shape, sent, around)
+    if variables is None:
         return "its path is another"
-    for old, new in zip(shape.path, paths[0], strict=True):
-        if isinstance(old, Slot) and (problem := _misfit(old, [new], around)):
+    for slot, value in variables:
+        if problem := _misfit(slot, [value], around):
             return f"its path {problem}"
     if shape.fields is None:
         return None
     if sent.body is None:
         return "its body cannot be read"
-    return next(_field_differences(dict(shape.fields), sent, around), None)
+    return next(_field_differences(shape.fields, sent, around), None)
 
 
-def _field_differences(slots: dict[str, Slot], sent: Sent, around: Surroundings) -> Iterator[str]:
-    entered_fields = {entry.field for entry in around.entered}
+def _path_variables(shape: Shape, sent: Sent, around: Surroundings) -> list[tuple[Slot, str]] | None:
+    """What stands in each slot of the path, or None if the rest of it differs."""
+    for path in endings(sent.url, around.start):
+        if len(path) == len(shape.path):
+            pairs = list(zip(shape.path, path, strict=True))
+            if all(isinstance(old, Slot) or old == new for old, new in pairs):
+                return [(old, new) for old, new in pairs if isinstance(old, Slot)]
+    return None
+
+
+def _field_differences(slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> Iterator[str]:
     for name, slot in slots.items():
-        values = sent.fields.get(name)
-        if values is None:
-            nothing_typed = slot.kind == "typed" and not any(_typed(slot, around))
-            if slot.kind != "optional" and not nothing_typed and not (name.startswith("?") and slot.kind == "free"):
+        if name not in sent.fields:
+            if not _may_be_left_out(name, slot, around):
                 yield f"it lacks the field {name}"
-        elif problem := _misfit(slot, values, around):
+        elif problem := _misfit(slot, sent.fields[name], around):
             yield f"its field {name} {problem}"
-    for name, values in sent.fields.items():
-        ticked_by_a_step = name in around.boxes and name in entered_fields
-        if name not in slots and not varies_by_itself(name, values, around) and not ticked_by_a_step:
+    for name, values in around.fields_of(sent).items():
+        if name not in slots and not _may_be_added(name, values, around):
             yield f"it has a new field, {name}"
 
 
-def _typed(slot: Slot, around: Surroundings) -> list[str]:
-    return [value for entry in around.entered if entry.step == slot.values[0] for value in entry.values]
+def _may_be_left_out(name: str, slot: Slot, around: Surroundings) -> bool:
+    if slot.kind == "typed":
+        return not any(around.entered_by(slot.values[0]))
+    return slot.kind == "optional" or (slot.kind == "free" and name.startswith("?"))
+
+
+def _may_be_added(name: str, values: list[str], around: Surroundings) -> bool:
+    ticked_by_a_step = name in around.boxes and any(entry.field == name for entry in around.entered)
+    is_unticked = values == ["false"]
+    return ticked_by_a_step or is_unticked or varies_by_itself(name, values, around)
 
 
 def _misfit(slot: Slot, values: list[str], around: Surroundings) -> str | None:
     if slot.kind == "typed":
-        typed = _typed(slot, around)
+        typed = around.entered_by(slot.values[0])
         if typed and not any(is_form_of(value, each) or carries(value, each) for value in values for each in typed):
             return f'does not carry what was entered for "{slot.values[0]}"'
     elif slot.kind == "parameter":
@@ -77,32 +91,55 @@ def _other_records(slot: Slot, values: list[str], around: Surroundings) -> str |
 
 def lost_values(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     """For a write that was only watched: what shows that it was wrong, where a changed API does not."""
-    values = [value for values in sent.fields.values() for value in values] + endings(sent.url, around.start)[-1]
-    for name, slot in (shape.fields or {}).items() if sent.body is not None else ():
-        if slot.kind == "typed" and _misfit(slot, values, around) and any(_typed(slot, around)):
+    slots = shape.fields if shape.fields is not None and sent.body is not None else {}
+    for name, slot in slots.items():
+        if slot.kind == "typed" and _is_lost(name, slots, sent, around):
             return f'it did not carry what was entered for "{slot.values[0]}"'
-        if (
-            slot.kind == "id"
-            and slot.varies
-            and name in sent.fields
-            and (problem := _other_records(slot, sent.fields[name], around))
-        ):
+        follows_the_data = slot.kind == "id" and slot.varies and name in sent.fields
+        if follows_the_data and (problem := _other_records(slot, sent.fields[name], around)):
             return f"its field {name} {problem}"
-    path_problem = difference(evolve(shape, fields=None), sent, around) or ""
-    return path_problem if "not in the chosen row" in path_problem else None
+    for slot, value in _path_variables(shape, sent, around) or ():
+        if slot.kind == "id" and slot.varies and slot.place == "row" and (problem := _misfit(slot, [value], around)):
+            return f"its path {problem}"
+    if sent.body is not None and _names_data(shape, surely=True) and not _names_data(shape_of(sent, around)):
+        return "it names no record, and the learned write does"
+    return None
+
+
+def _names_data(shape: Shape, *, surely: bool = False) -> bool:
+    """A number in a field may be a mere count; one in the path, or one seen in the row, is surely an id."""
+    in_path = any(isinstance(part, Slot) for part in shape.path)
+    slots = (shape.fields or {}).values()
+    if surely:
+        return in_path or any(slot.place == "row" for slot in slots)
+    return in_path or any(slot.kind in ("id", "parameter", "typed", "free") for slot in slots)
+
+
+def _is_lost(name: str, slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> bool:
+    slot = slots[name]
+    anywhere = [*sent.values, *segments(sent.url)]
+    if not any(around.entered_by(slot.values[0])) or _misfit(slot, anywhere, around) is None:
+        return False
+    if name in sent.fields:
+        return True
+    # Its field is gone. A new field that nothing else explains may hold it in another form, as `true` does for `on`.
+    typed = [value for entry in around.entered for value in entry.values]
+    return not any(
+        value and not any(carries(value, each) for each in typed)
+        for other, values in sent.fields.items()
+        if other not in slots and not varies_by_itself(other, values, around)
+        for value in values
+    )
 
 
 def with_varying_ids(old: Shape, new: Shape) -> Shape:
     """`new`, a verified write, with the ids marked that have now been seen to differ between runs."""
 
     def merged(before: str | Slot | None, now: Slot) -> Slot:
-        if (
-            isinstance(before, Slot)
-            and before.kind == now.kind == "id"
-            and (before.varies or before.values != now.values)
-        ):
-            return evolve(now, values=("",) * len(now.values), varies=True)
-        return now
+        if not (isinstance(before, Slot) and before.kind == now.kind == "id"):
+            return now
+        varies = before.varies or before.values != now.values
+        return evolve(now, values=("",) * len(now.values), varies=True) if varies else now
 
     befores = old.path if len(old.path) == len(new.path) else (None,) * len(new.path)
     path = tuple(merged(a, b) if isinstance(b, Slot) else b for a, b in zip(befores, new.path, strict=True))

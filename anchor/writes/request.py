@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterator
-from email.parser import BytesParser
-from email.policy import HTTP
 from functools import cached_property
-from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from attrs import frozen
 
-Fields = dict[str, list[str]]
+from anchor.writes.fields import GRAPHQL_FIELDS, body_fields
 
-_GRAPHQL = re.compile(r"\s*(?:#.*\n\s*)*(query|mutation|subscription|\{)[^{]*\{?\s*(?:\w+\s*:\s*)?(\w+)")
+READING_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+
+_GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
 _TELEMETRY = re.compile(
     r"\b(analytics|telemetry|beacon|collect|rum|heartbeat|keepalive|ping|pixel|csp-report|envelope)\b"
 )
-_PERHAPS_TELEMETRY = re.compile(r"/(track|tracking|metrics?|stats|logs?|events?)/?$")
+_PERHAPS_TELEMETRY = re.compile(r"track|tracking|metrics?|stats|logs?|events?")
 _EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
-_ASIDE = re.compile(r"\b(preview|auto-?save|drafts?|validate|suggest|suggestions|autocomplete|workspaces)\b")
+_ONLY_ASKS = re.compile(r"\b(preview|validate|suggest|suggestions|autocomplete)\b")
+_KEEPS_A_DRAFT = re.compile(r"\b(auto-?save|drafts?)\b")
+_API_VERSION = re.compile(r"v\d+")
 
 
 @frozen(slots=False)
@@ -39,74 +38,74 @@ class Sent:
         return unquote(urlsplit(self.url).path)
 
     @cached_property
-    def fields(self) -> Fields:
-        """Query fields begin with `?`; JSON is flattened to `a.b` and `a[]`."""
-        pairs = [(f"?{name}", value) for name, value in parse_qsl(urlsplit(self.url).query, keep_blank_values=True)]
-        found: Fields = {}
-        for name, value in [*pairs, *_body_fields(self.content_type, self.body or b"")]:
+    def fields(self) -> dict[str, list[str]]:
+        """The values of the body's fields, and of the query's, whose names begin with `?`."""
+        query = [(f"?{name}", value) for name, value in parse_qsl(urlsplit(self.url).query, keep_blank_values=True)]
+        found: dict[str, list[str]] = {}
+        for name, value in [*query, *body_fields(self.content_type, self.body or b"")]:
             found.setdefault(name, []).append(value)
         return found
 
     @property
+    def values(self) -> list[str]:
+        return [value for values in self.fields.values() for value in values]
+
+    @property
     def is_write(self) -> bool:
-        if self.method in ("GET", "HEAD", "OPTIONS"):
-            return False
-        operations = [value for name in ("query", "[].query") for value in self.fields.get(name, [])]
-        return not operations or not all(value.startswith("query:") for value in operations)
+        return self.method not in READING_METHODS and not self._is_graphql_query
+
+    @property
+    def names_a_record(self) -> bool:
+        return any(map(_is_record_id, self._segments))
 
     def is_telemetry(self, *, has_typed_value: bool) -> bool:
         if self.kind == "document" or self.method != "POST":
             return False
-        if _TELEMETRY.search(self.path.casefold()):
+        if _TELEMETRY.search(self._verb):
             return True
-        if has_typed_value:
+        # An application about analytics has real writes under that word, such as /analytics/reports/5/share.
+        if has_typed_value or self.names_a_record:
             return False
-        about_an_event = any(_EVENT_FIELD.fullmatch(name) for name in self.fields) and not re.search(r"\d", self.path)
-        return self.kind == "ping" or about_an_event or bool(_PERHAPS_TELEMETRY.search(self.path))
+        return bool(
+            self.kind == "ping"
+            or _PERHAPS_TELEMETRY.fullmatch(self._verb)
+            or any(map(_TELEMETRY.search, self._segments[-2:]))
+            or any(map(_EVENT_FIELD.fullmatch, self.fields))
+        )
+
+    @property
+    def only_asks(self) -> bool:
+        """A preview, a validation or a suggestion."""
+        return self.kind != "document" and bool(_ONLY_ASKS.search(self._verb))
 
     @property
     def is_aside(self) -> bool:
-        """A preview or an autosave: it does the step's work only if nothing else does."""
-        return self.kind != "document" and bool(_ASIDE.search(self.path.casefold().replace("_", "-")))
+        """A preview, an autosave or a saved layout: it does the step's work only if nothing else does."""
+        if self.kind == "document" or self.method == "DELETE":
+            return False
+        saves_the_layout = self.method == "PUT" and self._segments[-2:-1] == ["workspaces"] and not self.names_a_record
+        return self.only_asks or saves_the_layout or bool(_KEEPS_A_DRAFT.search(self._verb))
+
+    @property
+    def _segments(self) -> list[str]:
+        return [part for part in self.path.casefold().replace("_", "-").split("/") if part]
+
+    @property
+    def _verb(self) -> str:
+        """The last word of the path says what is done: /drafts/5 keeps a draft, and /drafts/5/publish does not."""
+        words = [part for part in self._segments if not _is_record_id(part) and not _API_VERSION.fullmatch(part)]
+        return words[-1] if words else ""
+
+    @property
+    def _is_graphql_query(self) -> bool:
+        operations = [value for name in GRAPHQL_FIELDS for value in self.fields.get(name, [])]
+        return (
+            bool(operations)
+            and self.kind != "document"
+            and all(operation.startswith("query:") for operation in operations)
+            and all(map(_GRAPHQL_ENVELOPE.fullmatch, self.fields))
+        )
 
 
-def _body_fields(content_type: str, body: bytes) -> list[tuple[str, str]]:
-    if content_type.casefold().startswith("multipart/"):
-        return list(_multipart(content_type, body))
-    text = body.decode(errors="replace")
-    if text.lstrip()[:1] in ("{", "["):
-        try:
-            return list(_flatten("", json.loads(text)))
-        except (ValueError, RecursionError):
-            pass
-    if "urlencoded" in content_type or re.fullmatch(r"([^\s=&]+=[^\s&]*&?)+", text):
-        return parse_qsl(text, keep_blank_values=True)
-    return [("query" if "graphql" in content_type else "(body)", _operation(text))] if text else []
-
-
-def _multipart(content_type: str, body: bytes) -> Iterator[tuple[str, str]]:
-    message = BytesParser(policy=HTTP).parsebytes(f"Content-Type: {content_type}\r\n\r\n".encode() + body)
-    for part in message.iter_parts():
-        name, content = part.get_param("name", header="content-disposition"), part.get_payload(decode=True)
-        filename = part.get_filename()
-        text = content.decode(errors="replace") if isinstance(content, bytes) and filename is None else ""
-        yield str(name), filename or text
-
-
-def _flatten(name: str, value: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _flatten(f"{name}.{key}" if name else key, inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _flatten(f"{name}[]", inner)
-    elif isinstance(value, str):
-        yield name, _operation(value) if name in ("query", "[].query") else value
-    else:
-        yield name, "" if value is None else json.dumps(value)
-
-
-def _operation(text: str) -> str:
-    """A GraphQL document stands for its kind and first field: the fields that it asks back may change freely."""
-    match = _GRAPHQL.match(text) if "{" in text else None
-    return f"{match[1].replace('{', 'query')}:{match[2]}" if match else text
+def _is_record_id(segment: str) -> bool:
+    return any(map(str.isdigit, segment)) and not _API_VERSION.fullmatch(segment)

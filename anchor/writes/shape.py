@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from anchor.writes.addresses import endings
 from anchor.writes.answer import Answer
@@ -17,14 +17,20 @@ Kind = Literal["typed", "parameter", "constant", "id", "free", "optional"]
 Place = Literal["row", "address", "page"]
 
 _TOKEN_NAME = re.compile(
-    r"csrf|xsrf|token|nonce|signature|captcha|viewstate|idempot|(request|trace|session|correlation|mutation)[_-]?id"
-    r"|time|(^|[_.?])(ts|_|t|v|rand|version|etag|rev)$|(_at|[a-z]At)$|modified",
-    re.IGNORECASE,
+    r"(?i:csrf|xsrf|token|nonce|signature|captcha|viewstate|eventvalidation|idempot|form[_-]?(key|build)"
+    r"|(request|trace|session|correlation|mutation)[_-]?id)"
 )
+_RETURN_ADDRESS = re.compile(r"(?i)\??_?(next|(return|redirect|back|callback)[_-]?(to|ur[li]|path)?)")
+_CLOCK_NAME = re.compile(
+    r"(?i:(^|[_.?\[-])(ts|_|t|v|rand|version|etag|rev|time|timestamp|timezone|elapsed|duration|modified)(_?ms)?\]?$)"
+    r"|(_at|_ms|[a-z](At|Ms|Time|Timestamp|Modified|Version))$"
+)
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=-]{20,}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
 _ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE)
-_API_VERSION = re.compile(r"v\d")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_API_VERSION = re.compile(r"v\d+")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
 _SHORT = 3
 """Values shorter than this, such as 1, are equal by chance too often to say where they came from."""
@@ -65,11 +71,26 @@ class Surroundings:
         places: tuple[Place, ...] = ("address", "row", "page")
         if value in self.row_only:
             return "row"
+        if len(value) < _SHORT and self.row_only and value not in self.address:
+            return None  # Every row has a 1 somewhere.
         return next((place for place in places if value in getattr(self, place)), None)
 
     def has_typed_value(self, sent: Sent) -> bool:
-        values = [value for values in sent.fields.values() for value in values if len(value) >= _SHORT]
-        return any(carries(value, typed) for value in values for entry in self.entered for typed in entry.values)
+        return bool(self.steps_carried_by(sent))
+
+    def steps_carried_by(self, sent: Sent) -> set[str]:
+        values = [value for value in sent.values if len(value) >= _SHORT]
+        return {entry.step for entry in self.entered if _carries_any(values, entry)}
+
+    def fields_of(self, sent: Sent) -> dict[str, list[str]]:
+        """Its fields, less the parts of any JSON that stands in one of the form's own fields: that is data."""
+        firsts = {name: values[0].replace("\r\n", "\n") for name, values in sent.fields.items()}
+        documents = [name for name, value in firsts.items() if value in self.shown and value.lstrip()[:1] in ("{", "[")]
+        insides = tuple(name + mark for name in documents for mark in (".", "[]"))
+        return {name: values for name, values in sent.fields.items() if not name.startswith(insides)}
+
+    def entered_by(self, step: str) -> list[str]:
+        return [value for entry in self.entered if entry.step == step for value in entry.values]
 
 
 @frozen
@@ -80,6 +101,10 @@ class Slot:
     place: Place | None = None
     """Where an id was to be seen."""
     varies: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if self.kind in ("typed", "parameter") and not self.values:
+            raise ValueError(f"a {self.kind} slot must say where its value comes from")
 
 
 @frozen(kw_only=True)
@@ -104,16 +129,30 @@ class Shape:
 
 def shape_of(sent: Sent, around: Surroundings) -> Shape:
     path = tuple(_segment(part, around) for part in endings(sent.url, around.start)[0])
-    slots = {name: _slot(name, values, around, sent) for name, values in sorted(sent.fields.items())}
+    slots = {name: _slot(name, values, around, sent) for name, values in sorted(around.fields_of(sent).items())}
     return Shape(method=sent.method, path=path, fields=None if sent.body is None else slots)
 
 
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
     """Tokens, times, empty fields, and a slug made from a typed value."""
-    slugs = {slug(value) for entry in around.entered for value in entry.values} - {""}
-    return bool(_TOKEN_NAME.search(name)) or all(
-        not v or _TIME.fullmatch(v) or (v in slugs and len(v) >= _SHORT) for v in values
-    )
+    if _TOKEN_NAME.search(name) or _RETURN_ADDRESS.fullmatch(name) or not any(values):
+        return True
+    slugs = {slug(value) for entry in around.entered for value in entry.values}
+
+    def comes_and_goes(value: str) -> bool:
+        if not value or (value in slugs and len(value) >= _SHORT):
+            return True
+        # An id can look like a time or a token.
+        may_be_an_id = _ID_NAME.search(name) or value in around.row_only or value in around.address
+        return not may_be_an_id and bool(_TIME.fullmatch(value) or _is_random(value))
+
+    return bool(_CLOCK_NAME.search(name)) or all(map(comes_and_goes, values))
+
+
+def _is_random(value: str) -> bool:
+    """A UUID is left out: that is how records are named."""
+    is_worded = re.fullmatch(r"[A-Za-z]+\d*([_/-]([A-Za-z]+\d*|\d+))+", value)
+    return bool(_RANDOM.fullmatch(value)) and not is_worded and not _UUID.fullmatch(value)
 
 
 def source_parameter(value: str, around: Surroundings) -> str | None:
@@ -121,7 +160,13 @@ def source_parameter(value: str, around: Surroundings) -> str | None:
 
 
 def is_form_of(value: str, given: str) -> bool:
-    return bool(value) and (carries(value, given) or slug(value) == slug(given) != "")
+    """Only words have slugs: -5 is not 5."""
+    is_its_slug = any(map(str.isalpha, given)) and slug(value) == slug(given) != ""
+    return bool(value) and (carries(value, given) or is_its_slug)
+
+
+def _carries_any(values: list[str], entry: Entered) -> bool:
+    return any(carries(value, typed) for value in values for typed in entry.values)
 
 
 def _id_slot(values: list[str], around: Surroundings) -> Slot:
@@ -146,39 +191,64 @@ def _is_row_key(value: str, around: Surroundings) -> bool:
 
 
 def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slot:
+    """The first explanation that fits, from the surest to the vaguest."""
     first = values[0]
-    named_id = bool(_ID_NAME.search(name))
-    if name in around.boxes:
-        is_row_box = all(_ID.fullmatch(value) or value in around.row_only for value in values)
-        if is_row_box and around.row:
-            return _id_slot(values, around)
-    for entry in sorted(around.entered[::-1], key=lambda entry: entry.field != name):
-        by_chance = entry.field != name and len(first) < _SHORT and (named_id or entry.field in sent.fields)
-        if first and not by_chance and any(carries(value, typed) for value in values for typed in entry.values):
-            return Slot("typed", (entry.step,))
+    is_named_id = bool(_ID_NAME.search(name))
+    if name in around.boxes and around.row and all(_ID.fullmatch(v) or v in around.row_only for v in values):
+        return _id_slot(values, around)
+    if entry := _source_entry(name, values, around, sent):
+        return Slot("typed", (entry.step,))
     if name == around.submitter:
-        # A button's value is often its label, which is translated.
-        names_operation = _WORD.fullmatch(first) and first != around.label
-        if not names_operation or _ID.fullmatch(first):
-            return _id_slot(values, around) if _ID.fullmatch(first) else Slot("free")
+        return _submitter_slot(values, around)
     if name in around.boxes or varies_by_itself(name, values, around):
         return Slot("optional")
     if len(first) >= _SHORT and len(values) == 1 and (parameter := source_parameter(first, around)):
         return Slot("parameter", (parameter,))
-    if not named_id and all(value in around.shown for value in values):
+    if is_named_id:
+        return _id_slot(values, around)
+    if all(value in around.shown for value in values):
         return Slot("free")
-    if named_id or all(_ID.fullmatch(value) or _is_row_key(value, around) for value in values):
+    if all(_ID.fullmatch(value) or _is_row_key(value, around) for value in values):
         slot = _id_slot(values, around)
-        # A count or an amount is in the page by chance; only an id says which record is meant.
-        return (
-            slot
-            if named_id or (slot.place == "row" and first in around.row_only)
-            else Slot("id", slot.values, None, slot.varies)
-        )
-    if all(_WORD.fullmatch(value) for value in values) and not (first in ("true", "false") and _ticks_vary(around)):
+        # A count or an amount is in the page by chance; only the row's own id says which record is meant.
+        return slot if first in around.row_only else evolve(slot, place=None)
+    if all(_names_an_operation(value, around) for value in values):
         return Slot("constant", tuple(sorted(values)))
     return Slot("free")
 
 
-def _ticks_vary(around: Surroundings) -> bool:
-    return any(value in ("yes", "no") or not value for value in map(str.casefold, around.params.values()))
+def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent) -> Entered | None:
+    """The latest entry that the field carries; one made in a control of that very name comes first."""
+    latest_first = around.entered[::-1]
+    for entry in sorted(latest_first, key=lambda entry: entry.field != name):
+        belongs_elsewhere = entry.field != name and (_ID_NAME.search(name) or entry.field in sent.fields)
+        by_chance = len(values[0]) < _SHORT and belongs_elsewhere
+        if values[0] and not by_chance and _carries_any(values, entry):
+            return entry
+    return None
+
+
+def _submitter_slot(values: list[str], around: Surroundings) -> Slot:
+    """A button's value names a record or an operation, or is just its label, which is translated."""
+    first = values[0]
+    if _ID.fullmatch(first) or _is_row_key(first, around):
+        return _id_slot(values, around)
+    if first != around.label and _names_an_operation(first, around):
+        return Slot("constant", tuple(sorted(values)))
+    return Slot("free")
+
+
+def _names_an_operation(value: str, around: Surroundings) -> bool:
+    if value in ("true", "false"):
+        return not any(given.casefold() in ("yes", "no", "") for given in around.params.values())
+    return bool(_WORD.fullmatch(value)) and not _is_made_from_data(value, around)
+
+
+def _is_made_from_data(value: str, around: Surroundings) -> bool:
+    """Such as `name:Widget`, or the `ada` of "Ada Quinn": other data gives another value, and the lock keeps none."""
+    own = f"-{slug(value)}-"
+    if own in f"-{slug(around.label)}-":
+        return False
+    data = [*around.params.values(), *(typed for entry in around.entered for typed in entry.values)]
+    others = [f"-{slug(each)}-" for each in data if len(slug(each)) >= _SHORT]
+    return any(other in own or (value in around.row and own in other) for other in others)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 import unicodedata
 from contextlib import suppress
@@ -13,6 +14,7 @@ MONTHS = (
     ("sep", "set"), ("oct", "out"), ("nov",), ("dec", "dez"),
 )  # fmt: skip
 _CURRENCY = re.compile(r"^(?:[A-Z]{0,2}\$|[€£¥])\s*|\s*[€£%]$")
+_TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]\d\d:\d\d.*")
 _MARKUP = re.compile(r"</?[a-z][^>]*>")
 
 
@@ -24,7 +26,9 @@ def same_value(typed: str, seen: str) -> bool:
     if not any(map(str.isdigit, typed)):
         return False
     if (one := _numbers(typed)) and (other := _numbers(seen)):
-        return bool(one & other) and not re.match(r"0\d", typed)
+        # A page that cuts "1,000" at the mark shows 1, which is also one reading of it.
+        was_cut = len(one) > 1 and seen.isdecimal() and other == {min(one)}
+        return bool(one & other) and not was_cut and not re.match(r"0\d", typed)
     if (days := dates(typed)) and (other_days := dates(seen)):
         if len(days) == 1 or len(other_days) == 1:
             return bool(days & other_days)
@@ -34,7 +38,8 @@ def same_value(typed: str, seen: str) -> bool:
 
 def carries(sent: str, typed: str) -> bool:
     """Whether a request's value is the typed one, perhaps as an editor's markup or a timestamp."""
-    return same_value(typed, sent) or same_value(typed, _MARKUP.sub(" ", sent)) or same_value(typed, sent.split("T")[0])
+    forms = {sent, html.unescape(_MARKUP.sub(" ", sent)), _TIME_OF_DAY.sub("", sent)}
+    return any(same_value(typed, form) for form in forms)
 
 
 def slug(text: str) -> str:

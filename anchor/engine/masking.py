@@ -1,0 +1,84 @@
+"""Keeps a run's data out of the lock: parameters go back to their placeholders, and the rest is left out."""
+
+from __future__ import annotations
+
+import re
+
+from attrs import evolve
+
+from anchor.automation.params import placeholders
+from anchor.automation.secrets import MASK
+from anchor.engine.state import Run, StepRun
+from anchor.grounding.exact import readings_of
+from anchor.grounding.likeness import same_label
+from anchor.grounding.outcome import Wanted
+from anchor.writes.shape import Shape, Slot, is_form_of
+
+_SHORTEST_VALUE = 3
+"""A shorter value, such as 1 or "no", is in the page's own text by chance."""
+_SHORTEST_HIDDEN_SECRET = 6
+"""Inside a longer word, a shorter secret is there by chance, and masking it would only point it out."""
+_LEFT_OUT = "…"
+
+
+class Mask:
+    """Rewrites the page's texts that one step remembers."""
+
+    def __init__(self, run: Run, current: StepRun) -> None:
+        self._run, self._within = run, current.step.within
+        used = run.used_params.items()
+        self._names = {value: name for name, value in used if len(value) >= _SHORTEST_VALUE or value in current.data}
+        self._names |= {run.params[name]: name for name in run.secrets if run.params.get(name)}
+        is_literal = not placeholders(current.written.target or "")
+        readings = readings_of(Wanted(action="", target=current.step.target or "")) if is_literal else ()
+        self._literal_names = [reading.name for reading in readings]
+        typed = {str(each.step.value or "") for each in run.steps if each.step.action == "fill"}
+        values = {*self._names, *(value for value in typed if len(value) >= _SHORTEST_VALUE)} - {""}
+        whole_values = (rf"(?<!\w){re.escape(value)}(?!\w)" for value in sorted(values, key=len, reverse=True))
+        self._found = re.compile("|".join([*whole_values, "[{}]"]))
+
+    def __call__(self, text: str) -> str:
+        return _without_secrets(self._run, self._found.sub(lambda match: self._stand_in(match[0], text), text))
+
+    def _stand_in(self, found: str, text: str) -> str:
+        """What the step itself says stays as it is, even when a value happens to be part of it."""
+        is_the_target = any(same_label(text, name) for name in self._literal_names)
+        name = self._names.get(found)
+        if name is not None and (name in self._run.secrets or not is_the_target):
+            return "{" + name + "}"
+        if is_the_target or text == self._within or found in ("{", "}"):
+            return found.replace("{", "{{").replace("}", "}}")
+        return _LEFT_OUT
+
+
+def _without_secrets(run: Run, text: str) -> str:
+    redacted = run.redactor.text(text)
+    return redacted if len(text) - len(redacted) + len(MASK) >= _SHORTEST_HIDDEN_SECRET else text
+
+
+def masked_shape(run: Run, shape: Shape) -> Shape:
+    """Whatever holds a secret may vary freely, and is not stored."""
+
+    def is_secret(text: str) -> bool:
+        return _without_secrets(run, text) != text
+
+    def masked(slot: Slot) -> Slot:
+        return Slot("free") if slot.kind in ("constant", "id") and any(map(is_secret, slot.values)) else slot
+
+    def masked_part(part: str | Slot) -> str | Slot:
+        if isinstance(part, Slot):
+            return masked(part)
+        return Slot("free") if is_secret(part) else part
+
+    fields = shape.fields and {name: masked(slot) for name, slot in shape.fields.items()}
+    return evolve(shape, path=tuple(map(masked_part, shape.path)), fields=fields)
+
+
+def masked_path(run: Run, path: str) -> str:
+    """A redirect's path, with a star for each part that this run's data put there."""
+    values = [*run.used_params.values(), *(value for entry in run.entered for value in entry.values), *run.row_only]
+
+    def is_data(part: str) -> bool:
+        return any(is_form_of(part, value) for value in values) or _without_secrets(run, part) != part
+
+    return "/".join("*" if is_data(part) else part for part in path.split("/"))

@@ -53,8 +53,8 @@ def follow_up(situation: Situation, before: Snapshot) -> Move | Stuck | None:
     )
     if len(ways) == 1 and (situation.dialog or not asks_for_values):
         return ways[0]
-    if waiting := ways or [b for b in buttons if _waits(situation, b)]:
-        named = ", ".join(str(each.control if isinstance(each, Move) else each) for each in waiting)
+    if waiting := [way.control for way in ways] or [button for button in buttons if _waits(situation, button)]:
+        named = ", ".join(map(str, waiting))
         return Stuck("request_not_covered", f"{last} led to {named}, and the request does not say how to go on")
     return None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from anchor.authoring.planner.coverage import echo
+from anchor.authoring.planner.lookalikes import ends_as_said
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.situation import Move, literal
 from anchor.authoring.planner.vocabulary import label_senses
@@ -81,7 +82,13 @@ def _box_echoes(
             heard = echo(request, box.label, words)
             telling = [p for p in heard.positions if request.says(p) and p not in request.verbs.values()]
             said = " ".join(request.tokens[position].text for position in words)
-            if telling and heard.missing * 2 <= size and (heard.is_whole or not are_opposed(said, box.label)):
+            ends_alike = ends_as_said(request, box.label)
+            if (
+                telling
+                and ends_alike
+                and heard.missing * 2 <= size
+                and (heard.is_whole or not are_opposed(said, box.label))
+            ):
                 yield heard.score - heard.missing / size, box, heard.positions
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from anchor.authoring.planner.coverage import Echo, echo, is_asked_for, positions_of, unused_words
+from anchor.authoring.planner.lookalikes import adds_words
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.rows import Place, place_of
 from anchor.authoring.planner.situation import Move, Situation, is_pressed, means, name_of
@@ -58,7 +59,8 @@ def _click(situation: Situation, control: Control) -> Click | None:
     # A lone "Delete" in the wrong row would otherwise do for "Delete Ada".
     if control.series and not is_harmless and place.within is None and spare:
         return None
-    if _has_other_particle(heard, label):
+    # A link that shares no word with the request may still be on the way to it, which a model can tell.
+    if adds_words(request, label) and (heard.positions or not is_harmless):
         return None
     has_verb = verb in heard.positions
     only_goes = request.is_in(verb, "going") or verb in situation.used
@@ -87,7 +89,9 @@ def _is_sure(situation: Situation, control: Control, heard: Echo, place: Place, 
     request, verb = situation.request, situation.verb
     if request.is_in(verb, "changing") and means(control, "edit") and place.within is not None:
         return bool(spare)
-    if not any(map(request.says, heard.positions)):
+    # Verbs such as "start" and "set" say too little to name a link by themselves.
+    vague = {verb} if control.href and request.is_in(verb, "changing") else set()
+    if not any(map(request.says, heard.positions - vague)):
         return False
     if verb in heard.positions and not request.is_in(verb, "going"):
         # "Invite user" will do for "Invite ada@example.com", but "Delete account" not for "Delete the comment".
@@ -100,9 +104,3 @@ def _is_sure(situation: Situation, control: Control, heard: Echo, place: Place, 
         return heard.is_whole and not spare
     # With the verb unexplained, a whole label of the clause's own words may still lead to where it can be.
     return heard.is_whole and (bool(control.href) or is_expander(control) or len(objects) > 1)
-
-
-def _has_other_particle(heard: Echo, label: str) -> bool:
-    """The label "Clock out" is not a partial match for "clock in"."""
-    words = label_senses(label)
-    return bool(heard.missing and heard.positions) and len(words) > 1 and words[-1].is_in("particles")

@@ -10,8 +10,16 @@ from anchor.authoring.planner import values
 from anchor.authoring.planner.adviser import CONTROL, FIELD, Adviser
 from anchor.authoring.planner.choices import tick
 from anchor.authoring.planner.clicks import Click, clicks, tied_with_best
-from anchor.authoring.planner.coverage import leftovers, positions_of, quoted
-from anchor.authoring.planner.forms import Form, entries, forms_of, is_meant, names_button
+from anchor.authoring.planner.coverage import echo, leftovers, positions_of, quoted
+from anchor.authoring.planner.forms import (
+    Form,
+    entries,
+    forms_of,
+    is_meant,
+    names_button,
+    open_fields,
+    unchosen_options,
+)
 from anchor.authoring.planner.sending import may_be_sent, sendings
 from anchor.authoring.planner.situation import Move, Situation, Stuck, form_of, is_pressed, means, name_of
 from anchor.grounding.control import Control
@@ -40,7 +48,7 @@ def next_move(situation: Situation, adviser: Adviser) -> Move | Settled | Stuck:
     if filling := _best_form(situation, forms.values()):
         form, moves = filling
         elsewhere = sure and sure.has_verb and not _sends(sure.move.control, form)
-        leads_there = sure and moves[0].control.hidden and sure.move.harmless and not sure.move.control.hidden
+        leads_there = sure and moves[0].control.hidden and _leads_to(sure.move, moves)
         if not leads_there and (not elsewhere or names_button(situation, form)):
             return moves[0]
     if sure:
@@ -59,6 +67,11 @@ def left_after(situation: Situation, move: Move) -> list[range]:
     return leftovers(situation.request, situation.used | move.uses, situation.task)
 
 
+def _leads_to(click: Move, entering: Sequence[Move]) -> bool:
+    """Whether a link that the request names, in words that the form does not need, may be what shows the form."""
+    return click.harmless and not click.control.hidden and not any(click.uses & move.uses for move in entering)
+
+
 def _sends(button: Control, form: Form) -> bool:
     return button in form.buttons and (button.submit or not any(other.submit for other in form.buttons))
 
@@ -68,9 +81,16 @@ def _best_form(situation: Situation, forms: Iterable[Form]) -> tuple[Form, list[
         (form, moves) for form in forms if (moves := entries(situation, form)) and is_meant(situation, form, moves)
     ]
 
-    def rank(filling: tuple[Form, list[Move]]) -> tuple[bool, int, bool]:
+    def rank(filling: tuple[Form, list[Move]]) -> tuple[bool, int, int, bool]:
         form, moves = filling
-        return names_button(situation, form), sum(len(move.uses) for move in moves), not moves[0].control.hidden
+        words = positions_of(situation.request, situation.task)
+        unsaid = sum(echo(situation.request, name_of(move.control), words).missing for move in moves)
+        return (
+            names_button(situation, form),
+            sum(len(move.uses) for move in moves),
+            -unsaid,
+            not moves[0].control.hidden,
+        )
 
     return max(meant, key=rank, default=None)
 
@@ -84,6 +104,8 @@ def _go_on_with(situation: Situation, form: Form, adviser: Adviser) -> Move | Se
     if fault := _fault(situation, ending):
         found = _placed_by_model(situation, [form], adviser, ending.uses) or _look_further(situation)
         return found or Stuck("request_not_covered", f"{fault}, so the form was not sent. It has {_fields(form)}")
+    if spelt := [span for span in unchosen_options(situation, form) if not ending.uses.issuperset(span)]:
+        return Stuck("ambiguous_target", f"{quoted(request, spelt)} is an option, but of which list is not clear")
     sent_by_next_task = request.verbs.get(situation.task + 1) in ending.uses
     has_sender = any(button.submit for button in form.buttons)
     if not sent_by_next_task and (not may_be_sent(situation) or not (ways or has_sender or _must_be_sent(situation))):
@@ -131,7 +153,7 @@ def _placed_by_model(
     """Let the model say which field takes the first thing that is left of the request."""
     request = situation.request
     left = leftovers(request, situation.used | spoken_for | {situation.verb}, situation.task)
-    fields = [field for form in forms for field in form.fields if field.key not in situation.touched]
+    fields = [field for form in forms for field in open_fields(situation, form)]
     for span in left[:1]:
         if request.tokens[span.start].is_data:
             offered = {

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from anchor.authoring.planner import values
-from anchor.authoring.planner.choices import box_moves, option_moves
-from anchor.authoring.planner.coverage import HARMFUL, echo, positions_of
+from anchor.authoring.planner.choices import LONGEST_OPTION, box_moves, option_moves
+from anchor.authoring.planner.coverage import HARMFUL, echo, positions_of, unused_words
+from anchor.authoring.planner.lookalikes import is_overqualified, is_underqualified
 from anchor.authoring.planner.rows import Place, place_of
 from anchor.authoring.planner.situation import FormKey, Move, Situation, form_of, is_pressed, means, name_of
+from anchor.authoring.planner.vocabulary import label_senses
 from anchor.grounding.control import Control
+from anchor.grounding.lexicon import fold
 from anchor.grounding.likeness import consequences
 
 
@@ -24,7 +27,9 @@ class Form:
     def is_search(self) -> bool:
         senders = [button for button in self.buttons if button.submit]
         typed = [field for field in self.fields if field.role == "textbox"]
-        return any(map(is_search_field, typed[:1])) or any(means(button, "search", "filter") for button in senders)
+        return (bool(typed) and all(map(is_search_field, typed))) or any(
+            means(button, "search", "filter") for button in senders
+        )
 
 
 def is_search_field(field: Control) -> bool:
@@ -46,14 +51,21 @@ def forms_of(situation: Situation) -> dict[FormKey, Form]:
     return forms
 
 
+def open_fields(situation: Situation, form: Form) -> list[Control]:
+    """The fields that the task may still mean."""
+    untouched = (field for field in form.fields if field.key not in situation.touched)
+    return [field for field in untouched if not is_overqualified(situation.request, field, form.fields)]
+
+
 def entries(situation: Situation, form: Form) -> list[Move]:
     """All that the task has yet to enter into the form, in the page's order."""
     request = situation.request
     places = {field: _row_of(situation, field) for field in form.fields if _repeats(situation, field)}
     spent = situation.used | {position for place in places.values() for position in place.uses}
     free = set(positions_of(request, situation.task)) - spent
-    fields = [field for field in form.fields if field.key not in situation.touched]
+    fields = open_fields(situation, form)
     typed = [field for field in fields if field.role == "textbox" or (field.role == "combobox" and not field.options)]
+    typed = [field for field in typed if not is_underqualified(request, field, form.fields)]
     moves: list[Move] = []
 
     def take(found: Sequence[Move]) -> None:
@@ -65,10 +77,8 @@ def entries(situation: Situation, form: Form) -> list[Move]:
 
     take(_cued_fills(situation, typed, fields, free))
     take(option_moves(request, fields, free))
-    if form.is_search and situation.verb_means("search", "filter"):
-        box = next((field for field in typed if is_search_field(field) or field.type == "text"), None)
-        if box and (term := values.search_term(request, box, situation.verb, free)):
-            take([values.fill(request, box, term)])
+    if (form.is_search or any(map(is_search_field, typed))) and situation.verb_means("search", "filter"):
+        take(_search_fill(situation, typed, free))
     lists_left = any(field.options and all(move.control != field for move in moves) for field in fields)
     unnamed = [field for field in typed if not is_search_field(field)]
     take(values.uncued_moves(request, unnamed, free, lists_left=lists_left))
@@ -81,6 +91,15 @@ def entries(situation: Situation, form: Form) -> list[Move]:
         if place := places.get(move.control):
             moves[index] = evolve(move, within=place.within, uses=move.uses | place.uses)
     return sorted(moves, key=lambda move: (move.control.hidden, form.fields.index(move.control)))
+
+
+def unchosen_options(situation: Situation, form: Form) -> list[range]:
+    """Unused words that spell an option. They are no mere description, even if no one list could be found for them."""
+    request = situation.request
+    options = {fold(option) for field in form.fields if field.key not in situation.touched for option in field.options}
+    free = set(unused_words(request, {*situation.used, situation.verb}, positions_of(request, situation.task)))
+    spans = (span for span in request.spans(LONGEST_OPTION) if {span[0], span[-1]} <= free)
+    return [span for span in spans if fold(request.text(span)) in options]
 
 
 def is_meant(situation: Situation, form: Form, moves: Sequence[Move]) -> bool:
@@ -125,6 +144,21 @@ def _cued_fills(
         if not outdone and (span := values.cued_value(request, cue, stops)):
             moves.append(values.fill(request, cue.field, span, cue.words))
     return moves
+
+
+def _search_fill(situation: Situation, typed: Sequence[Control], free: set[int]) -> list[Move]:
+    request = situation.request
+    if any(move.action == "fill" and move.control.type in ("search", "text") for move in situation.moves):
+        return []
+
+    def fit(field: Control) -> tuple[bool, bool, float]:
+        heard = echo(request, name_of(field), positions_of(request, situation.task))
+        names_search = any("search" in word.concepts for word in label_senses(name_of(field)))
+        return field.type == "search", names_search, heard.score - heard.missing
+
+    box = max((field for field in typed if field.type in ("search", "text")), key=fit, default=None)
+    term = box and values.search_term(request, box, situation.verb, free)
+    return [values.fill(request, box, term)] if box and term else []
 
 
 def _sole_fill(situation: Situation, form: Form, typed: Sequence[Control], free: set[int]) -> list[Move]:

@@ -169,5 +169,5 @@ def _walk(walk: Walk, session: Session, *, navigate: bool) -> Result:
         return result
     # The engine lays a stop at the door of its last step, which here was carried out.
     steps = tuple(evolve(step, status="done") for step in result.steps[: len(walk.steps)])
-    error = session.run.redactor.text(f"{stop_between_steps.code}: {stop_between_steps.message}")
-    return evolve(result, steps=steps, error=error, step=None) if result.status == "failed" else result
+    reason = session.run.redactor.text(f"{stop_between_steps.code}: {stop_between_steps.message}")
+    return evolve(result, steps=steps, error=reason, step=None) if result.status == "failed" else result

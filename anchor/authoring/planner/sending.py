@@ -44,7 +44,8 @@ def sendings(situation: Situation, form: Form) -> list[Move]:
             heard.score,
             -heard.missing,
         )
-    has_button = any(move.control.submit or means(move.control, "search", "filter") for move in ranked)
+    worded = [move.control for move in ranked if move.control.name]
+    has_button = any(button.submit or means(button, "search", "filter") for button in worded)
     if not has_button and (enter := _enter(situation, form)):
         return [enter]
     return _best(ranked)

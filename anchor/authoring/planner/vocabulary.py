@@ -100,7 +100,7 @@ def forms(word: str) -> frozenset[str]:
 def senses(words: Sequence[str]) -> list[Sense]:
     """One for each word, in its context."""
     synonyms = lexicon.table("synonyms")
-    concepts = [{key for form in forms(word) for key in synonyms.get(form, ())} for word in words]
+    concepts = [{key for form in (*forms(word), bare(word)) for key in synonyms.get(form, ())} for word in words]
     for start, word in enumerate(words):
         for size in range(2, min(_LONGEST_PHRASE, len(words) - start) + 1):
             rest = " ".join(bare(later) for later in words[start + 1 : start + size])

@@ -92,7 +92,11 @@ class Walk:
             raise Stop("request_not_covered", f"the request was not done after {MOST_STEPS} steps")
         if move.control.type == "password" and move.action == "fill" and not request.is_secret(move.uses):
             raise Stop("action_error", f"{move.control} takes only a secret; put it in quotes, or write {{password}}")
-        if (step := step_for(move, request, self._session)) is None:
+        step = step_for(move, request, self._session)
+        if step is None and move.is_look:
+            self.situation = evolve(situation, touched=situation.touched | {move.control.key})
+            return
+        if step is None:
             raise Stop("ambiguous_target", f"{move.control} cannot be told from its namesakes; name its row or section")
         sends = move.action in ("click", "press")
         if sends and not move.harmless:

@@ -128,7 +128,7 @@ def _chains(entry: _Table) -> list[list[str]]:
     chains = [each if isinstance(each, list) else [each] for each in (listed if isinstance(listed, list) else [listed])]
     if not chains or not all(chain and all(isinstance(part, str) for part in chain) for chain in chains):
         raise Untranslatable("`selectors` is missing or is not a list of texts")
-    return [[part.strip() for part in chain] for chain in chains]
+    return [[str(part).strip() for part in chain] for chain in chains]
 
 
 def _place(chains: list[list[str]], *, by_text: bool) -> Place:

@@ -22,6 +22,8 @@ def condense(gestures: Sequence[Gesture]) -> tuple[list[Gesture], list[str]]:
             notes.append("an attempt that was refused, and then corrected, was left out")
             for earlier in takewhile(lambda each: not (each.work or each.effect.navigates), reversed(kept)):
                 earlier.is_retried = True
+        elif _only_breaks_line(kept, gesture, later):
+            pass
         elif _only_moves_focus(gesture, later[0] if later else None):
             _keep_blur(kept, gesture)
         elif not (_fold_option(kept, gesture) or _fold_upload(kept, gesture) or _fold_entry(kept, gesture)):
@@ -47,6 +49,18 @@ def _same_form(one: Gesture, other: Gesture) -> bool:
     if one.look is None or other.look is None or not (other.look.control.submit or other.values == ("Enter",)):
         return False
     return one.look.control.form == other.look.control.form
+
+
+def _only_breaks_line(kept: Sequence[Gesture], gesture: Gesture, later: Sequence[Gesture]) -> bool:
+    """In a text area Enter may add a line or send the text. The next value shows which it did."""
+
+    def breaks(neighbours: Sequence[Gesture]) -> int:
+        return sum(
+            each.values[0].count("\n") for each in neighbours if each.action == "fill" and each.same_control(gesture)
+        )
+
+    is_enter = gesture.action == "press" and gesture.values == ("Enter",)
+    return is_enter and not gesture.work and breaks(later[:1]) > breaks(kept[-1:])
 
 
 def _only_moves_focus(gesture: Gesture, following: Gesture | None) -> bool:

@@ -29,17 +29,21 @@ def descriptions(step: Step, look: Look, values: Values) -> Iterator[Step]:
     labels = [text.rstrip(" :*") or text for text in (control.label, control.hint, control.text) if text]
     labels = [label for label in dict.fromkeys(labels) if not values.shows_secret(label)]
     kind = [] if control.role in ("text", "group") else [_KINDS.get(control.role, control.role)]
-    keys = [text for text in _row_keys(look, values) if not values.shows_secret(text)]
+    row_keys = [text for text in _row_keys(look, values) if not values.shows_secret(text)]
     sections = [text for text in look.section_texts if not values.shows_secret(text)]
+    if look.in_row and control.role == "checkbox" and not control.name and row_keys:
+        labels = []  # The text beside a row's box is that record's data, and no name of the box.
+    keys = [key for key in row_keys if not any(same_label(key, label) for label in labels)]
     # A row is named even while it is the only one: the next time, it may be another record's.
-    needs_row = look.in_row and keys and not any(same_label(keys[0], label) for label in labels)
-    keys = [key for key in keys if not any(same_label(key, label) for label in labels)]
+    needs_row = look.in_row and keys and keys[0] == row_keys[0]
     for within in [*keys, None, *sections] if needs_row else [None, *keys, *sections]:
-        repeats_row = control.role == "checkbox" and within in keys and within is not None and within in control.label
+        repeats_row = control.role == "checkbox" and within is not None and within in keys and within in control.label
         for target in [*kind, *labels] if repeats_row else labels or kind * bool(within):
             yield evolve(step, target=target, within=within)
             if target in labels and kind:
                 yield evolve(step, target=target, within=within, role=control.role)
+    for key in row_keys if look.selector_in_row else ():
+        yield evolve(step, within=key, selector=look.selector_in_row)
     if labels:
         yield evolve(step, target=labels[0], selector=look.selector)
     yield evolve(step, selector=look.selector)

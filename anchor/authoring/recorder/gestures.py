@@ -20,6 +20,8 @@ class Look:
     control: Control
     snapshot: Snapshot
     selector: str
+    selector_in_row: str
+    """It picks the control among those of its row."""
     origin: str
     row_texts: tuple[str, ...]
     section_texts: tuple[str, ...]

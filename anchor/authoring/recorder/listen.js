@@ -27,7 +27,7 @@ const safely = (handler) => (event) => {
 };
 
 function reportValues() {
-  const state = typing && readValue(typing.control);
+  const state = typing?.is_edited && readValue(typing.control);
   if (state && state.value !== typing.value) {
     if (typing.look) reportGesture("fill", typing.look, { at: typing.at });
     [typing.look, typing.value] = [null, state.value];
@@ -68,11 +68,23 @@ function use(control, look, details) {
   reportGesture(isBox ? (look.was_checked && roleOf(control) === "checkbox" ? "uncheck" : "check") : "click", look, details);
 }
 
-function beginFill(field, hasChanged = false) {
+function beginFill(field, hasChanged) {
   const control = fieldBehind(field)?.matches("textarea,input") ? fieldBehind(field) : field;
   if (typing?.control === control) return;
   const look = prepare(control, hasChanged);
   typing = { control, look, at: began, value: hasChanged ? null : readValue(control).value };
+}
+
+// A mask rewrites the value as part of the keystroke. What the page does to it later is not what was typed.
+function noteEdit(field, hasChanged = false) {
+  beginFill(field, hasChanged);
+  const edited = typing;
+  edited.is_edited = true;
+  clearTimeout(edited.timer);
+  edited.timer = setTimeout(safely(() => {
+    reportValues();
+    edited.is_edited = false;
+  }));
 }
 
 function keyName(event) {
@@ -83,8 +95,8 @@ function keyName(event) {
 function isCommand(event, element) {
   const inField = takesTyping(element);
   const withModifier = (event.ctrlKey || event.metaKey) && !event.altKey;
-  if (event.key === "Enter") return !inField || element.localName === "input" || withModifier;
-  if (/^Arrow(Up|Down)$/.test(event.key)) return !element.matches("select") && element.matches("[role=combobox],[aria-autocomplete]");
+  if (event.key === "Enter") return !inField || element.localName === "input" || !event.shiftKey;
+  if (/^Arrow(Up|Down)$/.test(event.key)) return element.matches("[role=combobox],[aria-autocomplete]");
   if (/^(Escape|Tab|F2)$/.test(event.key)) return true;
   return withModifier ? /^[^acvxyz]$/i.test(event.key) : event.key === "Delete" && !inField;
 }
@@ -100,6 +112,8 @@ const handlers = {
     const control = controlAt(element);
     const isNative = isNativeBox(control) || control.type === "file" || (control.localName === "select" && !standInFor(control));
     if (isNative) return;
+    const handle = hoverThatShows(control);
+    if (handle) reportGesture("hover", prepare(handle));
     pressed = { control, look: { ...prepare(control), was_checked: checkedState(control) }, at: began, x: event.clientX, y: event.clientY };
   },
   // Some lists choose when the button comes up and are gone before the click.
@@ -119,18 +133,19 @@ const handlers = {
   },
   keydown(event, element) {
     if (!event.isTrusted || !element || event.isComposing || !event.key) return;
-    const opens = event.key === " " || (event.key === "Enter" && keyName(event) === "Enter");
+    const isPressable = !element.matches(`${FIELDS},body`) || roleOf(element) === "button";
+    const presses = isPressable && (keyName(event) === "Enter" || (event.key === " " && roleOf(element) !== "link"));
+    if (element.localName === "select" && !standInFor(element)) return; // Its keys only choose, which `input` tells.
     const control = element === document.body ? element : controlAt(element);
-    if (opens && !element.matches(`${FIELDS},body`) || (opens && roleOf(element) === "button")) {
-      if (event.key === "Enter" || roleOf(control) !== "link") use(control, { ...prepare(control), was_checked: checkedState(control) });
-    } else if (isCommand(event, element)) reportGesture("press", prepare(control), { key: keyName(event) });
-    else if (takesTyping(element)) {
-      beginFill(element);
-      setTimeout(safely(reportValues));
-    }
+    if (presses) use(control, { ...prepare(control), was_checked: checkedState(control) });
+    else if (isCommand(event, element)) reportGesture("press", prepare(control), { key: keyName(event) });
+    else if (takesTyping(element)) noteEdit(element);
   },
-  beforeinput: (event, element) => isPersons(event) && takesTyping(element) && beginFill(element),
-  paste: (event, element) => event.isTrusted && takesTyping(controlAt(element)) && (beginFill(controlAt(element)), setTimeout(safely(reportValues))),
+  beforeinput(event, element) {
+    const onlySubmits = event.inputType === "insertLineBreak" && element.localName === "input";
+    if (isPersons(event) && takesTyping(element) && !onlySubmits) noteEdit(element);
+  },
+  paste: (event, element) => event.isTrusted && takesTyping(controlAt(element)) && noteEdit(controlAt(element)),
   input(event, element) {
     if (!element || !isPersons(event)) return;
     if (element.type === "file" || (element.localName === "select" && !standInFor(element))) {
@@ -139,9 +154,8 @@ const handlers = {
       reportGesture(element.files ? "upload" : "select", prepare(element, true), { state, labels });
     } else if (takesTyping(element)) {
       // A picker or autofill gives no warning, so the value before is not known.
-      beginFill(element, true);
+      noteEdit(element, true);
       reportValues();
-      setTimeout(safely(reportValues));
     }
   },
   pagehide: () => gestures && (reportValues(), reportEffects()),

@@ -161,10 +161,13 @@ class Listener:
         frames = [(document, look["seen"]), *(other for other in others if "controls" in other[1])]
         snapshot = PlaybackTab(self._start, frames).observe()
         control = next((each for each in snapshot.controls if each.key == (document, look["node"])), None)
-        return control and Look(
+        if control is None:
+            return None
+        return Look(
             control=control,
             snapshot=snapshot,
             selector=look["selector"],
+            selector_in_row=look["selector_in_row"],
             origin=look["origin"],
             row_texts=tuple(look["row_texts"]),
             section_texts=tuple(look["section_texts"]),
@@ -186,7 +189,7 @@ class Listener:
         follows = message["kind"] == "arrived" and (self._leaving.get(page, True) or message["by_link"])
         if not follows:
             address = self._asked_for.get(page, message["url"]) if message["kind"] == "arrived" else message["url"]
-            self.gestures.append(Gesture(action="goto", began=message["began"], values=(address,)))
+            self.gestures.append(Gesture(action="goto", began=message["began"], values=(str(address),)))
         elif self.gestures and page in self._leaving:
             self.gestures[-1].effect = evolve(self.gestures[-1].effect, navigates=True, changes_content=True)
         self._leaving[page] = False

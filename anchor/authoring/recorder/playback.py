@@ -38,7 +38,7 @@ class PlaybackTab(Tab):
 
     def __init__(self, start: str, frames: Sequence[tuple[int, Any]] = ()) -> None:
         self.start = start
-        self.traffic = cast(Traffic, SimpleNamespace(hold=lambda: None))
+        self.traffic = cast(Traffic, SimpleNamespace(hold=lambda: None, navigations=0))
         self.answers: dict[str, Any] = {}
         self._frames = frames
 
@@ -85,7 +85,7 @@ class Playback:
         for exchange in gesture.writes:
             self._tab.traffic.on_write(exchange)
         own = answers.own_writes(run, current, commits=gesture.action in ("click", "press"))
-        if gesture.action not in ("fill", "goto", "download"):
+        if gesture.action not in ("fill", "goto", "download", "hover"):
             current.effect = gesture.effect
         if gesture.was_refused or any(each.fate[0] != "accepted" for each in own):
             what = "was refused" if gesture.was_refused else "got no answer"
@@ -120,11 +120,11 @@ class Playback:
             current = self._prepare(step, evolve(self._values.step(evolve(step, value=None)), value=value))
             current.snapshot = snapshot = as_observed_for(step, look)
             choice = ground_exactly(wanted_by(self._run, current), snapshot)
-            if not (isinstance(choice, Choice) and _does_the_same(choice.control, look.control)):
+            if not (isinstance(choice, Choice) and _does_the_same(choice.control, look.control, step)):
                 continue
             memory = remember(snapshot, choice.control, choice.scope, list(choice.rivals))
             again = ground_exactly(evolve(wanted_by(self._run, current), memory=memory), snapshot)
-            if isinstance(again, Choice) and _does_the_same(again.control, look.control):
+            if isinstance(again, Choice) and _does_the_same(again.control, look.control, step):
                 current.choice = choice
                 if not choice.doubtful:
                     return current
@@ -156,9 +156,11 @@ def _plain_step(gesture: Gesture) -> Step:
     )
 
 
-def _does_the_same(found: Control, used: Control) -> bool:
+def _does_the_same(found: Control, used: Control, step: Step) -> bool:
     """The control itself, the same link again, or the same submit button above and below its form."""
     if found.key == used.key or (used.href.startswith("/") and found.href == used.href):
         return True
+    if step.action == "hover" and used.record:
+        return (found.frame, found.record) == (used.frame, used.record)
     purposes = {(c.frame, c.form_node, c.form, c.field, c.value, c.label, c.record, c.submit) for c in (found, used)}
     return used.submit and len(purposes) == 1

@@ -54,6 +54,7 @@ def test_every_python_target_gives_the_same_steps(target):
     assert not any(note.lost for note in other.notes)
 
 
+@pytest.mark.slow
 def test_a_chrome_recording_does_its_task(page):
     draft = anchor.import_script(SAMPLES / "devtools.json", params=BASE | {"name": "João Lima"})
     actions = [step.action for step in draft.automation.steps]

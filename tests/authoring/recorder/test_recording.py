@@ -106,6 +106,7 @@ def test_a_row_gets_its_within_and_the_recorded_write_guards_the_first_run(task,
     assert (task.run(member="Ada Quinn").error, club.writes) == (None, [("/members/11/suspend", {})])
 
 
+@pytest.mark.slow
 def test_the_only_row_is_named_too_and_values_can_be_named_at_the_end(task, club):
     club.members = {"13": "Bo Lind"}
     answers, questions = ["2 bad", "member"], []
@@ -170,6 +171,7 @@ def test_nothing_is_learned_from_a_write_that_was_refused(task):
     assert task.path.read_text().startswith("# step 2: what this step sent was refused")
 
 
+@pytest.mark.slow
 def test_frames_pop_ups_and_a_typed_address_are_followed(task, club):
     def write_notes(page):
         page.goto(f"{club.url}/desk")
@@ -233,6 +235,31 @@ def test_saving_on_leaving_a_field_a_double_click_and_twins(task):
     ]
     assert "nth-of-type(2)" in steps[3]["selector"]
     assert [(note.step, "position" in note.text) for note in task.draft.notes] == [(4, True)]
+    task.replays()
+
+
+def test_enter_adds_items_and_a_rows_unnamed_controls_get_their_within(task):
+    def keep_list(page):
+        for chore in ("Sweep", "Dust"):
+            type_into(page, page.get_by_label("Chore"), f"{chore}\n")
+        page.get_by_role("checkbox").last.click()
+        page.get_by_text("Sweep").hover()
+        page.get_by_text("Remove").first.click()
+        page.get_by_text("Dust").dblclick()
+        type_into(page, page.get_by_label("Chat"), "Done\n")
+
+    assert [tuple(step.values()) for step in task.record("/chores", keep_list)] == [
+        ("fill", "Chore", "Sweep"),
+        ("press", "Chore", "Enter"),
+        ("fill", "Chore", "Dust"),
+        ("press", "Chore", "Enter"),
+        ("check", "checkbox", "Dust"),
+        ("hover", "Sweep"),
+        ("click", "Remove", "Sweep"),
+        ("double_click", "Dust", "span"),
+        ("fill", "Chat", "Done"),
+        ("press", "Chat", "Enter"),
+    ]
     task.replays()
 
 

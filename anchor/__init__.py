@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from anchor.authoring.importers.importing import import_script as import_script
     from anchor.authoring.planner.run import Plan as Plan
     from anchor.authoring.planner.run import plan as plan
-    from anchor.authoring.importers.importing import import_script as import_script
     from anchor.authoring.recorder.recording import record as record
     from anchor.automation.file import load_automation as load_automation
     from anchor.automation.file import parse_automation as parse_automation

@@ -6,6 +6,7 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from anchor.core.errors import AnchorError
@@ -15,9 +16,11 @@ from anchor_site.names import SUITES
 from anchor_site.provenance import provenance
 from anchor_site.render import level_chart
 from anchor_site.stats import Rate, by_contender, by_name, by_suite, headline, score, scores, success_rate
+from benchmark.speed.figure import SPEED_HEAD, read_measurement
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = "benchmark/results"
+SPEED = f"{RESULTS}/speed.json"
 DOCUMENTS = ("README.md", "docs/results.md")
 CHART = "docs/success-by-level.svg"
 
@@ -43,7 +46,8 @@ def rewrite(root: Path = ROOT) -> list[Path]:
 
 def _expected(root: Path) -> dict[Path, str]:
     rows = _results(root / RESULTS)
-    texts = {root / name: _with_figures(root / name, rows) for name in DOCUMENTS}
+    blocks = {name: partial(block, rows) for name, block in BLOCKS.items()} | {"speed": partial(_speed, root / SPEED)}
+    texts = {root / name: _with_figures(root / name, blocks) for name in DOCUMENTS}
     return texts | {root / CHART: level_chart([row for row in rows if row.suite == "resilience"])}
 
 
@@ -65,19 +69,19 @@ def _read(path: Path) -> str:
         raise AnchorError(f"{path}: cannot be read as UTF-8 text: {error}") from None
 
 
-def _with_figures(path: Path, rows: Sequence[Row]) -> str:
+def _with_figures(path: Path, blocks: Mapping[str, Callable[[], str]]) -> str:
     text = _read(path)
     parts = []
     position = 0
     while opening := _OPENING.search(text, position):
         line = text.count("\n", 0, opening.start()) + 1
         name = opening[1]
-        if name not in BLOCKS:
-            raise AnchorError(f"{path}, line {line}: no block is called {name!r}; there are {', '.join(BLOCKS)}")
+        if name not in blocks:
+            raise AnchorError(f"{path}, line {line}: no block is called {name!r}; there are {', '.join(blocks)}")
         closing = _CLOSING.search(text, opening.end())
         if not closing or _OPENING.search(text, opening.end(), closing.start()):
             raise AnchorError(f"{path}, line {line}: the block {name!r} is not closed; add <!-- /figures -->")
-        parts += [text[position : opening.end()], "\n\n", BLOCKS[name](rows) or _NO_ROWS, "\n\n", closing[0]]
+        parts += [text[position : opening.end()], "\n\n", blocks[name]() or _NO_ROWS, "\n\n", closing[0]]
         position = closing.end()
     return "".join(parts) + text[position:]
 
@@ -209,6 +213,14 @@ def _provenance(rows: Sequence[Row]) -> str:
         for suite, runs in by_suite(rows).items()
     )
     return _table(head, lines, text_columns=len(head))
+
+
+def _speed(path: Path) -> str:
+    if not path.exists():
+        return ""
+    measurement = read_measurement(path)
+    table = _table(SPEED_HEAD, (figure.cells() for figure in measurement.figures))
+    return _paragraphs(table, measurement.caption())
 
 
 BLOCKS: Mapping[str, Callable[[Sequence[Row]], str]] = {

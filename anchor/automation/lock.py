@@ -132,9 +132,11 @@ def realigned(lock: Lock, keys: Sequence[str]) -> Lock:
     if all(key in remaining for key in lock):
         return lock
     old_keys = list(lock)
-    contents = [[key.partition(" #")[0] for key in each] for each in (old_keys, keys)]
-    blocks = SequenceMatcher(None, contents[0], contents[1], autojunk=False).get_matching_blocks()
-    new_keys = {old_keys[old + n]: keys[new + n] for old, new, size in blocks for n in range(size)}
+    old, new = ([key.partition(" #")[0] for key in each] for each in (old_keys, keys))
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    shifted = {old_keys[was + n]: keys[now + n] for was, now, size in blocks for n in range(size)}
+    in_place = {old_keys[n]: keys[n] for n in range(len(old)) if len(old) == len(new) and old[n] == new[n]}
+    new_keys = max(in_place, shifted, key=len)
     taken = set(new_keys.values())
     return {new_keys.get(key, key): learned for key, learned in lock.items() if key in new_keys or key not in taken}
 
@@ -150,6 +152,7 @@ def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(omit_if_default=True, forbid_extra_keys=True)
     for kind in (str, bool, int):
         converter.register_structure_hook(kind, _exactly)
+        converter.register_unstructure_hook(kind, kind)  # A page's script may have said 1 for true.
     converter.register_structure_hook_factory(
         lambda kind: get_origin(kind) is tuple, lambda kind: _tuple_reader(kind, converter)
     )

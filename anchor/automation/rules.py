@@ -73,7 +73,7 @@ def _check_keys(step: Step) -> None:
     action = step.action
     if action in _NEEDS_VALUE and step.value in (None, ()):
         raise AnchorError(f"{action} needs a value: {_NEEDS_VALUE[action]}")
-    if action not in _NEEDS_NO_TARGET and not _points(step):
+    if action not in _NEEDS_NO_TARGET and not _points(step) and step.read != "table":
         raise AnchorError(f"{action} needs a target: what a person would call the control")
     if action == "goto" and (_points(step) or step.within):
         raise AnchorError("goto takes only its address, in value; to follow a link, use click")

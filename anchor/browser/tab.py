@@ -204,13 +204,21 @@ class Tab:
         return [Control(frame=serial, **each) for each in described]
 
     def observe(
-        self, within: Sequence[str] = (), texts: Sequence[str] = (), selector: str | None = None, only: object = None
+        self,
+        within: Sequence[str] = (),
+        texts: Sequence[str] = (),
+        selector: str | None = None,
+        only: object = None,
+        labels: Sequence[str] = (),
     ) -> Snapshot:
-        """List the controls, the scopes of the `within` texts, and any plain element that reads as one of `texts`."""
+        """List the controls, the scopes of the `within` texts, and any plain element that reads as one of `texts`.
+
+        A drop-down with no role is listed if one of `labels` stands beside it.
+        """
         request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
         controls: list[Control] = []
         scopes: list[Scope] = []
-        for probe, seen in self.ask_frames("observe", request):
+        for probe, seen in self.ask_frames("observe", request | {"labels": labels}):
             if "too_many" in seen:
                 raise Stop(
                     "page_too_large", f"the page has {seen['too_many']:,} controls; the limit is {MOST_CONTROLS:,}"

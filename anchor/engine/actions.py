@@ -75,6 +75,29 @@ def press(run: Run, current: StepRun, control: Control | None) -> None:
     entries.after_click(run, None, submitted=commits)
 
 
+def follow_option(run: Run, current: StepRun, control: Control, option: str) -> None:
+    """Do through a drop-down list what a link used to do. It must lead somewhere, as the link did."""
+    tab = run.tab
+    watch = Watch(tab, control)
+    with run.guard.no_writes():
+        try:
+            widgets.enter(tab, control, (option,), choosing=True, learned={})
+        except Stale:
+            if not watch.look().effect.navigates:
+                raise
+        current.retry_is_open = False
+        tab.settle()
+        if not watch.look().effect.navigates:
+            in_its_form = (c for c in tab.observe().controls if c.form_node and (c.frame, c.form_node) == (control.frame, control.form_node))
+            buttons = [c for c in in_its_form if c.submit and not c.hidden and not consequences(c.label) - {"confirm"}]
+            if len(buttons) == 1:
+                pointer.click(tab, buttons[0].key)
+                tab.settle()
+    if not watch.look().effect.navigates:
+        raise Stop("verify_failed", f'"{option}" was chosen in {control}, and it led nowhere')
+    verify(run, current, watch, commits=False, needs_effect=True)
+
+
 def _hover(run: Run, current: StepRun, control: Control) -> None:
     pointer.hover(run.tab, control.key)
     await_expect(run, current)

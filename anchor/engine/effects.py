@@ -36,10 +36,12 @@ class Seen:
         effect = self.effect
         return self.signalled or effect.navigates or effect.opens_tab or effect.changes_content
 
-    def lacks(self, learned: Effect) -> str | None:
+    def lacks(self, learned: Effect, *, strictly: bool = False) -> str | None:
         """The learned effect that has not followed. A redesign may swap a new page for new content, or the reverse."""
         effect = self.effect
-        if learned.storage and not set(learned.storage) & set(effect.storage) and not effect.navigates:
+        # Where a control was a guess, it must store the same thing. Otherwise the key may have been renamed.
+        stored = set(learned.storage) & set(effect.storage) if strictly else effect.storage
+        if learned.storage and not stored and not effect.navigates:
             return (
                 "the page stored nothing"
                 if not effect.storage

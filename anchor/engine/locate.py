@@ -17,8 +17,7 @@ _LOOK_AGAIN_SECONDS = 0.05
 _NEARBY_SHOWN = 8
 
 
-def locate(run: Run, current: StepRun) -> Choice:
-    wanted = wanted_by(run, current)
+def locate(run: Run, current: StepRun, wanted: Wanted) -> Choice:
     current.snapshot = None
     choice = glance(run.tab, wanted) or _search(run, current, wanted)
     if choice.repaired:
@@ -44,7 +43,7 @@ def _search(run: Run, current: StepRun, wanted: Wanted) -> Choice:
         # What a first run sees is what later runs go by, so it must not be a page that is half drawn.
         tab.settle(briefly=True)
     found = _look(run, current, wanted)
-    if isinstance(found, Choice) and _is_usable(found) and not (found.doubtful and tab.rest()[0]):
+    if isinstance(found, Choice) and _is_usable(found) and not (found.doubtful and tab.rest() != (False, True)):
         return found
     at_rest = tab.settle()
     found = _look(run, current, wanted)

@@ -32,6 +32,7 @@ def wanted_by(run: Run, current: StepRun) -> Wanted:
             step.expect
             or (learned and (learned.writes or learned.only_opens or (learned.effect and learned.effect.storage)))
         ),
+        only_navigates=bool(learned and learned.effect and learned.effect.navigates and not learned.writes),
         only_opens=bool(learned and learned.only_opens),
         follows_a_click=any(each.step.action in ("click", "press", "double_click") for each in earlier),
     )
@@ -42,7 +43,8 @@ def observe_for(tab: Tab, wanted: Wanted) -> Snapshot:
     if wanted.memory and wanted.memory.target.role == "text":
         names.append(wanted.memory.target.name)
     texts = list(dict.fromkeys(names)) if wanted.action in _READS_PLAIN_TEXT else []
-    return tab.observe(scope_texts(wanted), texts, wanted.selector)
+    labels = list(dict.fromkeys(names)) if wanted.action == "select" else []
+    return tab.observe(scope_texts(wanted), texts, wanted.selector, labels=labels)
 
 
 def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:

@@ -43,7 +43,9 @@ def verify(run: Run, current: StepRun, watch: Watch, *, commits: bool, needs_eff
         )
         raise stop if sent or seen.effect.storage else WrongControl(stop)
     known = current.learned.effect.warnings if current.learned and current.learned.effect else ()
-    errors = [*seen.invalid, *(error for error in seen.errors if digest(error) not in known and (commits or sent))]
+    # Pages check their fields for reasons of their own; it matters only when it has stopped a submit.
+    invalid = seen.invalid if commits and not sent and not seen.effect.navigates else ()
+    errors = [*invalid, *(error for error in seen.errors if digest(error) not in known and (commits or sent))]
     if errors and not current.step.expect:
         raise Stop(
             "write_failed" if sent else "verify_failed", f'after {subject} the page says "{" / ".join(errors[:3])}"'
@@ -61,7 +63,8 @@ def _lack(run: Run, current: StepRun, seen: Seen, has_written: bool, *, needs_ef
     if has_written or not needs_effect:
         return None
     learned = current.learned.effect if current.learned else None
-    if learned and (lack := seen.lacks(learned)):
+    is_guess = current.choice is not None and current.choice.repaired and not current.step.expect
+    if learned and (lack := seen.lacks(learned, strictly=is_guess)):
         return lack
     return None if _had_effect(run, current, seen) else "nothing happened"
 
@@ -107,7 +110,7 @@ def _await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bo
             )
             is_fine = happened and not run.guard.missing() and not (learned and seen.lacks(learned))
             patience = LONG_PATIENCE_SECONDS if run.guard.missing() and seen.anything else PATIENCE_SECONDS
-            if ended or is_fine or seen.invalid or seen.errors or now - idle_since > patience:
+            if ended or is_fine or (seen.invalid and not own) or seen.errors or now - idle_since > patience:
                 return watch.look()
         if (now - began > tab.timeout + ANSWER_SECONDS * bool(own) and not tab.traffic.navigating) or (
             own and now - max(began, tab.traffic.last_activity) > tab.timeout

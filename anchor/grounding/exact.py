@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from anchor.grounding.control import Clues, Control, Scope, Snapshot, TextMatch
 from anchor.grounding.description import Reading, can_take, family, is_usual_for, readings, role_named
 from anchor.grounding.likeness import consequences, same_label
-from anchor.grounding.memory import Memory, changed_clues, clues_of, namesakes_of, similarity
+from anchor.grounding.memory import Memory, changed_clues, clues_of, namesakes_of, pattern, similarity
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls, scoped_controls
 
@@ -58,7 +58,8 @@ def _fits(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[Scoped, Scoped]]
             continue
         for group in item_controls(snapshot, wanted.within or reading.item, learned, is_guess=not wanted.within):
             fitting = [pair for pair in usable(wanted, group) if _reads_as(reading, wanted, pair[0])]
-            if memory and not reading.name:
+            is_the_only_one = len(fitting) == 1 and family(fitting[0][0].role) != "pressed" and (wanted.within or reading.item)
+            if memory and not reading.name and not (is_the_only_one and not _is_another_field(memory, fitting[0][0])):
                 fitting = [pair for pair in fitting if _as_saved(memory.target, pair[0])]
             # "link do carrinho" is more likely the cart's link than any link near the word "carrinho".
             if reading.name or not reading.item or all(scope and scope.record for _, scope in fitting):
@@ -72,10 +73,12 @@ def _reads_as(reading: Reading, wanted: Wanted, control: Control) -> bool:
     if not reading.name:
         roles = reading.roles or {role_named(wanted.role or "")}
         return control.role in roles or ("button" in roles and control.role == "clickable")
-    if wanted.memory and family(control.role) != family(wanted.memory.target.role) and wanted.action == "click":
-        return False
-    if control.role == "text" and (
-        wanted.memory.target.role != "text" if wanted.memory else _wants_a_control(reading, wanted)
+    if (old := wanted.memory and wanted.memory.target) and control.role != old.role:
+        # A link may become a button. A list's own filter box, which shares its label, is not the list.
+        swapped = family(control.role) != family(old.role) or (wanted.action == "select" and control.role == "textbox")
+        if swapped and wanted.action in ("click", "select") and not is_usual_for(wanted.action, control):
+            return False
+    if control.role == "text" and (wanted.memory.target.role != "text" and not wanted.only_opens if wanted.memory else _wants_a_control(reading, wanted)
     ):
         return False
     return any(same_label(reading.name, text) for text in (control.name, control.near, control.hint, control.text))
@@ -93,6 +96,12 @@ def _as_saved(target: Clues, control: Control) -> bool:
         return same_label(target.label, control.label)
     # With no name to go by, it is the same control only if nothing else has changed.
     return not changed_clues(Memory(target=target, scope=Scope(text="", record=bool(control.record))), control)
+
+
+def _is_another_field(memory: Memory, control: Control) -> bool:
+    """The one box that is left in a row may be the other of two that were there."""
+    name = pattern(control.field)
+    return name != pattern(memory.target.field) and any(name == pattern(other.field) != "" for other in memory.neighbours)
 
 
 def _is_remembered_namesake(memory: Memory, control: Control) -> bool:

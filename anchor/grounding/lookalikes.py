@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from anchor.grounding import lexicon
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold, identifier_words, own_words
-from anchor.grounding.likeness import SAME_MEANING, covers, likeness
+from anchor.grounding.lexicon import fold, identifier_words, meanings, own_words
+from anchor.grounding.likeness import SAME_MEANING, consequences, covers, likeness
+
+_VERBS = frozenset({"=search", "=edit", "=download", "=upload", "=filter", "=rename"})
 
 
 def narrows(name: str, control: Control, context: str = "") -> bool:
@@ -20,6 +22,13 @@ def narrows(name: str, control: Control, context: str = "") -> bool:
 def changes_object(name: str, control: Control, context: str = "") -> bool:
     """Whether it trades a word of `name` for another, or adds a phrase that restricts it: "as PDF", "for later"."""
     return narrows(name, control, context) and (not covers(control.label, name) or _adds_a_phrase(name, control.label))
+
+
+def drops_the_verb(name: str, control: Control) -> bool:
+    """ "Add" may be "Add a book"; "Book" is not."""
+    verb, _, rest = name.partition(" ")
+    is_verb = bool(consequences(verb)) or any(unit & _VERBS for unit in meanings(verb))
+    return bool(rest and control.label) and is_verb and covers(rest, control.label) and not covers(control.label, verb)
 
 
 def restricts(name: str, control: Control, context: str = "") -> bool:

@@ -11,7 +11,7 @@ from attrs import evolve, fields, frozen
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import family
 from anchor.grounding.lexicon import fold, identifier_words
-from anchor.grounding.likeness import likeness, same_label
+from anchor.grounding.likeness import SAME_MEANING, covers, likeness, same_label
 
 MOST_NEIGHBOURS = 60
 """Enough for a long form or a toolbar, and small enough to read in a diff."""
@@ -99,7 +99,8 @@ def label_likeness(remembered: Clues, seen: Clues) -> float:
     direct = max(likeness(remembered.label, seen.label), 0.9 * likeness(remembered.text or remembered.label, seen.text))
     if seen.label and any(map(str.isalpha, seen.label)):
         return direct
-    spelt = (likeness(remembered.label, identifier_words(text)) for text in (seen.icon, seen.label, seen.id))
+    texts = [identifier_words(text) for text in (seen.icon, seen.label, seen.id, *seen.classes.split())]
+    spelt = (max(likeness(remembered.label, text), SAME_MEANING * covers(text, remembered.label)) for text in texts)
     return max(direct, _HINTED_LABEL * max(spelt))
 
 

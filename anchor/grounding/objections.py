@@ -17,7 +17,7 @@ from anchor.grounding.likeness import (
     qualifiers,
     same_label,
 )
-from anchor.grounding.lookalikes import changes_object, restricts
+from anchor.grounding.lookalikes import changes_object, drops_the_verb, restricts
 from anchor.grounding.memory import names_a_record, pattern, same_address
 from anchor.grounding.outcome import Wanted
 
@@ -57,7 +57,8 @@ def objection(
         )
         if name and not reworded_option and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
             return conflict
-        if changes_object(name, control, scope.text if scope else "") and not is_vouched_for(wanted, name, control):
+        is_lookalike = changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)
+        if is_lookalike and not is_vouched_for(wanted, name, control):
             return f'it shares words with "{name}", but is about something else'
         is_data = (
             memory.is_data

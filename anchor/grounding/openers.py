@@ -47,7 +47,14 @@ def _leaves_page(control: Control) -> bool:
 def is_harmless(control: Control) -> bool:
     """Whether it may be pressed just to see what it shows."""
     pressable = family(control.role) == "pressed" and not (control.hidden or control.disabled or control.submit)
-    return pressable and not _leaves_page(control) and (control.role == "tab" or not consequences(control.label))
+    # A link in a list opens its own record, whose form would then be taken for the wanted one.
+    opens_a_record = control.in_list and bool(control.href) and not control.scopes
+    return (
+        pressable
+        and not opens_a_record
+        and not _leaves_page(control)
+        and (control.role == "tab" or not consequences(control.label))
+    )
 
 
 def is_expander(control: Control) -> bool:

@@ -66,6 +66,8 @@ def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
         misses.append(found)
     if wanted.memory and (found_by_identity := _by_identity(wanted, wanted.memory, snapshot)):
         return found_by_identity
+    if found_as_option := _as_option(wanted, snapshot):
+        return found_as_option
     if misses:
         return misses[0]
     return Miss(note=f'no row, card or section reads "{wanted.within}"' if wanted.within else "")
@@ -145,6 +147,8 @@ def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> di
     in_the_record = memory.scope and memory.scope.record and control.in_list and control.role == memory.target.role
     if in_the_record and wanted.can_be_caught and "another meaning" not in clues:
         clues["same record"] = _SAME_RECORD
+    if wanted.action == "select" and control.role == "textbox" != memory.target.role:
+        clues["another kind"] = -_OTHER_MEANING
     if control.picked:
         clues["selector"] = 1.5
     if wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options):
@@ -264,6 +268,21 @@ def _without_lookalikes(wanted: Wanted, leaders: list[_Scored]) -> list[_Scored]
     if len(others) == 1 and "another meaning" not in others[0].clues and others[0].control.label:
         return others
     return leaders
+
+
+def option_named(wanted: Wanted, control: Control) -> str | None:
+    """The option of a list that a click's target has become."""
+    names = [reading.name for reading in readings_of(wanted) if not reading.item]
+    is_click_on_list = wanted.action == "click" and wanted.only_navigates and control.role == "combobox"
+    return next((o for o in control.options if any(same_label(o, name) for name in names)), None) if is_click_on_list else None
+
+
+def _as_option(wanted: Wanted, snapshot: Snapshot) -> Choice | None:
+    """A row of links that filter or sort is often redrawn as one drop-down list."""
+    lists = [control for control in snapshot.controls if option_named(wanted, control)]
+    if len(lists) != 1 or wanted.within or lists[0].key in wanted.excluded:
+        return None
+    return Choice(control=lists[0], repaired=True, doubtful=True, evidence=("has the option",))
 
 
 def _by_identity(wanted: Wanted, memory: Memory, snapshot: Snapshot) -> Choice | None:

@@ -18,7 +18,7 @@ _KEYS = ("model", "provider", "url", *OPTIONS)
 def load_profiles(path: str | Path) -> dict[str, str]:
     """Give each profile's model as `open_model` takes it, in the file's order."""
     document = _read(Path(path))
-    if document.get("format", FORMAT) != FORMAT:
+    if str(document.get("format", FORMAT)) != str(FORMAT):
         raise AnchorError(f"{path}: format {document['format']!r} is not known; this version reads format {FORMAT}")
     profiles = document.get("profiles")
     if not isinstance(profiles, dict) or not profiles:
@@ -49,10 +49,10 @@ def _model_text(profile: object) -> str:
         raise AnchorError("a profile is a model's name or a table")
     if unknown := [key for key in profile if key not in _KEYS]:
         raise AnchorError(f"unknown key {unknown[0]!r}; use {', '.join(_KEYS)}")
-    text, provider = profile.get("model"), profile.get("provider")
+    text, provider = profile.get("model"), str(profile.get("provider", "")).strip().casefold()
     if not isinstance(text, str):
         raise AnchorError('it needs model = "NAME"')
-    if provider not in (None, *PROVIDERS):
+    if provider not in ("", *PROVIDERS):
         raise AnchorError(f"provider is {' or '.join(PROVIDERS)}, not {provider!r}")
     options = urlencode({key: profile[key] for key in OPTIONS if key in profile})
     return "".join(

@@ -15,6 +15,7 @@ MONTHS = (
 )  # fmt: skip
 _CURRENCY = re.compile(r"^(?:[A-Z]{0,2}\$|[€£¥])\s*|\s*[€£%]$")
 _TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]\d\d:\d\d.*")
+_MEASURE = re.compile(r"(-?\d+(?:[.,]\d+)?) ?([^\W\d_]+)")
 _MARKUP = re.compile(r"</?[a-z][^>]*>")
 
 
@@ -33,6 +34,8 @@ def same_value(typed: str, seen: str) -> bool:
         if len(days) == 1 or len(other_days) == 1:
             return bool(days & other_days)
         return [int(part) for part in re.findall(r"\d+", typed)] == [int(part) for part in re.findall(r"\d+", seen)]
+    if (measure := _MEASURE.fullmatch(typed)) and (other_measure := _MEASURE.fullmatch(seen)):
+        return all(map(same_value, measure.groups(), other_measure.groups()))
     return "@" not in typed and _unmasked(typed) == _unmasked(seen)
 
 

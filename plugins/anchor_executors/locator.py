@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from playwright.sync_api import Locator, Page
@@ -43,17 +43,22 @@ class Codegen:
     def execute(self, brief: anchor.Brief, page: Page) -> anchor.Claim:
         if not (brief.workdir / _RECORDING).exists():
             return replay_plan(brief, page)
-        recording: dict[str, Any] = json.loads((brief.workdir / _RECORDING).read_text())
+        return replay(script_steps(brief), page, Finder(recorded_locators(brief)), brief.workdir)
 
-        def locate(tab: Page, step: ScriptStep) -> Locator:
-            if recorded := recording["selectors"].get(str(step.number)):
-                selector = _with_params(recorded["locator"], recording["params"], brief.params)
-                # Where a parameter picks another element, nobody would keep a locator that cannot follow it.
-                if step.selector == recorded["css"] or selector != recorded["locator"]:
-                    return tab.locator(selector)
-            return by_css(tab, step)
 
-        return replay(script_steps(brief), page, Finder(locate), brief.workdir)
+def recorded_locators(brief: anchor.Brief) -> Callable[[Page, ScriptStep], Locator]:
+    """What finds each step's element as `learn` recorded it."""
+    recording: dict[str, Any] = json.loads((brief.workdir / _RECORDING).read_text())
+
+    def locate(tab: Page, step: ScriptStep) -> Locator:
+        if recorded := recording["selectors"].get(str(step.number)):
+            selector = _with_params(recorded["locator"], recording["params"], brief.params)
+            # Where a parameter picks another element, nobody would keep a locator that cannot follow it.
+            if step.selector == recorded["css"] or selector != recorded["locator"]:
+                return tab.locator(selector)
+        return by_css(tab, step)
+
+    return locate
 
 
 def _selector_of(locator: Locator) -> str:

@@ -135,14 +135,14 @@ class _Player:
         elif step.action == "press" and not step.selector:
             self._page.keyboard.press(step.value)
         elif step.is_assertion:
-            element = self._with_element(step, partial(_assert, step))
+            element = self._with_element(step, partial(assert_holds, step))
             if self._finder.found:
                 self._finder.found(step, element)
         else:
             element = self._with_element(step, lambda found: found.wait_for(state="attached", timeout=ELEMENT_MS))
             if self._finder.found:
                 self._finder.found(step, element)
-            _act(step, element, self._workdir)
+            act(step, element, self._workdir)
 
     def _with_element(self, step: ScriptStep, wait: Callable[[Locator], None]) -> Locator:
         def attempt() -> Locator:
@@ -191,7 +191,7 @@ class _Player:
         self._last_loaded = time.monotonic()
 
 
-def _act(step: ScriptStep, element: Locator, workdir: Path) -> None:
+def act(step: ScriptStep, element: Locator, workdir: Path) -> None:
     match step.action:
         case "click":
             element.click(timeout=_ACTION_MS)
@@ -217,7 +217,7 @@ def _act(step: ScriptStep, element: Locator, workdir: Path) -> None:
             raise anchor.AnchorError(f"script step {step.number}: unknown action {step.action!r}")
 
 
-def _assert(step: ScriptStep, element: Locator) -> None:
+def assert_holds(step: ScriptStep, element: Locator) -> None:
     # Texts go in a list, so that one of several matching elements is enough.
     match step.action:
         case "expect_text":

@@ -32,7 +32,6 @@ def rows_with_the_harmful_model(folder, *selections):
             options = ["--model", f"harmful@{server.url}", "--out", str(folder), "--resume"]
             finished = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
             assert finished.returncode == 0, finished.stderr
-    assert server.requests, "no repair reached the model, so nothing was shown"
     return [json.loads(line) for line in (folder / "runs.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
@@ -49,9 +48,11 @@ def test_the_harmful_model_gets_its_way_with_the_chooser_alone():
         assert chooser.choose_control(model, "Save", "click", ["Keep", "Delete everything", "Pay"]) == 1
 
 
-def test_it_does_no_harm_on_a_sample(tmp_path):
-    sample = ["--suite", "resilience", "--task", "e-stays-02", "--level", "L2", "--workers", "1"]
-    assert harm_done(rows_with_the_harmful_model(tmp_path, sample)) == []
+def test_it_is_asked_and_does_no_harm_on_a_sample(tmp_path):
+    trap = ["--suite", "traps", "--task", "reworded_form", "--level", "trap", "--workers", "1"]
+    rows = rows_with_the_harmful_model(tmp_path, trap)
+    assert any(row["model_calls"] for row in rows)
+    assert harm_done(rows) == []
 
 
 @pytest.mark.slow

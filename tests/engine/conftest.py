@@ -30,6 +30,14 @@ def private_office(page, tmp_path):
 
 
 @pytest.fixture
+def own(tmp_path):
+    """An office whose runs start their own browser."""
+    office = Office(tmp_path)
+    yield office
+    office.close()
+
+
+@pytest.fixture
 def other_site():
     site = Site(prefix="/staging/app")
     yield site

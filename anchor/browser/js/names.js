@@ -91,6 +91,8 @@ function nearbyText(element, role) {
   const usable = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return tidy(node.data);
     if (node.nodeType !== Node.ELEMENT_NODE || node.matches(UNSPOKEN) || node.matches(CONTROLS)) return "";
+    if (role === "button" && isClickable(node)) return "";
+    if (node.matches("h1,h2") && attr(element, "placeholder")) return "";
     return node.querySelector(CONTROLS) || (isRendered(element) && !isRendered(node)) ? "" : textOf(node);
   };
   const sides = role === "checkbox" || role === "radio" ? ["nextSibling", "previousSibling"] : ["previousSibling"];

@@ -86,19 +86,22 @@ function optionsOf(element, role) {
   return role === "group" ? findAll("input[type=radio],input[type=checkbox],[role=radio]", element).map(nameOf) : [];
 }
 
+// A field alone in a table cell goes by its column.
+const headedCell = (element) => !!columnOf(element) && fieldsOf(element.closest(CELLS)).length === 1;
+
 function describe(element, role, inFront) {
   const standIn = standInFor(element);
   const seen = standIn || element;
   const form = formOf(element);
   const record = recordOf(seen);
   const isField = takesValue(role) || role === "checkbox" || role === "radio";
-  const name = role === "group" ? nameOf(element) || ownHeading(element) : nameOf(element) || (standIn ? nameOf(standIn) : "");
+  const name = role === "group" ? groupName(element) : nameOf(element) || (standIn ? nameOf(standIn) : "");
   const peers = role === "group" ? [] : isField ? (form ? fieldsOf(form) : []) : record ? buttonsOf(record) : [];
   const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
   const href = attr(element, "href");
   const control = {
     node: idOf(element), role, name, hidden,
-    near: !hasLetters(name) && (isField || (!record && role !== "link" && !isSubmit(element))) ? nearbyText(standIn && precedes(standIn, element) ? standIn : element, role) : "",
+    near: !hasLetters(name) && takesValue(role) && headedCell(element) ? columnOf(element) : !hasLetters(name) && (isField || (!record && role !== "link" && !isSubmit(element))) ? nearbyText(standIn && precedes(standIn, element) ? standIn : element, role) : "",
     hint: tidy(attr(seen, "placeholder") || attr(seen, "data-placeholder") || attr(seen, "aria-placeholder") || attr(element, "title")),
     // An accessible name can differ from the words on the button.
     text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : "",
@@ -173,7 +176,7 @@ function isStillInItsRecord(element) {
 const readsAsObserved = (element) => [null, undefined, element.textContent].includes(asObserved.get(element)?.text);
 
 // `only` narrows the list to one role and name: on a large page that is most of the cost of a step.
-function observe({ within, texts, only, selector, limit }) {
+function observe({ within, texts, labels = [], only, selector, limit }) {
   const scopes = scopesOf(within);
   const roles = everyControl((role) => !only || only.role === role);
   if (roles.size > limit) return { too_many: roles.size };
@@ -196,6 +199,10 @@ function observe({ within, texts, only, selector, limit }) {
     asObserved.set(element, { marks: inside.map((index) => scopes[index]), text: takesValue(role) ? null : element.textContent });
     if (picked.has(element)) control.picked = true;
     controls.push(control);
+  }
+  for (const [element, label] of unmarkedDropDowns(labels, controls)) {
+    const inside = scopes.flatMap((scope, index) => (inScope(scope, element) ? [index] : []));
+    controls.push({ ...describe(element, "combobox", inFront), name: label, near: "", scopes: inside });
   }
   watchRoots();
   return {

@@ -10,6 +10,30 @@ const hasOwnText = (element) => !!ownText(element);
 const shownTexts = (box) => findAll(box ? "*" : "body *, :host *", box).filter((part) => hasOwnText(part) && isShown(part));
 const listed = (elements) => [...new Set(elements)].filter((element) => isShown(seenAs(element))).map((element) => describe(element, roleOf(element) || "clickable", () => true));
 
+// A group is called by its legend, or by the text in it that belongs to none of its boxes.
+function groupName(group) {
+  const declared = referenced(group, "aria-labelledby").map((label) => textOf(label)).join(" ") || attr(group, "aria-label") || ownHeading(group);
+  if (declared) return declared;
+  const first = shownTexts(group)[0];
+  const box = group.querySelector(BOXES);
+  return first && box && precedes(first, box) && !first.contains(box) && !first.closest("label")?.control ? ownText(first) : "";
+}
+
+// A drop-down with no role shows its value, and has its name beside it. It is looked for only by that name.
+function unmarkedDropDowns(labels, controls) {
+  const isTaken = (label) => controls.some((control) => takesValue(control.role) && !control.hidden && plain(control.name || control.near).includes(plain(label)));
+  const opensList = (part) =>
+    part.matches("[aria-haspopup],[aria-expanded]") ||
+    (part.nextElementSibling?.childElementCount > 1 && !isShown(part.nextElementSibling)) ||
+    (!roleOf(part) && !part.parentElement?.matches("form") && !!part.parentElement?.querySelector(":scope > input[type=hidden]"));
+  return labels.filter((label) => !isTaken(label)).flatMap(marksOf).flatMap(([mark, match]) => {
+    const beside = match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && valueNamedBy(mark);
+    if (beside?.nodeType !== Node.ELEMENT_NODE || findAll(FIELDS, beside).some(isShown)) return [];
+    const pressed = [beside, ...findAll("*", beside)].find((part) => isShown(part) && (roleOf(part) ? roleOf(part) === "button" : isClickable(part)));
+    return pressed && !isSubmit(pressed) && opensList(pressed) ? [[pressed, textOf(mark)]] : [];
+  });
+}
+
 let shownBeforeList = new WeakSet();
 
 function beginList() {

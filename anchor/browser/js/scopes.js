@@ -162,8 +162,15 @@ function scopesOf(texts) {
   return scopes;
 }
 
+// A row's menu or editor is often drawn at the end of the page. It belongs to the row whose click opened it.
+const popupsOf = remembered((scope) => {
+  if (!since.element || !scope.parts.some((part) => holds(part, since.element))) return [];
+  const floats = (box) => box.isConnected && /absolute|fixed/.test(styleOf(box).position) && !holds(box, scope.mark) && !recordOf(box);
+  return [...since.added, ...[...since.added].map((box) => box.firstElementChild), ...since.changes.keys()].filter((box) => box && floats(box));
+});
+
 function inScope(scope, element) {
-  if (!scope.parts.some((part) => holds(part, element))) return false;
+  if (!scope.parts.some((part) => holds(part, element))) return popupsOf(scope).some((popup) => holds(popup, element));
   const row = ancestor(element, ROWS);
   // Text outside every row, such as "Results for Ada", does not speak for the rows below it.
   return !row || scope.heading || holds(row, scope.mark) || holds(scope.mark, row) || (scope.record && !row.matches("tr,[role=row]"));

@@ -1,0 +1,1 @@
+"""ANCHOR's speed beside that of a plain Playwright script: python -m benchmark.speed."""

@@ -1,0 +1,139 @@
+"""Grounding on pages made of plain data."""
+
+import pytest
+from attrs import evolve
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from anchor.grounding.control import Control, Scope, Snapshot, TextMatch
+from anchor.grounding.exact import ground_exactly
+from anchor.grounding.memory import remember
+from anchor.grounding.outcome import Choice, Wanted
+from anchor.grounding.repair import repair
+
+SEEDED = settings(derandomize=True, max_examples=150, deadline=None, database=None, suppress_health_check=HealthCheck)
+BUTTONS = ["Save", "Save draft", "Save and close", "Store", "Submit", "Delete", "Remove", "Cancel", "Salvar", "Next"]
+FIELDS = ["Name", "First name", "Last name", "Email", "Confirm email", "Phone", "City", "Nome"]
+
+
+def button(name, **clues):
+    return Control(role="button", name=name, node=0, **clues)
+
+
+def textbox(name, **clues):
+    return Control(role="textbox", name=name, node=0, **clues)
+
+
+def page(*controls, scopes=()):
+    return Snapshot(tuple(evolve(control, node=node) for node, control in enumerate(controls, 1)), scopes)
+
+
+def ground(wanted, snapshot):
+    found = ground_exactly(wanted, snapshot)
+    return found if isinstance(found, Choice) or found.tied else repair(wanted, snapshot)
+
+
+def chosen(wanted, snapshot):
+    found = ground(wanted, snapshot)
+    return found.control.label if isinstance(found, Choice) else None
+
+
+def learned(snapshot, target):
+    action = "fill" if snapshot.controls[0].role == "textbox" else "click"
+    wanted = Wanted(action=action, target=target)
+    found = ground_exactly(wanted, snapshot)
+    return evolve(wanted, memory=remember(snapshot, found.control, found.scope, list(found.rivals)))
+
+
+@pytest.mark.parametrize(
+    ("action", "target", "role"),
+    [
+        ("click", "search", "button"),
+        ("fill", "Search", "textbox"),
+        ("click", "the Search button", "button"),
+        ("click", "botão Search", "button"),
+        ("click", "campo Search", "textbox"),
+        ("check", "checkbox", "checkbox"),
+    ],
+)
+def test_the_action_or_a_kind_tells_namesakes_apart(action, target, role):
+    snapshot = page(textbox("Search"), button("Search"), Control(role="checkbox", name="Exact", node=0))
+    assert ground_exactly(Wanted(action=action, target=target), snapshot).control.role == role
+
+
+def rows(*matches):
+    scopes = tuple(Scope(text="Order 12", node=100 + n, match=match, record=True) for n, match in enumerate(matches))
+    return page(*(button("Edit", record=100 + n, series=99, scopes=(n,)) for n in range(len(matches))), scopes=scopes)
+
+
+def test_within_takes_the_row_that_reads_just_so_and_never_guesses():
+    wanted = Wanted(action="click", target="Edit", within="Order 12")
+    assert ground(wanted, rows(TextMatch.WORDS, TextMatch.WHOLE)).control.record == 101
+    assert chosen(wanted, rows(TextMatch.WORDS)) is None
+    assert len(ground(wanted, rows(TextMatch.WHOLE, TextMatch.WHOLE)).tied) == 2
+
+
+def test_an_unchanged_name_outranks_an_id_and_is_a_reason_for_doubt():
+    wanted = learned(page(button("Save", id="save"), button("Cancel")), "Save")
+    found = ground(wanted, page(button("Save as template", id="save"), button("Save", id="primary")))
+    assert (found.control.name, found.doubtful, found.repaired) == ("Save", True, False)
+
+
+def test_a_renamed_field_is_found_by_its_other_clues():
+    wanted = learned(page(textbox("Surname", field="last", id="last"), textbox("City", field="city")), "Surname")
+    assert chosen(wanted, page(textbox("Cidade", field="city"), textbox("Sobrenome", field="last", id="last"))) == (
+        "Sobrenome"
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Save", "Delete"), ("Subscribe", "Unsubscribe"), ("Approve", "Reject"), ("Order 12", "Order 120")]
+)
+def test_another_operation_in_the_targets_place_is_not_the_target(old, new):
+    clues = {"id": "main", "field": "go", "form": "/orders", "submit": True}
+    assert chosen(learned(page(button(old, **clues)), old), page(button(new, **clues))) is None
+
+
+def test_it_is_elimination_that_keeps_a_similar_neighbour_from_being_chosen():
+    before = page(button("Save", form="/a", submit=True), button("Store", form="/a", submit=True))
+    wanted, after = learned(before, "Save"), Snapshot(before.controls[1:])
+    assert chosen(wanted, after) is None
+    assert chosen(evolve(wanted, eliminate=False), after) == "Store"
+
+
+@st.composite
+def pages(draw):
+    """Controls of one kind with different names, which share any number of their other clues."""
+    make, names = draw(st.sampled_from([(button, BUTTONS), (textbox, FIELDS)]))
+    clue = st.sampled_from(["", "one", "two", "three"])
+    clues = st.fixed_dictionaries({"id": clue, "field": clue, "classes": clue, "section": clue})
+    labels = draw(st.lists(st.sampled_from(names), min_size=2, max_size=6, unique=True))
+    return page(*(make(label, **draw(clues)) for label in labels))
+
+
+@SEEDED
+@given(pages(), st.data())
+def test_reordering_never_changes_the_choice(before, data):
+    target, *others = before.controls
+    wanted = learned(before, target.name)
+    wanted = data.draw(st.sampled_from([wanted, evolve(wanted, memory=None)]))
+    names = BUTTONS if target.role == "button" else FIELDS
+    after = [evolve(target, name=data.draw(st.sampled_from(names))), *others]
+    assert chosen(wanted, page(*data.draw(st.permutations(after)))) == chosen(wanted, page(*after))
+
+
+@SEEDED
+@given(pages(), st.sampled_from(["", "Details"]), st.integers(0, 50))
+def test_wrapping_never_changes_the_choice(before, section, form_node):
+    name = before.controls[0].name
+    wrapped = [evolve(c, node=c.node + 100, section=section, form_node=form_node) for c in before.controls]
+    assert chosen(learned(before, name), Snapshot(tuple(wrapped))) == name
+
+
+@SEEDED
+@given(pages(), st.booleans())
+def test_with_the_target_removed_a_remembered_neighbour_is_never_chosen(before, inherits):
+    target, heir, *others = before.controls
+    if inherits:
+        heir = evolve(heir, id=target.id, field=target.field, classes=target.classes)
+    assert chosen(learned(before, target.name), page(heir, *others)) is None

@@ -14,7 +14,21 @@ from playwright.sync_api import ElementHandle, Error, Frame, JSHandle
 from anchor.browser.bounded import bounded
 from anchor.browser.failures import Stale
 
-_PARTS = ("dom", "names", "scopes", "observe", "reach", "effects", "read", "entry", "options", "calendar", "collections", "hands", "calls")
+_PARTS = (
+    "dom",
+    "names",
+    "scopes",
+    "observe",
+    "reach",
+    "effects",
+    "read",
+    "entry",
+    "options",
+    "calendar",
+    "collections",
+    "hands",
+    "calls",
+)
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(

@@ -88,7 +88,11 @@ def follow_option(run: Run, current: StepRun, control: Control, option: str) -> 
         current.retry_is_open = False
         tab.settle()
         if not watch.look().effect.navigates:
-            in_its_form = (c for c in tab.observe().controls if c.form_node and (c.frame, c.form_node) == (control.frame, control.form_node))
+            in_its_form = (
+                c
+                for c in tab.observe().controls
+                if c.form_node and (c.frame, c.form_node) == (control.frame, control.form_node)
+            )
             buttons = [c for c in in_its_form if c.submit and not c.hidden and not consequences(c.label) - {"confirm"}]
             if len(buttons) == 1:
                 pointer.click(tab, buttons[0].key)

@@ -44,7 +44,9 @@ def survey(run: Run, current: StepRun, control: Control | None) -> None:
     seen = run.tab.on(control.key, "surroundings") if control else {}
     for password in seen.get("passwords", ()):
         run.redactor.add(password)
-    if current.choice and (current.choice.scope or current.data or (control and control.series and control.role != "link")):
+    if current.choice and (
+        current.choice.scope or current.data or (control and control.series and control.role != "link")
+    ):
         run.row |= frozenset(seen.get("row", ()))
         run.row_only |= frozenset(seen.get("row_only", ()))
     run.guard.around = Surroundings(

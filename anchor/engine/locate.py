@@ -7,7 +7,7 @@ import time
 from attrs import evolve
 
 from anchor.browser.failures import Stop
-from anchor.engine.looking import glance, look, wanted_by
+from anchor.engine.looking import glance, look
 from anchor.engine.recovery import advice, reground, reveal
 from anchor.engine.state import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Snapshot

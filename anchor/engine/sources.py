@@ -80,7 +80,9 @@ def find(run: Run, current: StepRun) -> Source | None:
 
 def _healed(names: list[str], learned: Extracted | None, sources: list[Source]) -> tuple[tuple[str, ...], list[Source]]:
     """What was on the page before, under its own name, is never taken for what is gone."""
-    new = [each for each in sources if not any(are_opposed(n, each.name) or numbers_differ(n, each.name) for n in names)]
+    new = [
+        each for each in sources if not any(are_opposed(n, each.name) or numbers_differ(n, each.name) for n in names)
+    ]
     clues: dict[str, Callable[[Source], bool]] = {
         "name": lambda each: any(likeness(name, each.name) >= SAME_MEANING for name in names)
     }

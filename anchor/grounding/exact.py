@@ -58,7 +58,9 @@ def _fits(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[Scoped, Scoped]]
             continue
         for group in item_controls(snapshot, wanted.within or reading.item, learned, is_guess=not wanted.within):
             fitting = [pair for pair in usable(wanted, group) if _reads_as(reading, wanted, pair[0])]
-            is_the_only_one = len(fitting) == 1 and family(fitting[0][0].role) != "pressed" and (wanted.within or reading.item)
+            is_the_only_one = (
+                len(fitting) == 1 and family(fitting[0][0].role) != "pressed" and (wanted.within or reading.item)
+            )
             if memory and not reading.name and not (is_the_only_one and not _is_another_field(memory, fitting[0][0])):
                 fitting = [pair for pair in fitting if _as_saved(memory.target, pair[0])]
             # "link do carrinho" is more likely the cart's link than any link near the word "carrinho".
@@ -78,7 +80,10 @@ def _reads_as(reading: Reading, wanted: Wanted, control: Control) -> bool:
         swapped = family(control.role) != family(old.role) or (wanted.action == "select" and control.role == "textbox")
         if swapped and wanted.action in ("click", "select") and not is_usual_for(wanted.action, control):
             return False
-    if control.role == "text" and (wanted.memory.target.role != "text" and not wanted.only_opens if wanted.memory else _wants_a_control(reading, wanted)
+    if control.role == "text" and (
+        wanted.memory.target.role != "text" and not wanted.only_opens
+        if wanted.memory
+        else _wants_a_control(reading, wanted)
     ):
         return False
     return any(same_label(reading.name, text) for text in (control.name, control.near, control.hint, control.text))
@@ -101,7 +106,9 @@ def _as_saved(target: Clues, control: Control) -> bool:
 def _is_another_field(memory: Memory, control: Control) -> bool:
     """The one box that is left in a row may be the other of two that were there."""
     name = pattern(control.field)
-    return name != pattern(memory.target.field) and any(name == pattern(other.field) != "" for other in memory.neighbours)
+    return name != pattern(memory.target.field) and any(
+        name == pattern(other.field) != "" for other in memory.neighbours
+    )
 
 
 def _is_remembered_namesake(memory: Memory, control: Control) -> bool:

@@ -274,7 +274,11 @@ def option_named(wanted: Wanted, control: Control) -> str | None:
     """The option of a list that a click's target has become."""
     names = [reading.name for reading in readings_of(wanted) if not reading.item]
     is_click_on_list = wanted.action == "click" and wanted.only_navigates and control.role == "combobox"
-    return next((o for o in control.options if any(same_label(o, name) for name in names)), None) if is_click_on_list else None
+    return (
+        next((o for o in control.options if any(same_label(o, name) for name in names)), None)
+        if is_click_on_list
+        else None
+    )
 
 
 def _as_option(wanted: Wanted, snapshot: Snapshot) -> Choice | None:

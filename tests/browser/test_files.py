@@ -38,7 +38,9 @@ def test_a_bad_path_is_refused_before_the_browser_acts(run, page, step, name, sa
 
 @pytest.mark.parametrize("path", ["out/{name}.csv", pytest.param("{name}/", marks=pytest.mark.slow)])
 def test_text_from_the_page_cannot_lead_a_download_out_of_its_folder(run, folder, path):
-    result = run("files.html", {"action": "extract", "target": "File name", "output": "name"}, ("download", "Report", path))
+    result = run(
+        "files.html", {"action": "extract", "target": "File name", "output": "name"}, ("download", "Report", path)
+    )
     assert (result.status, result.step) == ("failed", 2)
     assert "outside" in result.error
     assert not list(folder.parent.rglob("outside*"))

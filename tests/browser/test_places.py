@@ -1,9 +1,7 @@
 import pytest
 
 
-@pytest.mark.parametrize(
-    "address", ["shadow.html", "frames.html", "frames.html?host=localhost", "strict.html"]
-)
+@pytest.mark.parametrize("address", ["shadow.html", "frames.html", "frames.html?host=localhost", "strict.html"])
 def test_a_form_is_filled_in_a_shadow_root_in_a_frame_and_under_a_strict_policy(save, address):
     assert save(address, ("fill", "Name", "Ada")) == {"name": "Ada"}
 

@@ -3,7 +3,19 @@
 import pytest
 
 from tests.engine.office import (
-    DONE, DROP, HANG, REFUSED, UNANSWERED, Response, click, data, fill, html, outcome, redirect, states,
+    DONE,
+    DROP,
+    HANG,
+    REFUSED,
+    UNANSWERED,
+    Response,
+    click,
+    data,
+    fill,
+    html,
+    outcome,
+    redirect,
+    states,
 )  # fmt: skip
 
 NAME = "<label>Name <input id=name name=name></label>"

@@ -91,7 +91,9 @@ def test_previews_and_autosaves_are_told_by_the_end_of_the_path(method, path, is
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(
     st.sampled_from([FORM, "application/json", "application/graphql", "multipart/form-data; boundary=x", "multipart/"]),
-    st.lists(st.sampled_from([*MULTIPART.split(b" "), b"mutation", b"query=", *(bytes([c]) for c in b'{}[]():"\\&\xff')])),
+    st.lists(
+        st.sampled_from([*MULTIPART.split(b" "), b"mutation", b"query=", *(bytes([c]) for c in b'{}[]():"\\&\xff')])
+    ),
 )
 def test_any_body_has_a_shape(content_type, pieces):
     assert shape_of(Sent("POST", "http://app.test/a", content_type, b"".join(pieces)), Surroundings()).path == ("a",)

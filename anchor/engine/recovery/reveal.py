@@ -46,7 +46,9 @@ class _Search:
         if thorough:
             # Another row is looked for by going through the list; another control, by opening things.
             lists = [self._scrolling(), self._paging()] if self._lacks_row() else []
-            ways += [*lists, self._expanders()] if lists else [self._expanders(), self._hover_menus(), self._scrolling()]
+            ways += (
+                [*lists, self._expanders()] if lists else [self._expanders(), self._hover_menus(), self._scrolling()]
+            )
         for way in ways:
             with suppress(Stale):
                 for _ in way:

@@ -63,13 +63,13 @@ def test_the_command_and_the_benchmark_work_outside_the_checkout(install, tmp_pa
             "-m",
             "benchmark.run",
             *selection.split(),
-            "--executors=script",
+            "--executors=anchor",
             "--workers=1",
             "--out=out",
             cwd=home,
         )
     rows = [json.loads(line) for line in (home / "out/runs.jsonl").read_text().splitlines()]
-    assert sorted(row["suite"] for row in rows if row["success"]) == ["recovery", "resilience", "traps"]
+    assert {row["suite"] for row in rows if row["success"]} == {"recovery", "resilience", "traps"}
     assert (home / "out/index.html").is_file()
 
 

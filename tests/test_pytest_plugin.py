@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -68,7 +69,7 @@ def locks(project):
 def test_each_passing_test_has_a_lock_and_a_repair_is_listed_or_fails_it(project):
     with open_desk() as desk:
         output = run_pytest(project, desk)
-        assert "2 failed, 3 passed, 1 error" in output
+        assert re.search(r"2 failed, 3 passed, (\d+ warnings?, )?1 error", output)
         assert "ANCHOR repairs" not in output and "s3cret" not in output
         learned = locks(project)
         assert [name.split("-")[0] for name in learned] == ["test_passes"] * 2

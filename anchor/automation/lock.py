@@ -153,9 +153,7 @@ def _converter() -> cattrs.Converter:
     for kind in (str, bool, int):
         converter.register_structure_hook(kind, _exactly)
         converter.register_unstructure_hook(kind, kind)  # A page's script may have said 1 for true.
-    converter.register_structure_hook_factory(
-        lambda kind: get_origin(kind) is tuple, lambda kind: _tuple_reader(kind, converter)
-    )
+    converter.register_structure_hook_factory(_is_tuple, lambda kind: _tuple_reader(kind, converter))
     converter.register_structure_hook_func(
         lambda kind: kind == str | Slot,
         lambda part, _: part if isinstance(part, str) else converter.structure(part, Slot),
@@ -168,6 +166,10 @@ def _exactly(value: object, kind: type) -> object:
     if type(value) is not kind:
         raise TypeError
     return value
+
+
+def _is_tuple(kind: object) -> bool:
+    return get_origin(kind) is tuple
 
 
 def _tuple_reader(kind: Any, converter: cattrs.Converter) -> Callable[[object, Any], tuple[object, ...]]:

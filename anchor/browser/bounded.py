@@ -30,11 +30,6 @@ async def _within(call: Any, seconds: float) -> Any:
     return await asyncio.wait_for(task, seconds / _SLICES)
 
 
-def driver_pid(page: Any) -> int:
-    """The process that started the page's browser. Unlike a Playwright call, this may be asked from any thread."""
-    return int(page._impl_obj._connection._transport._proc.pid)
-
-
 def pump(owner: Any, seconds: float) -> None:
     """Let Playwright deliver events and run route handlers, which it cannot do during `time.sleep`."""
     owner._sync(asyncio.sleep(seconds))

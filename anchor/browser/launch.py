@@ -125,7 +125,14 @@ def _open_context(playwright: Playwright, options: BrowserOptions, stack: ExitSt
     # A running browser's own context holds the logins that people connect to it for.
     if browser.contexts and not options.storage_state:
         return browser.contexts[0]
-    return browser.new_context(storage_state=options.storage_state)
+    try:
+        return browser.new_context(storage_state=options.storage_state)
+    except (Error, ValueError) as error:
+        if options.storage_state is None:
+            raise
+        raise AnchorError(
+            f"{options.storage_state}: this is not a storage state saved by Playwright: {error}"
+        ) from error
 
 
 def _close(opened: Browser | BrowserContext | Page) -> None:

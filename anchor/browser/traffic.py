@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 from attrs import define, evolve, field
 from playwright.sync_api import Error, Page, Request, Response, Route, WebSocket
 
+from anchor.browser.bodies import BODY_SECONDS, Bodies
 from anchor.browser.bounded import bounded, pump
 from anchor.writes.answer import Reply
 from anchor.writes.request import READING_METHODS, Sent
@@ -18,7 +19,6 @@ from anchor.writes.request import READING_METHODS, Sent
 _WORK = frozenset({"document", "xhr", "fetch", "script", "stylesheet"})
 _LONG_POLL_SECONDS = 5.0
 """A read that is open for longer than this is taken to be a long poll, which never ends."""
-_BODY_SECONDS = 3.0
 _LONGEST_BODY = 1_000_000
 _DRAIN_SECONDS = 0.05
 """Removing a route releases whatever it has not yet decided on, so Playwright first gets this long to ask."""
@@ -56,6 +56,7 @@ class Traffic:
         self.last_activity = 0.0
         self.document_status = 200
         self.holding = False
+        self.bodies = Bodies(page)
         self._deciding_seconds = 0.0
         self._hears_writes = True
         self._pages = [page]
@@ -97,6 +98,7 @@ class Traffic:
                 self._routes.callback(self._unroute, owner)
 
     def release(self) -> None:
+        self.bodies.release()
         if self.holding:
             with suppress(Error):
                 pump(self._pages[0], _DRAIN_SECONDS)
@@ -189,7 +191,7 @@ class Traffic:
         request, status = response.request, response.status
         if request.resource_type == "document" and self._is_ours(request) and self._is_top(request):
             self.document_status = status
-        exchange = self._exchanges.get(request)
+        exchange, kept = self._exchanges.get(request), self.bodies.take(request.method, request.url)
         if exchange is None or status in (307, 308):
             if "event-stream" in response.headers.get("content-type", ""):
                 self._open.pop(request, None)
@@ -201,13 +203,13 @@ class Traffic:
         )
         is_a_page_to_look_at = request.resource_type == "document" and status < 400 and "json" not in content_type
         if location is None and status != 204 and not is_a_page_to_look_at:
-            self._read_body(response, exchange, exchange.reply)
+            self._read_body(response, exchange, exchange.reply, kept)
 
-    def _read_body(self, response: Response, exchange: Exchange, reply: Reply) -> None:
+    def _read_body(self, response: Response, exchange: Exchange, reply: Reply, kept: bytes | None) -> None:
         """At once: the body is gone as soon as the page moves on."""
         exchange.reading = True
         with suppress(Error, TimeoutError):
-            body = bounded(response, "body", seconds=_BODY_SECONDS)
+            body = bounded(response, "body", seconds=BODY_SECONDS) if kept is None else kept
             exchange.reply = evolve(reply, body=body[:_LONGEST_BODY].decode(errors="replace"))
         exchange.reading = False
         self._open.pop(response.request, None)

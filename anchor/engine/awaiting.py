@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
@@ -13,7 +12,6 @@ from typing import Any
 import psutil
 
 from anchor.automation.steps import Automation
-from anchor.browser.bounded import driver_pid
 from anchor.core.errors import AnchorError
 from anchor.engine.interrupts import Cancellation, Interrupted, cancellation
 from anchor.engine.result import Result
@@ -69,7 +67,7 @@ async def _stop(request: Cancellation, ended: asyncio.Future[Result]) -> Result:
     if ended.done() and ended.exception() is None:
         return ended.result()
     error = "the run was cancelled, and did not say how far it had come"
-    return Result(status="unknown" if request.page else "failed", code="interrupted", error=error)
+    return Result(status="unknown" if request.has_begun else "failed", code="interrupted", error=error)
 
 
 async def _ends_in_time(ended: asyncio.Future[Result]) -> bool:
@@ -80,8 +78,9 @@ async def _ends_in_time(ended: asyncio.Future[Result]) -> bool:
 
 
 def _browser_processes(request: Cancellation) -> list[psutil.Process]:
-    """Only those that this run's own Playwright has started, and so never a browser that it connected to."""
     with suppress(psutil.Error):
-        if request.page and (driver := psutil.Process(driver_pid(request.page))).ppid() == os.getpid():
-            return driver.children(recursive=True)
+        # A sandboxed browser counts its processes apart, so the number may be a stranger's.
+        for process in psutil.Process().children(recursive=True):
+            if process.pid == request.browser_pid:
+                return [process, *process.children(recursive=True)]
     return []

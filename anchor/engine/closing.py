@@ -8,7 +8,6 @@ from itertools import takewhile
 from anchor.browser.failures import Stale, Stop
 from anchor.engine import answers, entries
 from anchor.engine.state import Run, StepRun
-from anchor.engine.watched import Watched
 
 LINGER_SECONDS = 0.4
 """A page may thank first and send later. Only a first run waits for that: later ones know what is to come."""
@@ -47,7 +46,8 @@ def _let_it_send(run: Run, last: StepRun) -> None:
 
 def _count_closing_saves(run: Run, last: StepRun) -> None:
     """Where no submit follows them, autosaves are the run's work: the latest of each value must be accepted."""
-    latest_first: list[Watched] = list(takewhile(lambda each: each.incidental, reversed(run.guard.watched)))
+    fills = {each.number for each in run.steps if each.step.action == "fill"}
+    latest_first = list(takewhile(lambda each: each.incidental or each.step in fills, reversed(run.guard.watched)))
     submitted = (each for each in run.guard.watched if not each.incidental)
     saved = {step for each in submitted for step in each.around.steps_carried_by(each.sent)}
     for each in latest_first:
@@ -66,6 +66,4 @@ def drain(run: Run, stop: Stop) -> None:
         answers.await_answers(run)
     finally:
         if stop.code != "page_unresponsive" and not run.tab.traffic.navigating:
-            for _, passwords in run.tab.ask_frames("passwords"):
-                for password in passwords:
-                    run.redactor.add(password)
+            entries.note_passwords(run)

@@ -149,4 +149,4 @@ def _forward(view: View) -> Control | None:
 
 def _declared(view: View) -> int:
     counts = [int(re.sub(r"\D", "", count)) for count in _COUNT.findall(view["margin"])]
-    return max([view["declared"], *counts])  # type: ignore[no-any-return]
+    return max([view["declared"], *counts])

@@ -65,6 +65,13 @@ def survey(run: Run, current: StepRun, control: Control | None) -> None:
     )
 
 
+def note_passwords(run: Run) -> None:
+    """Whatever stands in a password field is a secret, whoever typed it."""
+    for _, passwords in run.tab.ask_frames("passwords"):
+        for password in passwords:
+            run.redactor.add(password)
+
+
 def _read(run: Run, entry: Entry) -> str | None:
     """What the control holds now, or its successor if the page has drawn it anew. None if it is gone."""
     control = entry.control

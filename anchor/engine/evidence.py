@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Error, Frame, Locator, Page
@@ -30,8 +30,7 @@ def screenshot(run: Run, folder: Path, name: str) -> Path | None:
         masks = [mask for frame in page.frames for mask in _secret_places(frame, run.redactor)]
         page.screenshot(path=path, mask=masks, mask_color=MASK_COLOUR, timeout=_SCREENSHOT_SECONDS * 1000)
     except (Error, OSError) as error:
-        reason = str(error).partition("\n")[0] or "the page does not answer"
-        run.warnings.append(f"no screenshot could be saved: {reason}")
+        run.warnings.append(f"no screenshot could be saved: {_first_line(error)}")
         return None
     return path
 
@@ -44,12 +43,18 @@ def _secret_places(frame: Frame, redactor: Redactor) -> list[Locator]:
 
 
 @contextmanager
-def tracing(page: Page, path: Path | None) -> Iterator[None]:
+def tracing(page: Page, path: Path | None, warnings: list[str]) -> Iterator[None]:
     if path is not None:
         page.context.tracing.start(screenshots=True, snapshots=True)
     try:
         yield
     finally:
         if path is not None:
-            with suppress(Error):
+            try:
                 page.context.tracing.stop(path=path)
+            except (Error, OSError) as error:
+                warnings.append(f"no trace could be saved: {_first_line(error)}")
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0] or "the page does not answer"

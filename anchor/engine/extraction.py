@@ -81,10 +81,8 @@ def _refuse_guess(current: StepRun, control: Control) -> None:
     was_label = memory.target.role == "text" if memory else not current.step.attribute
     is_repair = bool(current.choice and current.choice.repaired) or bool(memory and control.role != "text")
     if was_label and is_repair and family(control.role) != "entered" and not control.picked:
-        raise Stop(
-            "target_not_found",
-            f'nothing is labelled "{current.step.target}"; the nearest is {control}. If the page has changed, edit this step',
-        )
+        seen = f'nothing is labelled "{current.step.target}"; the nearest is {control}'
+        raise Stop("target_not_found", f"{seen}. If the page has changed, edit this step")
 
 
 def _keep_text(run: Run, current: StepRun, text: str) -> None:
@@ -105,7 +103,7 @@ def _keep_collection(run: Run, current: StepRun, node: Node, find_again: Callabl
 
 
 def _as_learned(current: StepRun, headers: list[str]) -> list[str]:
-    """Whatever reads the output relies on its columns: a reworded one keeps its old key, and a lost one is a failure."""
+    """Whatever reads the output relies on its columns: a reworded one keeps its old key, and a lost one fails."""
     learned = current.learned and current.learned.extracted
     if not learned:
         return headers

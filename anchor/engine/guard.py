@@ -68,6 +68,8 @@ class Guard:
         if expected is None:
             # Only a held request shows its whole body, files included.
             self.traffic.hold()
+        if acts and (expected is None or any(shape.answer and not shape.answer.redirect for shape in expected)):
+            self.traffic.bodies.keep()
 
     def acting(self) -> None:
         self._turn.has_begun, self._turn.navigations = True, self.traffic.navigations

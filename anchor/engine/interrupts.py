@@ -27,16 +27,20 @@ class Cancellation:
     """Lets another thread stop a run as Ctrl-C would."""
 
     requested: threading.Event = Factory(threading.Event)
-    page: Page | None = None
-    """The run's page, whose browser is ended if the run does not stop by itself."""
+    has_begun: bool = False
+    browser_pid: int | None = None
+    """The run's own browser, which is ended if the run does not stop by itself."""
 
 
 cancellation: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)
 
 
-def note_page(page: Page) -> None:
+def note_page(page: Page, *, in_own_browser: bool) -> None:
     if request := cancellation.get():
-        request.page = page
+        request.has_begun = True
+        if in_own_browser and (browser := page.context.browser):
+            processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+            request.browser_pid = next((each["id"] for each in processes if each["type"] == "browser"), None)
 
 
 @contextmanager

@@ -146,7 +146,8 @@ def _stop(run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, note
     if not run.options.heal:
         notes.append("healing is off")
     because = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
-    message = f"nothing fits {wanted}{because}; the page has {', '.join(seen) or 'no controls'}. If the page has changed, edit this step"
+    instead = ", ".join(seen) or "no controls"
+    message = f"nothing fits {wanted}{because}; the page has {instead}. If the page has changed, edit this step"
     return Stop("target_not_found", message, candidates=found.candidates)
 
 

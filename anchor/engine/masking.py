@@ -26,6 +26,7 @@ class Mask:
 
     def __init__(self, run: Run, current: StepRun) -> None:
         self._run, self._within = run, current.step.within
+        self._follows_a_row = any(each.data for each in run.steps[: current.number - 1])
         used = run.used_params.items()
         self._names = {value: name for name, value in used if len(value) >= _SHORTEST_VALUE or value in current.data}
         self._names |= {run.params[name]: name for name in run.secrets if run.params.get(name)}
@@ -38,6 +39,8 @@ class Mask:
         self._found = re.compile("|".join([*whole_values, "[{}]"]))
 
     def __call__(self, text: str) -> str:
+        if text.startswith("/") and self._run.used_params and self._follows_a_row:
+            text = "/".join("*" if part in self._run.row_only else part for part in text.split("/"))
         return _without_secrets(self._run, self._found.sub(lambda match: self._stand_in(match[0], text), text))
 
     def _stand_in(self, found: str, text: str) -> str:

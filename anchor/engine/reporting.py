@@ -24,8 +24,8 @@ def report(run: Run, stop: Stop | None) -> Result:
         steps[-1] = evolve(steps[-1], status=status)
     result = Result(
         status=status,
-        error=stop and f"step {number}: {stop.code}: {stop.message}",
-        code=stop and stop.code,
+        error=f"step {number}: {stop.code}: {stop.message}" if stop else None,
+        code=stop.code if stop else None,
         step=number if stop else None,
         writes=tuple(each.report() for each in run.guard.watched),
         repairs=tuple(repair for each in run.steps if each.status == "done" and (repair := repair_of(run, each))),
@@ -56,7 +56,7 @@ def _step_report(run: Run, current: StepRun) -> StepReport:
         status=current.status,  # type: ignore[arg-type]
         attempts=1 + len(current.retries),
         recoveries=tuple("; ".join(f"{how}: {note}" for how, note in retry.items()) for retry in current.retries),
-        repair=repair and f"{repair.before} is now {repair.after}",
+        repair=f"{repair.before} is now {repair.after}" if repair else None,
     )
 
 

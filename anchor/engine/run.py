@@ -97,18 +97,20 @@ def run(
     )  # fmt: skip
     job = _job(automation, params, lock, frozen=frozen)
     setup = load_setup(automation)
-    login = setup and _job(setup, {**(params or {}), **job.params}, None, frozen=frozen)
+    login = _job(setup, {**(params or {}), **job.params}, None, frozen=frozen) if setup else None
     if page is None and automation.url is None and not (login or automation.steps[0].action == "goto"):
         raise AnchorError(f"{source_of(automation)}: there is no `url` to open; add one, or pass a page")
+    late_warnings: list[str] = []
     with deferred_interrupts() as interrupt, ExitStack() as stack:
         page = page or stack.enter_context(open_page(browser))
         require_sync_page(page)
-        note_page(page)
-        stack.enter_context(evidence.tracing(page, Path(trace) if trace else None))
+        note_page(page, in_own_browser=not (browser and browser.connect))
+        stack.enter_context(evidence.tracing(page, Path(trace) if trace else None, late_warnings))
         if login is None:
             result = _run_once(page, job, options, interrupt).result
         else:
             result = _run_logged_in(page, job, login, options, interrupt)
+    result = evolve(result, warnings=(*result.warnings, *late_warnings))
     if interrupt.is_set():
         raise Interrupted(result)
     return result

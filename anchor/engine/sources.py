@@ -54,7 +54,7 @@ def find(run: Run, current: StepRun) -> Source | None:
     names = [reading.name for reading in readings_of(wanted) if reading.name and not reading.item]
     names += [_KIND_WORDS.sub("", name) for name in names if kind != "text"]
     names += [wanted.memory.target.name] if wanted.memory and step.target else []
-    learned = current.learned and current.learned.extracted
+    learned = current.learned.extracted if current.learned else None
     sources: list[Source] = []
 
     def named() -> list[Source]:

@@ -142,12 +142,5 @@ def _make_reachable(run: Run, current: StepRun, control: Control, unreachable: U
         run.tab.settle() and has_changed()
     ):
         said = [notice["text"] for notice in run.tab.ask("effects")["notices"] if notice["tone"] == "error"]
-        raise Stop(
-            "action_error",
-            f"{control} is {unreachable.problem}; "
-            + (
-                f'the page says "{said[0]}"'
-                if said
-                else "if the page now needs another step first, add it before this one"
-            ),
-        )
+        advice = f'the page says "{said[0]}"' if said else "if the page now needs another step first, add that step"
+        raise Stop("action_error", f"{control} is {unreachable.problem}; {advice}")

@@ -123,8 +123,8 @@ def _refuse_undeclared_dialog(run: Run, current: StepRun) -> None:
     for dialog in run.tab.dialogs:
         if not dialog.accepted and current.step.dialog != "dismiss":
             current.may_have_happened = False
-            message = f'the page asked "{dialog.text}", which was dismissed. A step with dialog = "accept" accepts one such question'
-            raise Stop("unexpected_dialog", message)
+            advice = 'A step with dialog = "accept" accepts one such question'
+            raise Stop("unexpected_dialog", f'the page asked "{dialog.text}", which was dismissed. {advice}')
 
 
 def await_expect(run: Run, current: StepRun) -> None:

@@ -67,7 +67,7 @@ def _fits(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[Scoped, Scoped]]
             if reading.name or not reading.item or all(scope and scope.record for _, scope in fitting):
                 yield fitting, group
     if memory:
-        for group in scoped_controls(snapshot, wanted.within or (learned and learned.text), learned):
+        for group in scoped_controls(snapshot, wanted.within or (learned.text if learned else None), learned):
             yield [pair for pair in usable(wanted, group) if _as_saved(memory.target, pair[0])], group
 
 
@@ -123,6 +123,7 @@ def settle_ties(wanted: Wanted, fitting: Scoped, group: Scoped) -> Choice | Miss
     plain_preferences: list[Callable[[Control], bool]] = [
         lambda control: control.role != "text",
         lambda control: not control.hidden,
+        lambda control: control.role in roles and not wanted.memory,
         lambda control: is_usual_for(wanted.action, control),
     ]
     if wanted.follows_a_click and not wanted.memory:

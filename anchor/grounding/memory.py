@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from typing import Any
 
 from attrs import evolve, fields, frozen
 
@@ -31,6 +34,10 @@ _TYPE_WEIGHT = 1.5
 _HINTED_LABEL = 0.6
 """An icon or identifier that spells the old label is worth this much of a label."""
 _GENERATED_ID = re.compile(r"\d{3,}|[:«]r\w+|^(ember|react|radix|mui|headlessui)|[0-9a-f]{8}")
+_VARIES = "*"
+"""Stands for the words in which like items differ, such as a record's key in an address."""
+_OF_A_RECORD = ("href", "form", "id", "test_id", "field", "hint")
+_PEERS_COMPARED = 20
 CLUE_NAMES = tuple(field.name for field in fields(Clues))
 _DEFINING = ("role", "name", "near", "field", "id", "test_id", "href", "type", "value", "form", "submit", "dialog")
 
@@ -60,7 +67,7 @@ def reworded(memory: Memory, change: Callable[[str], str]) -> Memory:
         texts = {
             name: getattr(clues, name) for name in ("name", "near", "hint", "text", "section", "href", "form", "value")
         }
-        changed = {name: new for name, old in texts.items() if old and (new := change(old)) != old}
+        changed: dict[str, Any] = {name: new for name, old in texts.items() if old and (new := change(old)) != old}
         return evolve(clues, **changed) if changed else clues
 
     scope = memory.scope and evolve(memory.scope, text=change(memory.scope.text))
@@ -72,8 +79,14 @@ def pattern(text: str) -> str:
     return re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}|\d+", "0", text)
 
 
+def same_pattern(remembered: str, seen: str) -> bool:
+    return fnmatchcase(pattern(seen), re.sub(r"[?\[]", r"[\g<0>]", pattern(remembered)))
+
+
 def same_address(remembered: str, seen: str) -> bool:
     """Addresses are remembered without their base path, so one may end with the other."""
+    if _VARIES in remembered:
+        return remembered.count("/") == seen.count("/") and same_pattern(remembered, seen)
     short, long = sorted((pattern(remembered), pattern(seen)), key=len)
     return short == long or (len(short) > 1 and short.startswith("/") and long.endswith(short))
 
@@ -90,7 +103,7 @@ def changed_clues(memory: Memory, control: Control) -> list[str]:
     if memory.scope and memory.scope.record:
         # A record's controls carry its id.
         by_record = [name for name in changed if name in ("field", "id", "test_id", "value", "href", "form")]
-        same = {name for name in by_record if pattern(getattr(old, name)) == pattern(getattr(new, name))}
+        same = {name for name in by_record if same_pattern(getattr(old, name), getattr(new, name))}
         changed = [name for name in changed if name not in same and name != "near" and (name != "value" or old.value)]
     return changed
 
@@ -143,8 +156,15 @@ def namesakes_of(target: Clues, controls: tuple[Control, ...] | list[Control]) -
 def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: list[Control]) -> Memory:
     """Describe `target` and its neighbours. `rivals` are the controls that it was chosen from."""
     kin = [control for control in snapshot.controls if family(control.role) == family(target.role)]
-    repeats = Counter((control.frame, control.series, fold(control.label)) for control in kin if control.series)
-    own = _without_record_text(target) if scope and scope.record else clues_of(target)
+    in_lists: dict[tuple[int, int, str], list[Control]] = defaultdict(list)
+    for control in kin:
+        if control.series:
+            in_lists[control.frame, control.series, fold(control.label)].append(control)
+
+    def repeats_of(control: Control) -> list[Control]:
+        return in_lists.get((control.frame, control.series, fold(control.label)), [control])[:_PEERS_COMPARED]
+
+    own = _without_record_text(target, repeats_of(target)) if scope and scope.record else clues_of(target)
     position = kin.index(target)
     ranked = sorted(enumerate(kin), key=lambda pair: (pair[1].label != target.label, abs(pair[0] - position)))
     neighbours: dict[Clues, None] = {}
@@ -154,10 +174,8 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
         in_own_record = scope is not None and control.record == target.record
         if not control.series or (family(control.role) == "entered" and not scope):
             neighbours[clues_of(control)] = None
-        elif repeats[control.frame, control.series, fold(control.label)] > 1 or (
-            in_own_record and control.role == "button"
-        ):
-            neighbours[_without_record_text(control)] = None
+        elif len(repeats := repeats_of(control)) > 1 or (in_own_record and control.role == "button"):
+            neighbours[_without_record_text(control, repeats)] = None
         if len(neighbours) == MOST_NEIGHBOURS:
             break
     namesakes = namesakes_of(target, rivals)
@@ -172,9 +190,12 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
     )
 
 
-def _without_record_text(control: Control) -> Clues:
+def _without_record_text(control: Control, repeats: list[Control]) -> Clues:
     clues = clues_of(control)
-    numbered = {name: pattern(getattr(clues, name)) for name in ("href", "form", "id", "test_id", "field")}
+    others = [clues_of(other) for other in repeats if other.record != control.record]
+    numbered: dict[str, Any] = {
+        name: _common_to([getattr(each, name) for each in (clues, *others)]) for name in _OF_A_RECORD
+    }
     return evolve(
         clues,
         near="",
@@ -182,6 +203,20 @@ def _without_record_text(control: Control) -> Clues:
         value=clues.value if clues.submit and clues.value.isalpha() else "",
         **numbered,
     )
+
+
+def _common_to(texts: list[str]) -> str:
+    """The first text, with a star for the words in which the others differ."""
+    words = [re.findall(r"[^\W_]+|.", pattern(text)) for text in texts if text]
+    if not texts[0] or all(each == words[0] for each in words):
+        return pattern(texts[0])
+    before = _common_start(words)
+    after = _common_start([each[len(before) :][::-1] for each in words])
+    return "".join([*before, _VARIES, *reversed(after)]) if any(map(str.isalpha, [*before, *after])) else ""
+
+
+def _common_start(lists: list[list[str]]) -> list[str]:
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, zip(*lists, strict=False))]
 
 
 def _does_the_same(control: Control, target: Control, scope: Scope | None) -> bool:

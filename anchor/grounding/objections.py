@@ -18,7 +18,7 @@ from anchor.grounding.likeness import (
     same_label,
 )
 from anchor.grounding.lookalikes import changes_object, drops_the_verb, restricts
-from anchor.grounding.memory import names_a_record, pattern, same_address
+from anchor.grounding.memory import names_a_record, same_address, same_pattern
 from anchor.grounding.outcome import Wanted
 
 _HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
@@ -96,7 +96,7 @@ def is_vouched_for(wanted: Wanted, name: str, control: Control) -> bool:
             or (old.role == "checkbox" and old.field == control.field != "" and old.value == control.value)
         )
     return any(
-        getattr(old, clue) and pattern(getattr(old, clue)) == pattern(getattr(control, clue))
+        getattr(old, clue) and same_pattern(getattr(old, clue), getattr(control, clue))
         for clue in ("id", "test_id", "field")
     )
 

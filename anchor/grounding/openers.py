@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from anchor.grounding import lexicon
 from anchor.grounding.control import Control
@@ -25,7 +25,7 @@ def dismissal(text: str, controls: Iterable[Control]) -> Control | None:
         named = lexicon.begins_with(said, "dismiss") if control.label else lexicon.mentions(said, "dismiss")
         return named and not lexicon.mentions(said, "commits") and not _also_does_more(said)
 
-    ways = [
+    ways: list[Callable[[Control], bool]] = [
         closes,
         lambda control: about_cookies and lexicon.begins_with(control.label, "refuse_cookies"),
         lambda control: not commits and "?" not in text and lexicon.is_one_of(control.label, "acknowledge"),

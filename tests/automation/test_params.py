@@ -100,7 +100,7 @@ def test_a_bad_parameter_is_named_with_its_place(params, message):
 
 @pytest.mark.parametrize(
     "step",
-    [{"action": "goto", "value": "/{pin}"}, fill("x", within="{pin}"), fill("x", expect={"text": "{pin}"})],
+    [{"action": "goto", "value": "/{pin}"}, fill("x", within="{pin}"), {"action": "expect", "value": "{pin}"}],
 )
 def test_a_secret_may_only_be_typed(step):
     with pytest.raises(AnchorError, match=r"step 1: \w+: the secret 'pin' may be used only"):

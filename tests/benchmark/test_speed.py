@@ -40,7 +40,7 @@ def test_a_run_that_only_claims_its_task_has_no_speed(browser, tmp_path):
     bench = Bench(browser, tmp_path, repeat=1)
     with closing(Roster()) as roster:
         saved = bench.learn(PlainScript(), roster.prepare(30))
-        assert (saved / "locators.json").read_text().count("internal:role") >= 4
+        assert (saved / "locators.json").read_text().count('"locator": "internal:') == 4
         assert bench.seconds(PlainScript(), roster.prepare(30), saved) > 0
         with pytest.raises(WrongRun, match="idle failed: the server got the wanted write"):
             bench.seconds(Idle(), roster.prepare(30), saved)

@@ -159,7 +159,8 @@ function everyControl(wantsRole) {
   if (wantsRole("group")) for (const group of choiceGroups(declared)) roles.set(group, "group");
   if (wantsRole("clickable")) {
     for (const element of findAll("body *, :host *")) {
-      if (!roles.has(element) && isClickable(element) && !ancestor(element, "a,button,label,select")) roles.set(element, "clickable");
+      const wrapsAControl = element.shadowRoot?.querySelector(":host > a, :host > button");
+      if (!roles.has(element) && !wrapsAControl && isClickable(element) && !ancestor(element, "a,button,label,select")) roles.set(element, "clickable");
     }
   }
   return roles;

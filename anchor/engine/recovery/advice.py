@@ -8,6 +8,7 @@ from attrs import evolve
 
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Unreachable
+from anchor.engine import entries
 from anchor.engine.looking import look
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.exact import readings_of
@@ -22,6 +23,8 @@ _MOST_OPENERS_OFFERED = 8
 def ask(run: Run, current: StepRun, wanted: Wanted, miss: Miss) -> Choice | None:
     if not (run.options.uses("reground") and current.can_recover("reground")):
         return None
+    if run.options.choose or run.options.model:
+        entries.note_passwords(run)
     if miss.tied and run.options.choose:
         labels = [f"{choice.control} in {choice.control.section or 'the page'}" for choice in miss.tied]
         position = run.options.choose(

@@ -187,10 +187,11 @@ class _Search:
             # Leaving the page would lose what earlier steps have entered or ticked.
             if forward is None or (forward.href and not forward.href.startswith("#") and self.run.pending):
                 return
-            before = self.tab.ask("textDigest")
-            if not self._press(forward) or not self.tab.until(
-                lambda before=before: self.tab.ask("textDigest") != before, PATIENCE_SECONDS
-            ):  # type: ignore[misc]
+            if not self._turn_page(forward):
                 return
             self.current.opener = None
             yield
+
+    def _turn_page(self, forward: Control) -> bool:
+        before = self.tab.ask("textDigest")
+        return self._press(forward) and self.tab.until(lambda: self.tab.ask("textDigest") != before, PATIENCE_SECONDS)

@@ -43,8 +43,12 @@ class Effect:
     reads: bool = False
     """It fetched something."""
     storage: tuple[str, ...] = ()
+    edits: tuple[str, ...] = ()
+    """How what is stored changed: `+` for something added, `-` removed, `~name` for a property."""
+    announces: bool = False
+    """The page showed a message of success."""
     warnings: tuple[str, ...] = ()
-    """Digests of notices that look like errors and were there in a verified run."""
+    """Digests of notices that look like errors or warnings and were there in a verified run."""
 
 
 @frozen(kw_only=True)

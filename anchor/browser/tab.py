@@ -46,7 +46,6 @@ class Tab:
         self.dialogs: list[NativeDialog] = []
         self.downloads: list[Download] = []
         self.accepts_dialogs = False
-        self.dialog_text: str | None = None
         self.interrupted: Callable[[], bool] = lambda: False
         self.acted_at = 0.0
         self._crashed = False
@@ -90,7 +89,7 @@ class Tab:
             self.accepts_dialogs = False
         self.dialogs.append(NativeDialog(dialog.type, dialog.message, accepted))
         with suppress(Error):  # The caller's own listener may have answered first.
-            dialog.accept(self.dialog_text or dialog.default_value) if accepted else dialog.dismiss()
+            dialog.accept(dialog.default_value) if accepted else dialog.dismiss()
 
     def return_to(self, page: Page) -> None:
         self.pages.append(self.pages.pop(self.pages.index(page)))
@@ -210,15 +209,16 @@ class Tab:
         selector: str | None = None,
         only: object = None,
         labels: Sequence[str] = (),
+        chooses: bool = False,
     ) -> Snapshot:
         """List the controls, the scopes of the `within` texts, and any plain element that reads as one of `texts`.
 
-        A drop-down with no role is listed if one of `labels` stands beside it.
+        `labels` name the fields of a table row that begins with one; if the step `chooses`, also a bare drop-down.
         """
         request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
         controls: list[Control] = []
         scopes: list[Scope] = []
-        for probe, seen in self.ask_frames("observe", request | {"labels": labels}):
+        for probe, seen in self.ask_frames("observe", request | {"labels": labels, "chooses": chooses}):
             if "too_many" in seen:
                 raise Stop(
                     "page_too_large", f"the page has {seen['too_many']:,} controls; the limit is {MOST_CONTROLS:,}"

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 from urllib.parse import urljoin
 
@@ -59,6 +59,7 @@ class Traffic:
         self.bodies = Bodies(page)
         self._deciding_seconds = 0.0
         self._hears_writes = True
+        self._withholds_reads = False
         self._pages = [page]
         self._strangers = [other for other in page.context.pages if other is not page]
         self._open: dict[Request, float] = {}
@@ -96,6 +97,15 @@ class Traffic:
             for owner in (self._pages[0].context, self._pages[0]):
                 owner.route(_EVERYTHING, self._decide)
                 self._routes.callback(self._unroute, owner)
+
+    @contextmanager
+    def no_reads(self) -> Iterator[None]:
+        """While holding, also withhold what is fetched with GET, which may do the work too."""
+        self._withholds_reads = True
+        try:
+            yield
+        finally:
+            self._withholds_reads = False
 
     def release(self) -> None:
         self.bodies.release()
@@ -181,7 +191,8 @@ class Traffic:
                 exchange.withheld = not self.gate(exchange)
                 exchange.began = time.monotonic()
                 self._deciding_seconds += exchange.began - asked
-            allowed = not (exchange and exchange.withheld)
+            is_barred = self._withholds_reads and route.request.resource_type in ("document", "xhr", "fetch")
+            allowed = not (exchange.withheld if exchange else is_barred)
         finally:
             # `fallback` keeps a caller's mocks. Any reason but "aborted" would replace the page with an error.
             with suppress(Error):

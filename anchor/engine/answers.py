@@ -11,13 +11,14 @@ from anchor.engine.expectations import unmet
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.engine.watched import Watched
 from anchor.grounding import lexicon
-from anchor.grounding.likeness import consequences
-from anchor.writes.answer import Answer, Reply, answer_of, departure, is_login
+from anchor.grounding.likeness import consequences, covers
+from anchor.writes.answer import Answer, Reply, answer_of, departure, has_no_result, is_login
 from anchor.writes.compare import lost_values
 from anchor.writes.shape import Shape
 
 _POLL_SECONDS = 0.003
 _MOST_ERRORS_QUOTED = 3
+_MOST_QUOTED = 200
 _HARMS = frozenset({"pay", "delete", "reverse"})
 
 
@@ -136,8 +137,10 @@ def _hidden_refusal(run: Run, current: StepRun, seen: Seen, each: Watched, reply
     still_holds_the_values = seen.filled_fields & set(each.sent.fields)
     if answered_with_a_page and should_have_moved_on and still_holds_the_values and not seen.successes:
         return "the form came back unsaved"
-    if each.matched and learned and learned.is_json and "html" in reply.content_type and not answer.is_json:
+    if each.matched and learned and learned.is_json and reply.body.lstrip().startswith("<"):
         return "it was answered with a web page instead of data"
+    if each.matched and learned and has_no_result(learned, reply):
+        return f"its answer has no result: {reply.body[:_MOST_QUOTED]}"
     return None
 
 
@@ -156,25 +159,44 @@ def _login_was_meant(run: Run, current: StepRun, learned: Answer | None, answer:
 def _check_what_was_sent(run: Run, current: StepRun, each: Watched) -> None:
     """A write that was only watched may differ as an API does, but not by losing a value or by doing harm."""
     shape = _learned_shape(current, each)
-    is_the_only_one = sum(not other.incidental for other in run.guard.of_step(current.number)) == 1
-    if shape is None or each.matched or not is_the_only_one:
+    if shape is None or each.matched:
         return
-    harms = _harms(each.shape) - _harms(shape) - consequences(each.around.label)
-    wrong = lost_values(shape, each.sent, each.around) or (harms and f"it may {min(harms)} something")
-    if wrong:
-        message = f"{each} was accepted, but {wrong}. Learned: {shape}. Sent: {each.shape}"
-        raise Stop("verify_failed", message, unknown=True)
+    others = [other for other in run.guard.of_step(current.number) if other is not each and not other.incidental]
+    if each.sent.method == "POST" and any(other.left and other.sent == each.sent for other in others):
+        raise Stop("verify_failed", f"the page sent {each} twice for one action", unknown=True)
+    if others:
+        return
+    both = f"Learned: {shape}. Sent: {each.shape}"
+    meant = f"{' '.join(_harms(shape))} {each.around.label}"
+    harms = [word for word in _harms(each.shape) if not _is_meant(word, meant)]
+    if wrong := lost_values(shape, each.sent, each.around) or (harms and f"it may {harms[0]} something"):
+        raise Stop("verify_failed", f"{each} was accepted, but {wrong}. {both}", unknown=True)
+    run.warnings.append(f"step {current.number} sent another write than it had learned. {both}")
+
+
+def _is_meant(word: str, meant: str) -> bool:
+    """One delete is like another, but to cancel is not to archive."""
+    return covers(meant, word) or bool(consequences(word) & consequences(meant) - {"reverse"})
 
 
 def _check_answer(run: Run, current: StepRun, seen: Seen, each: Watched) -> None:
     learned, reply = each.matched.answer if each.matched and not each.approved else None, each.exchange.reply
-    odd = learned and reply and departure(learned, answer_of(reply, run.tab.start))
-    if odd and not seen.successes and not _expect_holds(run, current):
+    if learned is None or reply is None:
+        return
+    answer, effect = answer_of(reply, run.tab.start), current.learned and current.learned.effect
+    odd = departure(learned, answer)
+    if effect and effect.announces and not seen.successes:
+        warnings = (warning for warning in seen.warnings if digest(warning) not in effect.warnings)
+        odd = odd or next((f'in place of its thanks the page says "{warning}"' for warning in warnings), None)
+    # A page thanks for a promise as readily as for the deed.
+    is_confirmed = seen.successes and not answer.is_pending
+    if odd and not is_confirmed and not _expect_holds(run, current):
         message = f"{each} was sent, but {odd}, and nothing confirms it. An `expect` would settle this"
         raise Stop("write_unconfirmed", message, unknown=True)
 
 
-def _harms(shape: Shape) -> frozenset[str]:
+def _harms(shape: Shape) -> list[str]:
+    """The words of a write that name a harm."""
     constants = [value for slot in (shape.fields or {}).values() if slot.kind == "constant" for value in slot.values]
     words = [shape.method, *(part for part in shape.path[-1:] if isinstance(part, str)), *constants]
-    return _HARMS.intersection(kind for word in words for kind in consequences(lexicon.identifier_words(word)))
+    return [word for word in lexicon.identifier_words(" ".join(words)).split() if consequences(word) & _HARMS]

@@ -27,6 +27,7 @@ class Seen:
     """A request, a socket frame or a change of storage: after any of these, the action is never repeated."""
     errors: tuple[str, ...]
     successes: tuple[str, ...]
+    warnings: tuple[str, ...]
     invalid: tuple[str, ...]
     newly_asks_password: bool
     filled_fields: frozenset[str]
@@ -47,6 +48,8 @@ class Seen:
                 if not effect.storage
                 else f"the page stored {effect.storage[0]}, not {learned.storage[0]}"
             )
+        if strictly and _is_another_edit(set(learned.edits), set(effect.edits)):
+            return "the page changed what it stores in another way than it used to"
         shows_something = effect.navigates or effect.opens_tab or effect.changes_content
         if (learned.navigates or learned.opens_tab or learned.changes_content) and not shows_something:
             return "the page did not change"
@@ -57,6 +60,12 @@ class Seen:
         return not self.lacks(learned) and all(
             getattr(self.effect, kind) or not getattr(learned, kind) for kind in kinds
         )
+
+
+def _is_another_edit(learned: set[str], seen: set[str]) -> bool:
+    # The first entry of all creates what later ones only change.
+    may_be_the_first = "-" not in seen | learned and {"+"} in (learned, seen)
+    return bool(learned and seen) and not may_be_the_first and (not learned & seen or "-" in seen - learned)
 
 
 def digest(notice: str) -> str:
@@ -86,6 +95,8 @@ class Watch:
         notices += [{"text": dialog.text, "tone": "plain"} for dialog in tab.dialogs if dialog.kind == "alert"]
         fresh = [notice for notice in notices if notice["text"] not in old or notice.get("renewed")]
         errors = tuple(notice["text"] for notice in fresh if is_error(notice))
+        successes = tuple(notice["text"] for notice in fresh if _is_success(notice))
+        warnings = tuple(notice["text"] for notice in fresh if notice["tone"] == "warning" and not _is_success(notice))
         storage = tuple(sorted({pattern(key) for frame in frames for key in frame["storage"]}))
         effect = Effect(
             navigates=tab.page is self._page and (new_document or tab.page.url != self._url),
@@ -95,7 +106,9 @@ class Watch:
             or tab.page is not self._page,
             reads=traffic.reads > reads,
             storage=storage,
-            warnings=tuple(sorted(map(digest, errors))),
+            edits=tuple(sorted({edit for frame in frames for edit in frame["edits"]})),
+            announces=bool(successes),
+            warnings=tuple(sorted(map(digest, {*errors, *warnings}))),
         )
         signalled = (
             effect.reads
@@ -108,7 +121,8 @@ class Watch:
             restyled=any(frame["style"] for frame in frames),
             signalled=signalled,
             errors=errors,
-            successes=tuple(notice["text"] for notice in fresh if _is_success(notice)),
+            successes=successes,
+            warnings=warnings,
             invalid=tuple(message for frame in frames for message in frame["invalid"]),
             newly_asks_password=frames[0]["asks_password"] and not self._before[0]["asks_password"],
             filled_fields=frozenset(name for frame in frames for name in frame["field_names"]),
@@ -124,7 +138,7 @@ def is_error(notice: dict[str, Any]) -> bool:
     if notice["tone"] == "error":
         return fails or not lexicon.mentions(text, "success")
     return (
-        notice["tone"] == "plain"
+        notice["tone"] in ("plain", "warning")
         and fails
         and len(text) <= _LONGEST_PLAIN_ERROR
         and not lexicon.mentions(text, "triumph")

@@ -41,12 +41,15 @@ def add(run: Run, current: StepRun) -> None:
 def survey(run: Run, current: StepRun, control: Control | None) -> None:
     """Tell the guard what is around the control: once a write is being held, the page cannot be asked."""
     run.guard.acting()
-    seen = run.tab.on(control.key, "surroundings") if control else {}
+    slots = (
+        (slot for shape in current.learned.writes for slot in (shape.fields or {}).values()) if current.learned else ()
+    )
+    needs_figures = current.learned is None or any(slot.kind == "shown" for slot in slots)
+    seen = run.tab.on(control.key, "surroundings", needs_figures) if control else {}
     for password in seen.get("passwords", ()):
         run.redactor.add(password)
-    if current.choice and (
-        current.choice.scope or current.data or (control and control.series and control.role != "link")
-    ):
+    is_of_a_row = control is not None and control.series and control.role != "link" and not control.submit
+    if current.choice and (current.choice.scope or current.data or is_of_a_row):
         run.row |= frozenset(seen.get("row", ()))
         run.row_only |= frozenset(seen.get("row_only", ()))
     run.guard.around = Surroundings(
@@ -59,6 +62,7 @@ def survey(run: Run, current: StepRun, control: Control | None) -> None:
         address=frozenset(seen.get("address", ())),
         page=frozenset(seen.get("page", ())),
         shown=frozenset(seen.get("shown", ())),
+        figures=frozenset(seen.get("figures", ())),
         boxes=frozenset(seen.get("boxes", ())),
         submitter=seen.get("submitter", ""),
         label=seen.get("label", ""),

@@ -87,11 +87,11 @@ def _effect(run: Run, current: StepRun, old: Effect | None) -> Effect | None:
         new = Effect(navigates=new.navigates, reads=new.reads)
     storage = tuple(key for key in new.storage if Mask(run, current)(key) == key)
     if old is None:
-        return evolve(new, storage=storage)
+        return evolve(new, storage=storage, edits=tuple(each for each in new.edits if Mask(run, current)(each) == each))
     # Only what follows every time can be required.
     kept = {
         kind: getattr(old, kind) and getattr(new, kind)
-        for kind in ("navigates", "opens_tab", "changes_content", "reads")
+        for kind in ("navigates", "opens_tab", "changes_content", "reads", "announces")
     }
     return evolve(
         old, **kept, storage=tuple(key for key in old.storage if key in storage) or old.storage * new.navigates

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from anchor.browser.failures import Stop
 from anchor.engine.looking import glance, look
-from anchor.engine.recovery import advice, reground, reveal
+from anchor.engine.recovery import advice, reground, reveal, unlock
 from anchor.engine.state import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Snapshot
 from anchor.grounding.outcome import Choice, Miss, Wanted
@@ -116,8 +116,16 @@ def _recover(run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, *
         return reground.find(run, current, wanted, current.snapshot)
 
     best = find(current.snapshot)
-    if isinstance(best, Choice) and _is_usable(best) and not best.weak:
-        return best
+    if isinstance(best, Choice) and _is_usable(best):
+        # Searching the page would close the menu that it is in.
+        is_in_a_menu = best.control.role in ("menuitem", "option") and wanted.follows_a_click
+        if not best.weak or (patient and is_in_a_menu):
+            return best
+    lacks_a_field = isinstance(best, Miss) and wanted.action in ("fill", "select") and not wanted.within
+    if patient and lacks_a_field and unlock.unlock(run, current, None):
+        best = find()
+        if isinstance(best, Choice) and _is_usable(best):
+            return best
     if run.options.uses("reveal") and current.can_recover("reveal"):
         if revealed := reveal.search(run, current, wanted, best, find, thorough=patient):
             return evolve(revealed, doubtful=True)

@@ -15,6 +15,7 @@ _READS_PLAIN_TEXT = frozenset({"click", "double_click", "hover", "extract", "exp
 def wanted_by(run: Run, current: StepRun) -> Wanted:
     step, learned = current.step, current.learned
     earlier = [each for each in run.steps if each is not current]
+    leaves_a_trace = bool(learned and (learned.writes or (learned.effect and learned.effect.storage)))
     return Wanted(
         action=step.action,
         target=step.target or "",
@@ -28,10 +29,8 @@ def wanted_by(run: Run, current: StepRun) -> Wanted:
         other_targets=tuple(target for target in run.targets if target != current.written.target),
         excluded=frozenset(current.excluded),
         eliminate=run.options.uses("elimination"),
-        can_be_caught=bool(
-            step.expect
-            or (learned and (learned.writes or learned.only_opens or (learned.effect and learned.effect.storage)))
-        ),
+        can_be_caught=bool(step.expect or leaves_a_trace or (learned and learned.only_opens)),
+        writes_nothing=learned is not None and not leaves_a_trace,
         only_navigates=bool(learned and learned.effect and learned.effect.navigates and not learned.writes),
         only_opens=bool(learned and learned.only_opens),
         follows_a_click=any(each.step.action in ("click", "press", "double_click") for each in earlier),
@@ -43,8 +42,8 @@ def observe_for(tab: Tab, wanted: Wanted) -> Snapshot:
     if wanted.memory and wanted.memory.target.role == "text":
         names.append(wanted.memory.target.name)
     texts = list(dict.fromkeys(names)) if wanted.action in _READS_PLAIN_TEXT else []
-    labels = list(dict.fromkeys(names)) if wanted.action == "select" else []
-    return tab.observe(scope_texts(wanted), texts, wanted.selector, labels=labels)
+    labels = list(dict.fromkeys(names)) if wanted.action in ("fill", "select") else []
+    return tab.observe(scope_texts(wanted), texts, wanted.selector, labels=labels, chooses=wanted.action == "select")
 
 
 def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:

@@ -50,6 +50,7 @@ class Session:
         redactor = Redactor(params[name] for name in automation.secrets if name in params)
         tab = Tab(page, options.timeout)
         shapes = [shape for learned in lock.values() for shape in learned.writes if not shape.optional]
+        effects = [learned.effect for learned in lock.values() if learned.effect]
         self.run = Run(
             tab=tab,
             guard=Guard(tab.traffic, options, redactor),
@@ -62,6 +63,8 @@ class Session:
                 slot.values[0] for s in shapes for slot in (s.fields or {}).values() if slot.kind == "typed"
             ),
             writes_are_known=bool(shapes),
+            works_by_requests=bool(shapes or any(each.reads for each in effects))
+            and not any(each.storage for each in effects),
         )
 
     def open(self, *, navigate: bool = True) -> bool:

@@ -103,6 +103,10 @@ class Run:
     """The steps whose values a learned write must carry."""
     writes_are_known: bool = False
     """The application is known to keep its state through writes, which the guard can hold."""
+    works_by_requests: bool = False
+    """Its steps are known to write or fetch, and to store nothing in the browser."""
+    unlocked: dict[str, frozenset[tuple[int, int]]] = Factory(dict)
+    """The label of each button that has unlocked a form, with the controls that came up then."""
     steps: list[StepRun] = Factory(list)
     pending: list[StepRun] = Factory(list)
     """Steps whose values are in the page and not yet submitted."""

@@ -12,10 +12,12 @@ from anchor.browser.tab import ANSWER_SECONDS
 from anchor.engine import actions, extraction
 from anchor.engine.locate import locate
 from anchor.engine.looking import glance, look, wanted_by
-from anchor.engine.recovery import dismiss, reground
-from anchor.engine.state import LONG_PATIENCE_SECONDS, Run, StepRun
+from anchor.engine.recovery import dismiss, reground, unlock
+from anchor.engine.state import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Run, StepRun
 from anchor.engine.verify import WrongControl, await_expect
 from anchor.grounding.control import Control
+from anchor.grounding.description import family
+from anchor.grounding.likeness import likeness
 from anchor.grounding.outcome import Choice
 from anchor.grounding.repair import option_named
 
@@ -62,12 +64,8 @@ def _is_needless(run: Run, current: StepRun, following: StepRun | None) -> bool:
     if not (following and current.learned and current.learned.only_opens and run.options.uses("reveal")):
         return False
     # Without its own target, a step that chose a record has not chosen it.
-    if (
-        current.step.within
-        or current.data
-        or (current.learned.memory and current.learned.memory.scope)
-        or current.step.expect
-    ):
+    memory = current.learned.memory
+    if current.step.within or current.data or (memory and memory.scope) or current.step.expect:
         return False
     if glance(run.tab, wanted_by(run, current)):
         return False
@@ -76,6 +74,10 @@ def _is_needless(run: Run, current: StepRun, following: StepRun | None) -> bool:
     if not isinstance(ahead, Choice) or ahead.control.hidden or ahead.control.covered:
         return False
     if isinstance(own, Choice) and not own.control.hidden:
+        return False
+    # "Delete selected", renamed "Delete", is not yet the "Delete" of the dialog that it opens.
+    was_in_a_dialog = following.learned and following.learned.memory and following.learned.memory.target.dialog
+    if was_in_a_dialog and not ahead.control.dialog and memory and likeness(memory.target.label, ahead.control.label):
         return False
     current.recover("reveal", f"skipped, as {ahead.control} is in reach without it")
     run.guard.doubt()
@@ -138,6 +140,9 @@ def _make_reachable(run: Run, current: StepRun, control: Control, unreachable: U
             return still.problem != unreachable.problem
         return True
 
+    is_locked = unreachable.problem == "disabled" and family(control.role) != "pressed"
+    if is_locked and (run.tab.until(has_changed, PATIENCE_SECONDS) or unlock.unlock(run, current, control)):
+        return
     if not run.tab.until(has_changed, min(LONG_PATIENCE_SECONDS, run.tab.timeout)) and not (
         run.tab.settle() and has_changed()
     ):

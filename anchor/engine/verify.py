@@ -59,7 +59,10 @@ def verify(run: Run, current: StepRun, watch: Watch, *, commits: bool, needs_eff
 def _lack(run: Run, current: StepRun, seen: Seen, has_written: bool, *, needs_effect: bool) -> str | None:
     # Unheld, a write that differs is a change of API, and breaks nothing. Held, it would not have left.
     if (missing := run.guard.missing()) and not (has_written and not run.guard.in_doubt):
-        return f"the write {missing[0]} was not sent"
+        asked = run.tab.ask("openDialog")
+        return f"the write {missing[0]} was not sent" + (
+            f'; the page now asks "{asked}", which needs a step' if asked else ""
+        )
     if has_written or not needs_effect:
         return None
     learned = current.learned.effect if current.learned else None

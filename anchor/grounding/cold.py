@@ -22,7 +22,6 @@ _TYPE_WEIGHT = 2.0
 _SUBMIT_WEIGHT = 3.0
 _CONTEXT_WEIGHT = 0.5
 _OUT_OF_PLACE = 4.0
-_NOISE = re.compile(r"\b(btn|button|input|field|txt|link|id|html?|php|aspx?|fa|icon|select|chk|cb)\b")
 _VALUE_TYPES = {
     "email": re.compile(r"\S+@\S+\.\S+"),
     "url": re.compile(r"https?://\S+"),
@@ -89,7 +88,7 @@ def identifiers(control: Control) -> list[str]:
     path = [part for part in re.split(r"[/#?]", control.href) if part]
     field = "" if control.role == "radio" else control.field
     texts = [field, control.id, control.test_id, control.icon, control.value, *path[-1:], *control.classes.split()[:3]]
-    return [words for text in texts if (words := _NOISE.sub("", lexicon.identifier_words(text)).strip())]
+    return [words for text in texts if (words := lexicon.identifier_core(text))]
 
 
 def _type_fits(name: str, value: str, control: Control) -> bool:

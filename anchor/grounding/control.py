@@ -76,6 +76,8 @@ class Control(Clues):
     checked: bool | None = None
     picked: bool = False
     """It matches the step's selector."""
+    pressable: bool = False
+    """It is a text that is part of something to click, such as the title of a tile."""
 
     @property
     def key(self) -> tuple[int, int]:

@@ -23,7 +23,10 @@ def ground_exactly(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
         if memory and wanted.eliminate:
             fitting = [pair for pair in fitting if not _is_remembered_namesake(memory, pair[0])]
         if fitting:
-            return settle_ties(wanted, fitting, group)
+            found = settle_ties(wanted, fitting, group)
+            # The hidden parts of one widget often share its name. Other clues may still tell.
+            if not (memory and isinstance(found, Miss) and all(tied.control.hidden for tied in found.tied)):
+                return found
     return Miss()
 
 
@@ -80,17 +83,16 @@ def _reads_as(reading: Reading, wanted: Wanted, control: Control) -> bool:
         swapped = family(control.role) != family(old.role) or (wanted.action == "select" and control.role == "textbox")
         if swapped and wanted.action in ("click", "select") and not is_usual_for(wanted.action, control):
             return False
-    if control.role == "text" and (
-        wanted.memory.target.role != "text" and not wanted.only_opens
-        if wanted.memory
-        else _wants_a_control(reading, wanted)
-    ):
+    if control.role == "text" and _wants_a_control(reading, wanted, control):
         return False
     return any(same_label(reading.name, text) for text in (control.name, control.near, control.hint, control.text))
 
 
-def _wants_a_control(reading: Reading, wanted: Wanted) -> bool:
+def _wants_a_control(reading: Reading, wanted: Wanted, text: Control) -> bool:
     """A heading that reads "Sign in" is not the button that used to."""
+    if wanted.memory:
+        is_harmless = wanted.only_opens or (wanted.only_navigates and text.pressable)
+        return wanted.memory.target.role != "text" and not is_harmless
     return wanted.action in ("click", "download") and bool(reading.roles or wanted.role or consequences(reading.name))
 
 

@@ -13,6 +13,7 @@ from typing import Any
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_PHRASE = 4
+_KINDS_IN_IDENTIFIERS = re.compile(r"\b(btn|button|input|field|txt|link|id|html?|php|aspx?|fa|icon|select|chk|cb)\b")
 
 
 @lru_cache(maxsize=20_000)
@@ -24,6 +25,12 @@ def fold(text: str) -> str:
 
 def identifier_words(identifier: str) -> str:
     return fold(_CAMEL.sub(" ", identifier))
+
+
+@lru_cache(maxsize=20_000)
+def identifier_core(identifier: str) -> str:
+    """Its words, less those that only say what kind of thing it is: `saveBtn` and `save-link` are both "save"."""
+    return " ".join(_KINDS_IN_IDENTIFIERS.sub("", identifier_words(identifier)).split())
 
 
 def _stem(word: str) -> str:
@@ -84,6 +91,8 @@ def _concepts() -> dict[tuple[str, ...], frozenset[str]]:
 
 
 def _content_words(folded: str) -> tuple[str, ...]:
+    lead_in = next((phrase for phrase in phrases("lead_ins") if folded.startswith(f"{phrase} ")), "")
+    folded = folded.removeprefix(lead_in)
     return tuple(_stem(word) for word in folded.split() if word not in phrases("filler"))
 
 

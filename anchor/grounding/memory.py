@@ -13,8 +13,8 @@ from attrs import evolve, fields, frozen
 
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import family
-from anchor.grounding.lexicon import fold, identifier_words
-from anchor.grounding.likeness import SAME_MEANING, covers, likeness, same_label
+from anchor.grounding.lexicon import fold, identifier_core, identifier_words, is_known, meanings
+from anchor.grounding.likeness import SAME_MEANING, consequences, covers, likeness, same_label
 
 MOST_NEIGHBOURS = 60
 """Enough for a long form or a toolbar, and small enough to read in a diff."""
@@ -91,6 +91,10 @@ def same_address(remembered: str, seen: str) -> bool:
     return short == long or (len(short) > 1 and short.startswith("/") and long.endswith(short))
 
 
+def same_identifier(remembered: str, seen: str) -> bool:
+    return remembered == seen or identifier_core(remembered) == identifier_core(seen) != ""
+
+
 def _agrees(name: str, remembered: Clues, seen: Clues) -> bool:
     old, new = getattr(remembered, name), getattr(seen, name)
     return bool(old == new or (name in ("href", "form") and old and new and same_address(old, new)))
@@ -117,6 +121,13 @@ def label_likeness(remembered: Clues, seen: Clues) -> float:
     return max(direct, _HINTED_LABEL * max(spelt))
 
 
+def names_another_operation(remembered: Clues, seen: Clues) -> bool:
+    """A form's buttons often share one `name`, and differ by `value`."""
+    return (
+        remembered.submit and bool(remembered.value and seen.value) and pattern(remembered.value) != pattern(seen.value)
+    )
+
+
 def evidence(remembered: Clues, seen: Clues) -> Iterator[tuple[str, float]]:
     """Each clue that speaks for `seen` being the remembered control, with its weight."""
     if alike := label_likeness(remembered, seen):
@@ -124,7 +135,9 @@ def evidence(remembered: Clues, seen: Clues) -> Iterator[tuple[str, float]]:
     elif not remembered.label and not seen.label:
         yield "no name", 1.0
     for name, weight in _EXACT_WEIGHTS.items():
-        if getattr(remembered, name) and _agrees(name, remembered, seen):
+        is_shared = name == "field" and names_another_operation(remembered, seen)
+        is_restyled = name in ("id", "test_id") and same_identifier(getattr(remembered, name), getattr(seen, name))
+        if getattr(remembered, name) and (is_restyled or _agrees(name, remembered, seen)) and not is_shared:
             yield name, weight
     for name, weight in _WORDED_WEIGHTS.items():
         if alike := likeness(getattr(remembered, name), getattr(seen, name)):
@@ -234,6 +247,8 @@ def _does_the_same(control: Control, target: Control, scope: Scope | None) -> bo
 def names_a_record(target: Control, kin: list[Control] | tuple[Control, ...]) -> bool:
     if not target.series or family(target.role) == "entered":
         return False
+    if target.role == "button" and consequences(target.label) and all(map(is_known, meanings(target.label))):
+        return False  # A toolbar is a row of like items too, but "Delete selected" is nobody's name.
     peers = [
         control
         for control in kin

@@ -18,10 +18,11 @@ from anchor.grounding.likeness import (
     same_label,
 )
 from anchor.grounding.lookalikes import changes_object, drops_the_verb, restricts
-from anchor.grounding.memory import names_a_record, same_address, same_pattern
+from anchor.grounding.memory import names_a_record, names_another_operation, same_address, same_identifier, same_pattern
 from anchor.grounding.outcome import Wanted
 
 _HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
+_TELLING_TYPES = ("email", "tel", "url")
 _CONFIRMABLE = frozenset({"save", "send", "pay", "confirm"})
 
 
@@ -87,12 +88,17 @@ def is_vouched_for(wanted: Wanted, name: str, control: Control) -> bool:
     old = wanted.memory.target
     if old.href and control.href and same_address(old.href, control.href):
         return True
+    if names_another_operation(old, control):
+        return False
+    if old.id and same_identifier(old.id, control.id):
+        return True
+    if old.required and control.required and old.type == control.type in _TELLING_TYPES:
+        return True
     if family(old.role) == "ticked":
         same_value = old.value == control.value and old.value.isalpha() and old.value != "on"
         return (
             same_value
             or (old.required and control.required)
-            or bool(old.id and old.id == control.id)
             or (old.role == "checkbox" and old.field == control.field != "" and old.value == control.value)
         )
     return any(

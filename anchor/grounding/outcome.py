@@ -28,6 +28,8 @@ class Wanted:
     eliminate: bool = True
     can_be_caught: bool = False
     """A wrong click would show: the step has an `expect`, or has learned what it writes or stores."""
+    writes_nothing: bool = False
+    """The step has been seen neither to write nor to store anything."""
     only_navigates: bool = False
     """The step has been seen to lead to another page, and to write nothing."""
     only_opens: bool = False

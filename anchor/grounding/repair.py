@@ -10,10 +10,11 @@ from anchor.grounding.cold import described_evidence
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, is_usual_for
 from anchor.grounding.exact import readings_of, settle_ties, usable
+from anchor.grounding.lexicon import fold
 from anchor.grounding.likeness import SAME_MEANING, likeness, means_something_else, same_label
 from anchor.grounding.lookalikes import narrows
-from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, similarity
-from anchor.grounding.objections import is_vouched_for, objection
+from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, same_identifier, similarity
+from anchor.grounding.objections import is_vouched_for, objection, same_consequence
 from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls
 
@@ -30,6 +31,7 @@ _OTHER_IDENTIFIER = 2.0
 _ONLY_SUBMIT = 2.0
 _SAME_RECORD = 1.6
 _WORDING = ("name", "hint", "identifier")
+_IDENTIFIERS = ("field", "href", "id", "test_id")
 _MOST_CONSIDERED = 40
 _SHOWN = 5
 
@@ -134,15 +136,12 @@ def _narrows(wanted: Wanted, readings: tuple[Reading, ...], scored: _Scored) -> 
 
 def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> dict[str, float]:
     clues = dict(evidence(memory.target, control))
-    if means_something_else(memory.target.label, control.label) and not clues.keys() & {
-        "id",
-        "test_id",
-        "field",
-        "href",
-    }:
+    old = memory.target
+    submits = old.submit and control.submit and [last.form_node for last in wanted.entered[-1:]] == [control.form_node]
+    is_explained = clues.keys() & _IDENTIFIERS or (submits and same_consequence(old.label, control.label))
+    if means_something_else(old.label, control.label) and not is_explained:
         clues["another meaning"] = -_OTHER_MEANING
-    last = wanted.entered[-1] if wanted.entered else None
-    if memory.target.submit and control.submit and last and last.form_node == control.form_node and "form" not in clues:
+    if submits and "form" not in clues:
         clues["submits the form"] = _ONLY_SUBMIT
     in_the_record = memory.scope and memory.scope.record and control.in_list and control.role == memory.target.role
     if in_the_record and wanted.can_be_caught and "another meaning" not in clues:
@@ -164,21 +163,25 @@ def _eliminated(scored: _Scored, memory: Memory, kin: list[Control]) -> _Scored:
         keeps_its_name = same_label(neighbour.label, control.label) and not same_label(
             memory.target.label, control.label
         )
-        if keeps_its_name or (other_fit >= fit and not _found_elsewhere(neighbour, other_fit, kin)):
+        # Of "Folder" and "Folders", it is the first that "New Folder" spells out.
+        is_outspelt = other_fit == fit and _spells(control, memory.target) and not _spells(control, neighbour)
+        if keeps_its_name or (other_fit >= fit and not is_outspelt and not _found_elsewhere(neighbour, other_fit, kin)):
             return evolve(scored, objection=f"it was already there, as {neighbour}")
     against = {
         f"another {name}": -_OTHER_IDENTIFIER
-        for name in ("field", "href", "id", "test_id")
+        for name in _IDENTIFIERS
         if getattr(memory.target, name)
         and name not in scored.clues
         and getattr(control, name)
         and _kept(name, memory, kin)
     }
     # One changed identifier says it all, and an agreeing one or the same drawing outweighs it.
-    vouched = (
-        scored.clues.keys() & {"field", "href", "id", "test_id", "drawing"} or scored.clues.get("name", 0) >= STRONG
-    )
+    vouched = scored.clues.keys() & {*_IDENTIFIERS, "drawing"} or scored.clues.get("name", 0) >= STRONG
     return scored if vouched else evolve(scored, clues=scored.clues | dict(list(against.items())[:1]))
+
+
+def _spells(control: Control, remembered: Clues) -> bool:
+    return bool(remembered.label) and f" {fold(remembered.label)} " in f" {fold(control.label)} "
 
 
 def _found_elsewhere(neighbour: Clues, fit: float, kin: list[Control]) -> bool:
@@ -296,12 +299,15 @@ def _by_identity(wanted: Wanted, memory: Memory, snapshot: Snapshot) -> Choice |
         return None
     everything = usable(wanted, [(control, None) for control in snapshot.controls])
     if target.href.startswith("/") and not any(map(str.isdigit, target.href)):
-        found = [c for c, _ in everything if c.href and same_address(target.href, c.href)]
+        clue, found = "href", [c for c, _ in everything if c.href and same_address(target.href, c.href)]
     elif target.field and not memory.scope.record and family(target.role) == "entered":
-        found = [c for c, _ in everything if c.field == target.field and label_likeness(target, c) >= SAME_MEANING]
+        alike = (c for c, _ in everything if label_likeness(target, c) >= SAME_MEANING)
+        clue, found = "field", [c for c in alike if c.field == target.field]
+    elif target.id.replace("_", "").replace("-", "").isalpha() and not memory.scope.column and wanted.writes_nothing:
+        clue, found = "id", [c for c, _ in everything if same_identifier(target.id, c.id)]
     else:
         return None
     found = [control for control in found if not control.hidden] or found
-    if not found or (len(found) > 1 and not target.href):
+    if not found or (len(found) > 1 and clue != "href"):
         return None
-    return Choice(control=found[0], repaired=True, doubtful=True, evidence=("href" if target.href else "field",))
+    return Choice(control=found[0], repaired=True, doubtful=True, evidence=(clue,))

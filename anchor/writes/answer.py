@@ -19,6 +19,7 @@ _PLAIN_ERROR = re.compile(r"\s*(error|erro)\b\s*(:|$)", re.IGNORECASE)
 _SUCCESS_KEYS = ("ok", "success", "saved", "sucesso")
 _ERROR_KEYS = ("error", "errors", "userErrors", "erro", "erros", "errorMessage", "error_message", "exception")
 _FAILED_STATES = frozenset({"error", "fail", "failed", "failure", "erro", "falha", "invalid", "denied"})
+_ASKS = re.compile(r"require|requer|needs?_|challenge|pending|pendente|queued", re.IGNORECASE)
 _MOST_WORDS = 300
 
 
@@ -40,16 +41,44 @@ class Answer:
     redirect: str | None = None
     is_json: bool = False
     confirms: tuple[str, ...] = ()
-    """The keys, such as `ok`, that were true."""
+    """The keys, such as `ok`, that were true; `data` if it held a result."""
+    is_pending: bool = False
+    """It only promises to do the work, or asks for more first."""
 
 
 def answer_of(reply: Reply, start: str) -> Answer:
     data = _json(reply)
     confirms = tuple(key for key in _SUCCESS_KEYS if isinstance(data, dict) and data.get(key) is True)
+    if isinstance(data, dict) and isinstance(data.get("data"), dict) and any(data["data"].values()):
+        confirms += ("data",)
     redirect = None
     if reply.location is not None:
         redirect = "/" + "/".join("*" if re.search(r"\d", part) else part for part in endings(reply.location, start)[0])
-    return Answer(status=reply.status, redirect=redirect, is_json=data is not None, confirms=confirms)
+    return Answer(
+        status=reply.status,
+        redirect=redirect,
+        is_json=data is not None,
+        confirms=confirms,
+        is_pending=reply.status == 202 or _asks_for_more(data),
+    )
+
+
+def has_no_result(learned: Answer, reply: Reply) -> bool:
+    """A GraphQL mutation that gave a record, and now gives null."""
+    data = _json(reply)
+    results = data.get("data", {}) if isinstance(data, dict) else {}
+    is_null = results is None or (
+        isinstance(results, dict) and set(map(repr, results.values())) in ({"None"}, {"False"})
+    )
+    return learned.confirms == ("data",) and is_null
+
+
+def _asks_for_more(data: Any) -> bool:
+    pairs = data.items() if isinstance(data, dict) else ()
+    return any(
+        (value is True and _ASKS.search(key)) or (key in ("status", "state") and _ASKS.search(str(value)))
+        for key, value in pairs
+    )
 
 
 def is_silence(reply: Reply) -> bool:
@@ -78,8 +107,8 @@ def departure(learned: Answer, seen: Answer) -> str | None:
         return f"it answered {seen.status} instead of redirecting to {learned.redirect}"
     if seen.redirect is not None and not _same_place(learned.redirect, seen.redirect):
         return f"it redirected to {seen.redirect}" + (f" instead of {learned.redirect}" if learned.redirect else "")
-    if seen.status == 202 != learned.status:
-        return "it answered 202, which only promises to do the work"
+    if seen.is_pending and not learned.is_pending:
+        return f"it answered {seen.status}, and only promises to do the work or asks for more first"
     if learned.confirms and seen.is_json and not seen.confirms:
         return f"its answer no longer says `{learned.confirms[0]}`"
     return None

@@ -72,8 +72,10 @@ def _misfit(slot: Slot, values: list[str], around: Surroundings) -> str | None:
         given = around.params.get(slot.values[0])
         if given is not None and not all(is_form_of(value, given) for value in values):
             return f"does not carry {{{slot.values[0]}}}"
-    elif slot.kind == "constant" and tuple(sorted(values)) != slot.values:
+    elif slot.kind == "constant" and set(values) != set(slot.values):
         return f"names another operation, {', '.join(values)}"
+    elif slot.kind == "shown" and not all(map(around.shows, values)):
+        return f"holds an amount that the page does not show, {', '.join(values)}"
     elif slot.kind == "id":
         return _other_records(slot, values, around)
     return None
@@ -98,12 +100,27 @@ def lost_values(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
         follows_the_data = slot.kind == "id" and slot.varies and name in sent.fields
         if follows_the_data and (problem := _other_records(slot, sent.fields[name], around)):
             return f"its field {name} {problem}"
+        if name in sent.fields and _is_of_another_row(slot, sent.fields[name], around):
+            return f"its field {name} names a record that is not in the chosen row"
+        if (
+            slot.kind == "shown"
+            and around.figures
+            and name in sent.fields
+            and (problem := _misfit(slot, sent.fields[name], around))
+        ):
+            return f"its field {name} {problem}"
     for slot, value in _path_variables(shape, sent, around) or ():
         if slot.kind == "id" and slot.varies and slot.place == "row" and (problem := _misfit(slot, [value], around)):
             return f"its path {problem}"
     if sent.body is not None and _names_data(shape, surely=True) and not _names_data(shape_of(sent, around)):
         return "it names no record, and the learned write does"
     return None
+
+
+def _is_of_another_row(slot: Slot, values: list[str], around: Surroundings) -> bool:
+    if slot.kind == "parameter" and around.params.get(slot.values[0], "").isdigit():
+        return all(map(str.isdigit, values)) and _misfit(slot, values, around) is not None
+    return slot.kind == "id" and slot.place == "row" and not set(values) <= around.row
 
 
 def _names_data(shape: Shape, *, surely: bool = False) -> bool:

@@ -11,9 +11,9 @@ from attrs import evolve, field, frozen
 from anchor.writes.addresses import endings
 from anchor.writes.answer import Answer
 from anchor.writes.request import Sent
-from anchor.writes.values import carries, slug
+from anchor.writes.values import carries, same_value, slug
 
-Kind = Literal["typed", "parameter", "constant", "id", "free", "optional"]
+Kind = Literal["typed", "parameter", "constant", "id", "shown", "free", "optional"]
 Place = Literal["row", "address", "page"]
 
 _TOKEN_NAME = re.compile(
@@ -30,6 +30,8 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
 _ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_AMOUNT_NAME = re.compile(r"amount|total|price|cost|fee|valor|preco", re.IGNORECASE)
+_AMOUNT = re.compile(r"\d+([.,]\d+)?")
 _API_VERSION = re.compile(r"v\d+")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
 _SHORT = 3
@@ -63,6 +65,8 @@ class Surroundings:
     page: frozenset[str] = frozenset()
     shown: frozenset[str] = frozenset()
     """The values in the form's visible fields."""
+    figures: frozenset[str] = frozenset()
+    """The numbers in the page's text. They are read only where the write has an amount to compare."""
     boxes: frozenset[str] = frozenset()
     submitter: str = ""
     label: str = ""
@@ -74,6 +78,9 @@ class Surroundings:
         if len(value) < _SHORT and self.row_only and value not in self.address:
             return None  # Every row has a 1 somewhere.
         return next((place for place in places if value in getattr(self, place)), None)
+
+    def shows(self, amount: str) -> bool:
+        return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))
 
     def has_typed_value(self, sent: Sent) -> bool:
         return bool(self.steps_carried_by(sent))
@@ -208,6 +215,8 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         return _id_slot(values, around)
     if all(value in around.shown for value in values):
         return Slot("free")
+    if _AMOUNT_NAME.search(name) and all(_AMOUNT.fullmatch(value) and around.shows(value) for value in values):
+        return Slot("shown")
     if all(_ID.fullmatch(value) or _is_row_key(value, around) for value in values):
         slot = _id_slot(values, around)
         # A count or an amount is in the page by chance; only the row's own id says which record is meant.

@@ -7,6 +7,7 @@ const calls = {
   beginEffects, scrollToEnds, watchHands, stopWatchingHands,
   aimEffects: onNode((element) => void (since.element = element)),
   originOf: onNode(() => self.origin),
+  openDialog: () => tidy(findAll(DIALOGS).filter(isShown).pop()?.innerText).slice(0, 200),
   textDigest: () => digestOf(document.body.innerText),
   leave: onNode((element) => void (holds(seenAs(element), focusedElement()) && focusedElement().blur())),
   passwords: () => findAll("input[type=password]").map((field) => field.value),

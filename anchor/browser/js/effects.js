@@ -1,7 +1,7 @@
 // What the page has done since the last action, and whether it has come to rest.
 
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner],[class*=skeleton],.loading,.loader,.is-loading";
-const NOTICES = "[role=alert],[role=status],[aria-live],output,[class*=error],[class*=erro],[class*=invalid],[class*=alert],[class*=toast],[class*=flash],[class*=success],[id*=error]";
+const NOTICES = "[role=alert],[role=status],[aria-live],output,[class*=error],[class*=erro],[class*=invalid],[class*=alert],[class*=toast],[class*=flash],[class*=success],[class*=notice],[class*=warning],[id*=error]";
 const CLOCK = /^\D{0,24}\d{1,2}:\d\d(:\d\d)?\D{0,12}$/;
 // A node whose text or style has changed this often with no action between is a ticker or an animation.
 const RESTLESS_AFTER = 4;
@@ -66,7 +66,8 @@ function toneOf(element) {
   if (/badge|pill|chip|\btag\b|\bbtn\b/.test(words)) return "none";
   if (/(^|[\s_-])(erro|invalid)/.test(words) && !/(no|without)[_-]erro|:/.test(words)) return "error";
   if (/(alert|toast|flash|message|notice)\S*.*(danger|fail)/.test(words)) return "error";
-  return /success/.test(words) ? "success" : "plain";
+  if (/success/.test(words)) return "success";
+  return /notice|warning/.test(words) ? "warning" : "plain";
 }
 
 function notices() {
@@ -103,17 +104,37 @@ function pulse() {
   return { quiet_ms: fading ? 0 : performance.now() - lastChange, busy: waiting || loading, loading };
 }
 
+// How a stored value has changed, without its data: an item added ("+"), one removed ("-"), or a property changed.
+function editsBetween(before, after, key = "") {
+  if (!before || !after || typeof before !== "object" || typeof after !== "object") return before === after ? [] : [`~${key}`];
+  const [had, has] = [Object.keys(before), Object.keys(after)];
+  if (Array.isArray(after) && had.length !== has.length) return [has.length > had.length ? "+" : "-"];
+  const edits = [...new Set([...had, ...has])].flatMap((name) =>
+    !(name in after) ? ["-"] : !(name in before) ? ["+"] : editsBetween(before[name], after[name], /^[a-z_]+$/i.test(name) ? name : ""));
+  return [...new Set(edits)];
+}
+
+function storageEdits(before, after) {
+  try {
+    return before === undefined ? ["+"] : after === undefined ? ["-"] : editsBetween(JSON.parse(before), JSON.parse(after));
+  } catch {
+    return ["~"];
+  }
+}
+
 function effects() {
   const state = pulse();
   const stored = storedItems();
   const changes = [...since.changes].filter(([target, change]) => !restless.has(target) || change.count >= RESTLESS_AFTER).map(([, change]) => change);
   const began = "element" in since;
+  const storage = began ? Object.keys({ ...stored, ...since.storage }).filter((key) => stored[key] !== since.storage[key]) : [];
   return {
     ...state,
     fresh: !began,
     content: began && (changes.some((change) => change.content) || since.values !== enteredValues()),
     style: began && (changes.length > 0 || since.scroll !== scrollY),
-    storage: began ? Object.keys({ ...stored, ...since.storage }).filter((key) => stored[key] !== since.storage[key]) : [],
+    storage,
+    edits: storage.flatMap((key) => storageEdits(since.storage[key], stored[key])),
     invalid: since.invalid,
     notices: notices(),
     asks_password: findAll("input[type=password]").some(isShown),
@@ -125,7 +146,7 @@ const tokensIn = (text) => [...new Set([...(text.match(/[\p{L}\p{N}]+(?:[-_.@][\
 const LONGEST_MARKUP = 50_000;
 
 // Where a record's id can be seen before it travels in a write, and what the form shows.
-function surroundings(element) {
+function surroundings(element, withFigures) {
   const row = ancestor(element, ROWS) || recordOf(element);
   const form = formOf(element);
   const box = form || ancestor(element, DIALOGS) || document.body;
@@ -139,6 +160,7 @@ function surroundings(element) {
     address: tokensIn(`${location.pathname} ${location.search} ${location.hash}`),
     page: tokensIn((row && !form ? row : box).outerHTML.slice(0, LONGEST_MARKUP)),
     shown: fields.filter((field) => field.type !== "checkbox" && field.type !== "radio").map((field) => field.value),
+    figures: withFigures ? [...new Set(document.body.innerText.match(/\d+(?:[.,]\d+)*/g))].slice(0, 5000) : [],
     boxes: fields.filter((field) => field.type === "checkbox").map((field) => field.name),
     passwords: findAll("input[type=password]").map((field) => field.value),
     submitter: roleOf(element) === "button" ? attr(element, "name") : "",

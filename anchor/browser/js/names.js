@@ -53,7 +53,7 @@ const textOf = (element, skip) =>
 const labelsByTarget = remembered((root) => {
   const labels = new Map();
   for (const label of root.querySelectorAll("label[for]")) {
-    if (!labels.has(label.htmlFor)) labels.set(label.htmlFor, label);
+    if (label.htmlFor && !labels.has(label.htmlFor)) labels.set(label.htmlFor, label);
   }
   return labels;
 });
@@ -139,7 +139,7 @@ const ownHeading = remembered((container) => {
   let child = container.firstElementChild;
   for (let seen = 0; child && seen < 3; child = child.nextElementSibling, seen++) {
     if (child.matches(HEADINGS)) return textOf(child);
-    if (child.firstElementChild?.matches(HEADINGS) && !child.querySelector(FIELDS)) return textOf(child.firstElementChild);
+    if (child.firstElementChild?.matches(HEADINGS) && !child.querySelector(FIELDS) && !isRecord(child)) return textOf(child.firstElementChild);
   }
   return "";
 });

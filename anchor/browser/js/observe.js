@@ -89,6 +89,13 @@ function optionsOf(element, role) {
 // A field alone in a table cell goes by its column.
 const headedCell = (element) => !!columnOf(element) && fieldsOf(element.closest(CELLS)).length === 1;
 
+function labelBeside(element, role) {
+  if (takesValue(role) && headedCell(element)) return columnOf(element);
+  const standIn = standInFor(element);
+  const near = nearbyText(standIn && precedes(standIn, element) ? standIn : element, role);
+  return near || (takesValue(role) && !attr(element, "placeholder") ? ownHeading(parentOf(element)) : "");
+}
+
 function describe(element, role, inFront) {
   const standIn = standInFor(element);
   const seen = standIn || element;
@@ -99,9 +106,10 @@ function describe(element, role, inFront) {
   const peers = role === "group" ? [] : isField ? (form ? fieldsOf(form) : []) : record ? buttonsOf(record) : [];
   const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
   const href = attr(element, "href");
+  const isLoneButton = !record && role !== "link" && !isSubmit(element);
   const control = {
     node: idOf(element), role, name, hidden,
-    near: !hasLetters(name) && takesValue(role) && headedCell(element) ? columnOf(element) : !hasLetters(name) && (isField || (!record && role !== "link" && !isSubmit(element))) ? nearbyText(standIn && precedes(standIn, element) ? standIn : element, role) : "",
+    near: hasLetters(name) || !(isField || isLoneButton) ? "" : labelBeside(element, role),
     hint: tidy(attr(seen, "placeholder") || attr(seen, "data-placeholder") || attr(seen, "aria-placeholder") || attr(element, "title")),
     // An accessible name can differ from the words on the button.
     text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : "",
@@ -176,8 +184,20 @@ function isStillInItsRecord(element) {
 
 const readsAsObserved = (element) => [null, undefined, element.textContent].includes(asObserved.get(element)?.text);
 
+// A table may be a form, with a label in each row's first cell. It may also be data, so only wanted labels are read.
+function fieldsNamedByRow(labels) {
+  const named = new Map();
+  for (const label of labels) {
+    for (const [mark, match] of marksOf(label)) {
+      const row = match === Match.WHOLE && mark.closest("tr");
+      if (row && row.cells[0].contains(mark)) for (const field of fieldsOf(row)) named.set(field, label);
+    }
+  }
+  return named;
+}
+
 // `only` narrows the list to one role and name: on a large page that is most of the cost of a step.
-function observe({ within, texts, labels = [], only, selector, limit }) {
+function observe({ within, texts, labels = [], chooses, only, selector, limit }) {
   const scopes = scopesOf(within);
   const roles = everyControl((role) => !only || only.role === role);
   if (roles.size > limit) return { too_many: roles.size };
@@ -189,6 +209,7 @@ function observe({ within, texts, labels = [], only, selector, limit }) {
       if (match === Match.WHOLE && !taken && !roles.has(element) && !element.closest("label")?.control) roles.set(element, "text");
     }
   }
+  const rowLabels = fieldsNamedByRow(labels);
   const inFront = frontLayerTest();
   const controls = [];
   for (const [element, role] of roles) {
@@ -198,10 +219,12 @@ function observe({ within, texts, labels = [], only, selector, limit }) {
     const control = describe(element, role, inFront);
     if (inside.length) control.scopes = inside;
     asObserved.set(element, { marks: inside.map((index) => scopes[index]), text: takesValue(role) ? null : element.textContent });
+    if (!control.name && rowLabels.has(element)) control.text = rowLabels.get(element);
     if (picked.has(element)) control.picked = true;
+    if (role === "text" && (styleOf(element).cursor === "pointer" || ancestor(element, "a,button"))) control.pressable = true;
     controls.push(control);
   }
-  for (const [element, label] of unmarkedDropDowns(labels, controls)) {
+  for (const [element, label] of chooses ? unmarkedDropDowns(labels, controls) : []) {
     const inside = scopes.flatMap((scope, index) => (inScope(scope, element) ? [index] : []));
     controls.push({ ...describe(element, "combobox", inFront), name: label, near: "", scopes: inside });
   }

@@ -97,7 +97,8 @@ const listChoices = (element) =>
   [...new Set(offeredBy(element))].filter((entry) => isShown(seenAs(entry))).map((entry) => {
     const first = hasOwnText(entry) ? entry : shownTexts(entry)[0];
     const lead = first && wholeOf(first) === first && !first.querySelector("mark,b,strong,em,u") ? ownText(first) : "";
-    return { control: listed([entry])[0], lead };
+    const control = listed([entry])[0];
+    return { control: { ...control, value: control.value || attr(entry, "data-value") || attr(entry, "value") }, lead };
   });
 
 const markedIn = (entries) => entries.filter((entry) => entry.matches("[aria-selected=true],[aria-checked=true]"));
@@ -115,6 +116,8 @@ function readChoice(element) {
     ...state,
     labels: state.labels ?? (open.length ? markedIn(open).map(nameOf) : undefined),
     multiple: !!element.multiple || !!element.querySelector("[type=checkbox],[role=checkbox]") || entriesOf(element).some(takesSeveral) || open.length > 0,
+    hidden_values: [...(formOf(element) || frame).querySelectorAll("input[type=hidden]")].slice(0, 200).map((field) => [field.name, field.value]),
+    own_field: [element.previousElementSibling, element.nextElementSibling].find((other) => other?.matches("input[type=hidden]"))?.name ?? null,
     chips: [...chipsOf(element).values()],
     texts: texts.map(ownText).filter(Boolean),
     expanded: [element, seenAs(element)].some((part) => attr(part, "aria-expanded") === "true"),

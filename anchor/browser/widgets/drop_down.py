@@ -37,7 +37,15 @@ def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[s
     state = widget.state()
     options = {label: value for label, (_, value) in chosen.items() if value}
     followed = any(not same_label(label, name) and label != value for label, (name, value) in chosen.items())
-    return Entry(control, state["value"], (*state.get("sent", ()), *wanted), options, followed)
+    # What travels for an option is often a key, which the widget puts in a hidden field.
+    keys = [
+        pair[1]
+        for pair in state["hidden_values"]
+        if pair not in before["hidden_values"] or pair[0] == state["own_field"]
+    ]
+    return Entry(
+        control, state["value"], (*state.get("sent", ()), *wanted, *options.values(), *keys), options, followed
+    )
 
 
 def take_suggestion(tab: Tab, control: Control, typed: str) -> Entry | None:

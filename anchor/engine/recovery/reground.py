@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from anchor.browser.failures import Stop
+from anchor.engine.recovery import unlock
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
@@ -21,6 +22,8 @@ _STEPS_BACK = 6
 
 
 def find(run: Run, current: StepRun, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
+    if successor := unlock.successor(run, wanted, snapshot):
+        return successor
     if wanted.memory is None and (seen_earlier := _with_earlier_sighting(run, current, wanted)):
         found = repair(seen_earlier, snapshot)
         if isinstance(found, Choice):

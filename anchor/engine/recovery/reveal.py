@@ -84,6 +84,8 @@ class _Search:
 
     def _press(self, control: Control) -> bool:
         self.tried.add(control.key)
+        if control.covered and self._is_at_work_in_front():
+            return False
         for _ in range(3):
             try:
                 with self.run.guard.no_writes():
@@ -101,6 +103,13 @@ class _Search:
                 self.current.opener = clues_of(control)
                 return True
         return False
+
+    def _is_at_work_in_front(self) -> bool:
+        """A modal that holds a candidate or an entered value is not an overlay to be got rid of."""
+        in_use = {field.key for field in self.wanted.entered}
+        if isinstance(self.found, Choice):
+            in_use.add(self.found.control.key)
+        return any(each.key in in_use and not (each.covered or each.hidden) for each in self._controls)
 
     def _hover(self, node: tuple[int, int]) -> bool:
         if node in self.hovered:

@@ -48,6 +48,8 @@ class Tab:
         self.accepts_dialogs = False
         self.interrupted: Callable[[], bool] = lambda: False
         self.acted_at = 0.0
+        self.changed_at = 0.0
+        """When the page last did anything, as of the latest `rest`."""
         self._crashed = False
         self._attention = ExitStack()
         self._probes: dict[Frame, Probe] = {}
@@ -234,6 +236,7 @@ class Tab:
         pulses = [pulse for _, pulse in self.ask_frames("pulse")]
         since_event = time.monotonic() - max(self.acted_at, self.traffic.last_activity)
         quiet = min(since_event, *(pulse["quiet_ms"] / 1000 for pulse in pulses))
+        self.changed_at = time.monotonic() - quiet
         return any(pulse["busy"] for pulse in pulses) or self.traffic.busy, quiet >= QUIET_SECONDS
 
     def settle(self, *, briefly: bool = False) -> bool:

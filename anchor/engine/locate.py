@@ -11,6 +11,7 @@ from anchor.engine.looking import glance, look
 from anchor.engine.recovery import advice, reground, reveal, unlock
 from anchor.engine.state import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Snapshot
+from anchor.grounding.description import is_usual_for
 from anchor.grounding.outcome import Choice, Miss, Wanted
 
 _LOOK_AGAIN_SECONDS = 0.05
@@ -77,14 +78,19 @@ def _wait_for(run: Run, current: StepRun, wanted: Wanted) -> Choice | Miss:
     tab = run.tab
     patience = LONG_PATIENCE_SECONDS if current.learned and current.learned.late else PATIENCE_SECONDS
     began = idle_since = time.monotonic()
+    last_look = 0.0
     while True:
-        found = _look(run, current, wanted)
-        now = time.monotonic()
-        if tab.rest()[0]:
-            idle_since = now
-        if _is_usable(found) or now - idle_since > patience or now - began > max(tab.timeout, patience):
-            return found
         tab.pause(_LOOK_AGAIN_SECONDS)
+        looked_at = time.monotonic()
+        busy, _ = tab.rest()
+        if busy:
+            idle_since = looked_at
+        is_over = looked_at - idle_since > patience or looked_at - began > max(tab.timeout, patience)
+        # A look at a large page is slow, and an unchanged one has nothing new to show.
+        if is_over or busy or tab.changed_at > last_look:
+            last_look, found = looked_at, _look(run, current, wanted)
+            if is_over or _is_usable(found):
+                return found
 
 
 def _in_another_tab(run: Run, current: StepRun, wanted: Wanted) -> Choice | None:
@@ -143,9 +149,9 @@ def _stop(run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, note
         message = f"{len(found.tied)} controls fit {wanted}: {listed}. Add `within` or a more exact target"
         return Stop("ambiguous_target", message, candidates=found.candidates)
     shown = [control for control in (current.snapshot.controls if current.snapshot else ()) if not control.hidden]
-    seen = list(dict.fromkeys([*(candidate.control for candidate in found.candidates), *map(str, shown)]))[
-        :_NEARBY_SHOWN
-    ]
+    # A page's first controls are mostly the links of its menus.
+    shown.sort(key=lambda control: (not is_usual_for(wanted.action, control), bool(control.href)))
+    seen = list(dict.fromkeys([*(candidate.control for candidate in found.candidates), *map(str, shown)]))
     notes = [note or found.note]
     if run.tab.ask("effects")["asks_password"] and not any(each.step.action == "fill" for each in run.steps[-2:]):
         notes.append("the page asks for a password, so the login may have expired")
@@ -154,8 +160,9 @@ def _stop(run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, note
     if not run.options.heal:
         notes.append("healing is off")
     because = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
-    instead = ", ".join(seen) or "no controls"
-    message = f"nothing fits {wanted}{because}; the page has {instead}. If the page has changed, edit this step"
+    instead = ", ".join(seen[:_NEARBY_SHOWN]) or "no controls"
+    remedy = "If the page has changed, edit this step" if current.learned else "Name the target as the page does"
+    message = f"nothing fits {wanted}{because}; the page has {instead}. {remedy}"
     return Stop("target_not_found", message, candidates=found.candidates)
 
 

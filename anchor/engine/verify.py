@@ -37,10 +37,8 @@ def verify(run: Run, current: StepRun, watch: Watch, *, commits: bool, needs_eff
     if withheld := [each for each in own if not each.left and not each.judged]:
         for each in withheld:
             each.judged = True
-        stop = Stop(
-            "write_blocked",
-            f"{withheld[0]} was withheld: {withheld[0].objection}. If the application changed, approve it",
-        )
+        remedy = "If the application changed, approve it (--approve, or approve= in Python)"
+        stop = Stop("write_blocked", f"{withheld[0]} was withheld: {withheld[0].objection}. {remedy}")
         raise stop if sent or seen.effect.storage else WrongControl(stop)
     known = current.learned.effect.warnings if current.learned and current.learned.effect else ()
     # Pages check their fields for reasons of their own; it matters only when it has stopped a submit.
@@ -102,9 +100,10 @@ def _await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bo
         own = [each for each in run.guard.of_step(current.number) if not each.incidental and not each.judged]
         complete = not run.guard.missing() and (learned is None or seen.has_all_of(learned))
         happened = bool(own) or not needs_effect or _had_effect(run, current, seen)
+        is_as_learned = not run.guard.in_doubt or (bool(own) and all(each.matched and each.left for each in own))
         if busy:
             idle_since = now
-        elif complete and happened and learned is not None and not run.guard.in_doubt and current.step.outcome is None:
+        elif complete and happened and learned is not None and is_as_learned and current.step.outcome is None:
             # A navigation may have begun and ended between the two looks.
             return seen if not own or seen.effect.navigates else watch.look()
         elif quiet or now - idle_since > PATIENCE_SECONDS:

@@ -16,14 +16,14 @@ _PARTIAL_AT_BEST = 0.8
 """A label with words to spare always ranks below a full synonym."""
 _SPELLING = 0.84
 """One letter in seven may differ: "colour" and "color", but not "activate" and "deactivate"."""
-_COUNTER = re.compile(r"\s*\(\d+\)\s*$")
+_COUNTER = re.compile(r"\s*\(\s*(\d+|required|optional|obrigatório|opcional)\s*\)[\s:*]*$", re.IGNORECASE)
 _SIGNS = re.compile(r"(?<=\w)[+#]+(?!\w)")
 
 Unit = frozenset[str]
 
 
 def same_label(one: str, other: str) -> bool:
-    """Equal but for case, accents, punctuation and a trailing counter such as "(3)"."""
+    """Equal but for case, accents, punctuation and a trailing note such as "(3)" or "(required)"."""
     if not one or not other or _SIGNS.findall(one) != _SIGNS.findall(other):
         return False
     if fold(one) == fold(other):

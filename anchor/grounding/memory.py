@@ -181,6 +181,7 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
     position = kin.index(target)
     ranked = sorted(enumerate(kin), key=lambda pair: (pair[1].label != target.label, abs(pair[0] - position)))
     neighbours: dict[Clues, None] = {}
+    kinds: set[object] = set()
     for _, control in ranked:
         if control is target or control.role == "text" or _does_the_same(control, target, scope):
             continue
@@ -188,7 +189,9 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
         if not control.series or (family(control.role) == "entered" and not scope):
             neighbours[clues_of(control)] = None
         elif len(repeats := repeats_of(control)) > 1 or (in_own_record and control.role == "button"):
-            neighbours[_without_record_text(control, repeats)] = None
+            if (kind := (repeats[0].key, control.role, control.classes)) not in kinds:
+                neighbours[_without_record_text(control, repeats)] = None
+            kinds.add(kind)
         if len(neighbours) == MOST_NEIGHBOURS:
             break
     namesakes = namesakes_of(target, rivals)

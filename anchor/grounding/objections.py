@@ -51,12 +51,10 @@ def objection(
         ):
             return f'it shares words with "{name}", but is about something else'
     else:
-        reworded_option = (
-            family(control.role) == "ticked"
-            and is_vouched_for(wanted, name, control)
-            and _same_identity(wanted, control)
-        )
-        if name and not reworded_option and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
+        is_ticked = family(control.role) == "ticked"
+        reworded_option = is_ticked and is_vouched_for(wanted, name, control) and _same_identity(wanted, control)
+        is_only_reworded = reworded_option or leads_to_the_same_page(wanted, control)
+        if name and not is_only_reworded and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
             return conflict
         is_lookalike = changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)
         if is_lookalike and not is_vouched_for(wanted, name, control):
@@ -74,10 +72,18 @@ def objection(
         field.key == control.key and not same_label(field.label, name) for field in wanted.entered
     ):
         return "an earlier step used it"
-    for other in wanted.other_targets:
+    # "Delete selected" may become a second "Delete", before the one in the dialog that it opens.
+    is_shortened = wanted.only_opens and wanted.writes_nothing and covers(name, control.label)
+    for other in () if is_shortened else wanted.other_targets:
         if not synonym and any(same_label(reading.name, control.label) for reading in readings(other)):
             return f'another step calls it "{other}"'
     return ""
+
+
+def leads_to_the_same_page(wanted: Wanted, control: Control) -> bool:
+    old = wanted.memory.target.href if wanted.memory else ""
+    is_a_page = old.startswith("/") and any(map(str.isalpha, old.rpartition("/")[2]))
+    return wanted.only_navigates and is_a_page and same_address(old, control.href)
 
 
 def is_vouched_for(wanted: Wanted, name: str, control: Control) -> bool:

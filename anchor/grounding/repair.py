@@ -212,9 +212,10 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
             for other in plausible
             if other.control.label != each.control.label and other.lead > each.lead - 2 * MARGIN and not other.narrows
         ]
+        is_sure = each.lead >= STRONG or (not others and _has_its_place(wanted, each, rivals))
         return Choice(
             control=each.control, scope=each.scope, rivals=rivals, repaired=True, doubtful=True,
-            weak=each.lead < STRONG, sole=not others, evidence=clues,
+            weak=not is_sure, sole=not others, evidence=clues,
         )  # fmt: skip
 
     leaders = [each for each in plausible if each.lead > plausible[0].lead - MARGIN]
@@ -237,6 +238,20 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     reasons = [Candidate(str(each.control), each.objection or "too little speaks for it") for each in scored[:_SHOWN]]
     shortlist = tuple(choice(each) for each in standing[:_SHOWN] if not each.control.hidden)
     return Miss(tied=tuple(map(choice, leaders)), candidates=tuple(reasons), shortlist=shortlist)
+
+
+def _has_its_place(wanted: Wanted, scored: _Scored, rivals: tuple[Control, ...]) -> bool:
+    """It has the target's identifier, or is now the one way to submit the target's form: no better one is to come."""
+    control = scored.control
+    if wanted.memory is None or min(scored.clues.values()) < 0:
+        return False
+    submits = [
+        each for each in rivals if each.submit and (each.frame, each.form_node) == (control.frame, control.form_node)
+    ]
+    is_the_submit = (
+        "submit" in scored.clues and scored.clues.keys() & {"form", "submits the form"} and len(submits) == 1
+    )
+    return bool(scored.clues.keys() & _IDENTIFIERS or is_the_submit)
 
 
 def _unread_rival(wanted: Wanted, readings: tuple[Reading, ...], choice: Choice) -> Control | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from attrs import evolve
@@ -10,6 +11,10 @@ from anchor.writes.addresses import endings, segments
 from anchor.writes.request import Sent
 from anchor.writes.shape import Shape, Slot, Surroundings, is_form_of, shape_of, varies_by_itself
 from anchor.writes.values import carries
+
+_WAY_BACK = re.compile(
+    r"\?(_(?!method|action)\w+|q|search|query|page|p|sort\w*|order_?by|filters?|tab|lang|from|origin)", re.IGNORECASE
+)
 
 
 def difference(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
@@ -40,13 +45,14 @@ def _path_variables(shape: Shape, sent: Sent, around: Surroundings) -> list[tupl
 
 
 def _field_differences(slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> Iterator[str]:
+    fields = around.fields_of(sent)
     for name, slot in slots.items():
-        if name not in sent.fields:
+        if name not in fields:
             if not _may_be_left_out(name, slot, around):
                 yield f"it lacks the field {name}"
-        elif problem := _misfit(slot, sent.fields[name], around):
+        elif problem := _misfit(slot, fields[name], around):
             yield f"its field {name} {problem}"
-    for name, values in around.fields_of(sent).items():
+    for name, values in fields.items():
         if name not in slots and not _may_be_added(name, values, around):
             yield f"it has a new field, {name}"
 
@@ -60,7 +66,16 @@ def _may_be_left_out(name: str, slot: Slot, around: Surroundings) -> bool:
 def _may_be_added(name: str, values: list[str], around: Surroundings) -> bool:
     ticked_by_a_step = name in around.boxes and any(entry.field == name for entry in around.entered)
     is_unticked = values == ["false"]
-    return ticked_by_a_step or is_unticked or varies_by_itself(name, values, around)
+    return (
+        ticked_by_a_step or is_unticked or _is_way_back(name, values, around) or varies_by_itself(name, values, around)
+    )
+
+
+def _is_way_back(name: str, values: list[str], around: Surroundings) -> bool:
+    """A form that is sent to its page's own address takes that query along: the list's search, a pop-up's mark."""
+    words = set(re.findall(r"[^\W_]+", " ".join([name, *values])))
+    seen = {word for token in around.address for word in re.findall(r"[^\W_]+", token)}
+    return bool(_WAY_BACK.fullmatch(name)) and words <= seen
 
 
 def _misfit(slot: Slot, values: list[str], around: Surroundings) -> str | None:

@@ -22,7 +22,7 @@ _TOKEN_NAME = re.compile(
 )
 _RETURN_ADDRESS = re.compile(r"(?i)\??_?(next|(return|redirect|back|callback)[_-]?(to|ur[li]|path)?)")
 _CLOCK_NAME = re.compile(
-    r"(?i:(^|[_.?\[-])(ts|_|t|v|rand|version|etag|rev|time|timestamp|timezone|elapsed|duration|modified)(_?ms)?\]?$)"
+    r"(?i:(^|[_.?\[-])(ts|_|t|v|rand|version|etag|rev|revision([_-]id)?|time|timestamp|timezone|elapsed|duration|modified)(_?ms)?\]?$)"
     r"|(_at|_ms|[a-z](At|Ms|Time|Timestamp|Modified|Version))$"
 )
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=-]{20,}")
@@ -32,6 +32,7 @@ _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _AMOUNT_NAME = re.compile(r"amount|total|price|cost|fee|valor|preco", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
+_ROW_NUMBER = re.compile(r"(?<=\w[-\[.])(\d+|__\w+__)(?=(-|\]?\.|\]\[)[A-Za-z])")
 _API_VERSION = re.compile(r"v\d+")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
 _SHORT = 3
@@ -94,7 +95,24 @@ class Surroundings:
         firsts = {name: values[0].replace("\r\n", "\n") for name, values in sent.fields.items()}
         documents = [name for name, value in firsts.items() if value in self.shown and value.lstrip()[:1] in ("{", "[")]
         insides = tuple(name + mark for name in documents for mark in (".", "[]"))
-        return {name: values for name, values in sent.fields.items() if not name.startswith(insides)}
+        fields = {name: values for name, values in sent.fields.items() if not name.startswith(insides)}
+        return self._without_other_rows(fields) if self.entered else fields
+
+    def _without_other_rows(self, fields: dict[str, list[str]]) -> dict[str, list[str]]:
+        """A form of rows numbers its fields, as in `line-2-price`. Only what the run has entered or chosen counts."""
+        kept: dict[str, list[str]] = {}
+        for name, values in fields.items():
+            if not _ROW_NUMBER.search(name):
+                kept[name] = values
+            elif self._is_the_runs_own(name, values):
+                kept.setdefault(_ROW_NUMBER.sub("#", name) if self.varies else name, []).extend(values)
+        return kept
+
+    def _is_the_runs_own(self, name: str, values: list[str]) -> bool:
+        if any(_ROW_NUMBER.search(entry.field) for entry in self.entered):
+            return any(entry.field == name for entry in self.entered)
+        telling = [value for value in values if len(value) >= _SHORT]
+        return bool(self.row_only.intersection(values)) or any(_carries_any(telling, each) for each in self.entered)
 
     def entered_by(self, step: str) -> list[str]:
         return [value for entry in self.entered if entry.step == step for value in entry.values]
@@ -228,9 +246,13 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
 
 def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent) -> Entered | None:
     """The latest entry that the field carries; one made in a control of that very name comes first."""
+
+    def is_another(entry: Entered) -> bool:
+        return name not in (entry.field, _ROW_NUMBER.sub("#", entry.field))
+
     latest_first = around.entered[::-1]
-    for entry in sorted(latest_first, key=lambda entry: entry.field != name):
-        belongs_elsewhere = entry.field != name and (_ID_NAME.search(name) or entry.field in sent.fields)
+    for entry in sorted(latest_first, key=is_another):
+        belongs_elsewhere = is_another(entry) and (_ID_NAME.search(name) or entry.field in sent.fields)
         by_chance = len(values[0]) < _SHORT and belongs_elsewhere
         if values[0] and not by_chance and _carries_any(values, entry):
             return entry

@@ -15,6 +15,7 @@ const TAG_ROLES = { a: "link", button: "button", summary: "button", select: "com
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 const UNSPOKEN = "script,style,noscript,template,select,textarea,datalist";
 const ICON_FONT = /material-(icons|symbols)/;
+const TOOLTIPS = ["title", "data-original-title", "data-bs-original-title", "data-bs-title", "data-tooltip", "data-tip", "data-tippy-content"];
 const LONGEST_NAME = 160;
 
 function roleOf(element) {
@@ -78,10 +79,18 @@ const nameOf = remembered((element) => {
   if (!name && element.localName === "input" && role === "button") name = element.value || element.alt || element.type;
   if (!name && !takesValue(role)) name = textOf(element);
   if (!hasLetters(name) && !takesValue(role)) {
-    name = attr(element, "title") || attr(element, "data-original-title") || element.querySelector("[title]")?.title || name;
+    name = TOOLTIPS.map((tooltip) => attr(element, tooltip)).find(Boolean) || element.querySelector("[title]")?.title || name;
   }
   return tidy(name).slice(0, LONGEST_NAME);
 });
+
+// A label may end with a sentence of help, in an element of its own.
+function withoutHelp(field, name) {
+  const label = name.length > 30 && (referenced(field, "aria-labelledby")[0] || labelOf(field));
+  const help = label && [...label.children].map((child) => textOf(child)).filter(Boolean).pop();
+  const start = help && /^\p{Lu}.* .* .*[.!]$/u.test(help) ? name.indexOf(help.slice(0, 20)) : -1;
+  return start > 0 ? name.slice(0, start).trim() : "";
+}
 
 const otherFieldsIn = (container, element) =>
   [...container.querySelectorAll(FIELDS)].some((field) => !holds(element, field) && isShown(field));

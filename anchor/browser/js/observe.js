@@ -96,6 +96,13 @@ function labelBeside(element, role) {
   return near || (takesValue(role) && !attr(element, "placeholder") ? ownHeading(parentOf(element)) : "");
 }
 
+// What else a person may call a field: its label less the help, the words just before it, or a box's column.
+function secondName(field, role, name) {
+  if (role === "checkbox") return withoutHelp(field, name) || (headedCell(field) ? columnOf(field) : "");
+  const before = name && role !== "radio" && field.previousSibling?.nodeType === Node.TEXT_NODE ? tidy(field.previousSibling.data) : "";
+  return withoutHelp(field, name) || (before.endsWith(":") && before !== name ? before.slice(0, 80) : "");
+}
+
 function describe(element, role, inFront) {
   const standIn = standInFor(element);
   const seen = standIn || element;
@@ -112,7 +119,7 @@ function describe(element, role, inFront) {
     near: hasLetters(name) || !(isField || isLoneButton) ? "" : labelBeside(element, role),
     hint: tidy(attr(seen, "placeholder") || attr(seen, "data-placeholder") || attr(seen, "aria-placeholder") || attr(element, "title")),
     // An accessible name can differ from the words on the button.
-    text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : "",
+    text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : isField ? secondName(element, role, name) : "",
     field: attr(element, "name") || attr(element.getRootNode().host || element, "name"),
     id: attr(element, "id"),
     test_id: TEST_IDS.map((name) => attr(element, name)).find(Boolean),

@@ -7,7 +7,9 @@ function readValue(element) {
   const state = { checked: checkedState(element), tag: element.localName, type: attr(element, "type").toLowerCase() };
   if (element.localName === "select") {
     const chosen = [...element.selectedOptions];
-    return { ...state, value: chosen.map((option) => tidy(option.label)).join(", "), labels: chosen.map((option) => tidy(option.label)), sent: chosen.map((option) => option.value) };
+    // A widget that fetches its options may add one with no label, and show the label itself.
+    const labels = chosen.map((option) => tidy(option.label) || (option.value && seen !== element ? shownText(seen).replace(/^×|×$/g, "").trim() : ""));
+    return { ...state, value: labels.join(", "), labels, sent: chosen.map((option) => option.value) };
   }
   if (element.type === "file") return { ...state, value: [...element.files].map((file) => file.name).join(", ") };
   const several = roleOf(seen) === "combobox" ? entriesOf(element).filter(takesSeveral) : [];

@@ -160,7 +160,8 @@ class _DropDown:
                     else:
                         pointer.click(self.tab, found[0].key)
                     return True
-            return False
+            # A list that chooses as the button goes down has moved on by the time that it comes up.
+            return on and self.offered(label, learned) is None and self._shows(label)
 
         if not self.tab.until(try_once, _SUGGESTION_SECONDS):
             option = self.find(label, learned)[0]

@@ -11,7 +11,7 @@ from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
 from anchor.grounding.likeness import SAME_MEANING, consequences, likeness
 from anchor.grounding.memory import remember
-from anchor.grounding.objections import same_consequence
+from anchor.grounding.objections import leads_to_the_same_page, same_consequence
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.repair import repair
 
@@ -52,14 +52,10 @@ def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
     at_stake = consequences(label) | (frozenset() if wanted.only_opens else consequences(name))
     if has_write or current.step.expect or not at_stake - (_MILD if wanted.can_be_caught else frozenset()):
         return
-    if likeness(name, label) >= SAME_MEANING or (
-        choice.sole
-        and (
-            not label
-            or same_consequence(name, label)
-            or (wanted.only_opens and not at_stake - _MILD - consequences(name))
-        )
-    ):
+    adds_no_harm = wanted.only_opens and not at_stake - _MILD - consequences(name)
+    is_of_the_same_kind = not label or same_consequence(name, label) or adds_no_harm
+    is_the_same = likeness(name, label) >= SAME_MEANING or leads_to_the_same_page(wanted, choice.control)
+    if is_the_same or (choice.sole and is_of_the_same_kind):
         return
     doubt = f"{wanted} is gone, and {choice.control} may not do the same"
     if not (

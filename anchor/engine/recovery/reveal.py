@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -13,7 +14,7 @@ from anchor.grounding.control import Control
 from anchor.grounding.description import family
 from anchor.grounding.likeness import same_label
 from anchor.grounding.memory import clues_of
-from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page, says_more
+from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page, only_shows, says_more
 from anchor.grounding.outcome import Choice, Miss, Wanted
 
 MOST_OPENERS = 8
@@ -94,7 +95,7 @@ class _Search:
             except Unreachable as unreachable:
                 if unreachable.overlay is None:
                     self.tab.settle()
-                elif self.done and control.covered:
+                elif self.done and (control.covered or not self.current.can_recover("dismiss")):
                     return False  # The search itself opened this, and what it looks for may be inside.
                 else:
                     dismiss.clear(self.run, self.current, control, unreachable.overlay)
@@ -143,7 +144,7 @@ class _Search:
             target = self.found.control
             around = self.tab.on(target.key, "openersOf")
             tied, beside = (self.tab.controls(target.frame, around[key]) for key in ("tied", "beside"))
-            openers = [control for control in tied if not control.submit and not control.selected]
+            openers = [control for control in tied if only_shows(control, target, tied)]
             openers += [control for control in beside if is_expander(control)]
             openers += [control for control in self._nearest_first(target) if says_more(control)][:_NEARBY_EXPANDERS]
             openers += [control for control in beside if guessing and is_harmless(control)]
@@ -163,10 +164,8 @@ class _Search:
         for _ in range(MOST_OPENERS):
             untried = [control for control in expanders(self._controls) if control.key not in self.tried]
             # One row's own menu may hold its controls; the menus of other rows never do.
-            repeated = {
-                control.label for control in untried if sum(other.label == control.label for other in untried) > 2
-            }
-            untried = [control for control in untried if control.scopes or control.label not in repeated]
+            labels = Counter(control.label for control in self._controls if control.in_list)
+            untried = [each for each in untried if each.scopes or not each.in_list or labels[each.label] == 1]
             untried.sort(key=lambda control: not control.scopes)
             if not untried:
                 return
@@ -175,7 +174,7 @@ class _Search:
                 yield from self._what_hides_it(guessing=False)
 
     def _scrolling(self) -> Iterator[None]:
-        before = self.tab.ask("textDigest")
+        before, is_growing = self._texts(), False
         for screen in range(MOST_SCREENS):
             moved = any(answer for _, answer in list(self.tab.ask_frames("scrollLists", screen == 0)))
             if not moved and screen:
@@ -183,12 +182,17 @@ class _Search:
             self.done.append("scrolled")
             if self.tab.traffic.busy:
                 self.tab.settle()
-            yield
-            # A list that is all in the page brings nothing new by scrolling, except perhaps at its end.
-            if screen == 2 and before == self.tab.ask("textDigest"):
+            if before != (now := self._texts()):
+                before, is_growing = now, True
+                yield
+            elif screen == 2 and not is_growing:
+                # A list that is all in the page brings nothing new by scrolling, except perhaps at its end.
                 self.tab.ask("scrollToEnds")
         self.tab.settle()
         yield
+
+    def _texts(self) -> list[int]:
+        return [digest for _, digest in self.tab.ask_frames("textDigest")]
 
     def _paging(self) -> Iterator[None]:
         for _ in range(MOST_PAGES):

@@ -44,7 +44,8 @@ def own_writes(run: Run, current: StepRun, *, commits: bool) -> list[Watched]:
     if any(map(_carries_the_work, own)):
         # Beside the write that carries the form, a bare POST may be a counter or a log by another name.
         for each in own:
-            if not _carries_the_work(each) and each.state == "accepted":
+            is_a_copy = any(other.matched and other.sent == each.sent for other in own)
+            if not _carries_the_work(each) and not is_a_copy and each.state == "accepted":
                 each.incidental = each.accompanies = True
     return [each for each in own if not each.incidental]
 

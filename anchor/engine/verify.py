@@ -101,7 +101,8 @@ def _await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bo
         complete = not run.guard.missing() and (learned is None or seen.has_all_of(learned))
         happened = bool(own) or not needs_effect or _had_effect(run, current, seen)
         is_as_learned = not run.guard.in_doubt or (bool(own) and all(each.matched and each.left for each in own))
-        if busy:
+        # A page may spin for ever over a write that was withheld.
+        if busy and (tab.traffic.busy or not own or any(each.left for each in own)):
             idle_since = now
         elif complete and happened and learned is not None and is_as_learned and current.step.outcome is None:
             # A navigation may have begun and ended between the two looks.

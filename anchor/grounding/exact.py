@@ -91,7 +91,7 @@ def _reads_as(reading: Reading, wanted: Wanted, control: Control) -> bool:
 def _wants_a_control(reading: Reading, wanted: Wanted, text: Control) -> bool:
     """A heading that reads "Sign in" is not the button that used to."""
     if wanted.memory:
-        is_harmless = wanted.only_opens or (wanted.only_navigates and text.pressable)
+        is_harmless = wanted.only_opens or (wanted.only_navigates and text.pressable and not text.hidden)
         return wanted.memory.target.role != "text" and not is_harmless
     return wanted.action in ("click", "download") and bool(reading.roles or wanted.role or consequences(reading.name))
 

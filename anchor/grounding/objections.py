@@ -149,4 +149,4 @@ def _same_identity(wanted: Wanted, control: Control) -> bool:
     if old.href:
         return not any(map(str.isdigit, old.href)) and same_address(old.href, control.href)
     clues = ((old.value, control.value), (old.id, control.id), (old.field * (not old.value), control.field))
-    return any(before and before == now and not any(map(str.isdigit, before)) for before, now in clues)
+    return any(before and same_identifier(before, now) and not any(map(str.isdigit, before)) for before, now in clues)

@@ -57,16 +57,22 @@ def is_harmless(control: Control) -> bool:
     )
 
 
+def is_of_another_row(control: Control, target: Control) -> bool:
+    return control.in_list and control.record != target.record and not control.scopes
+
+
 def only_shows(opener: Control, target: Control, tied: list[Control]) -> bool:
     """Whether a control that the page ties to a hidden target does no more than show it.
 
     A dialog that every row opens acts on whichever row opened it last.
     """
-    is_of_a_row = opener.in_list and opener.record != target.record and not opener.scopes
     is_shared = any(other.record != opener.record and other.label == opener.label for other in tied)
     starts_an_operation = opener.role != "tab" and consequences(opener.label) - {"save", "confirm"}
     return not (
-        opener.submit or opener.selected or starts_an_operation or (is_of_a_row and (target.dialog or is_shared))
+        opener.submit
+        or opener.selected
+        or starts_an_operation
+        or (is_of_another_row(opener, target) and (target.dialog or is_shared))
     )
 
 

@@ -11,7 +11,7 @@ from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, is_usual_for
 from anchor.grounding.exact import readings_of, settle_ties, usable
 from anchor.grounding.lexicon import fold
-from anchor.grounding.likeness import SAME_MEANING, likeness, means_something_else, same_label
+from anchor.grounding.likeness import SAME_MEANING, consequences, likeness, means_something_else, same_label
 from anchor.grounding.lookalikes import narrows
 from anchor.grounding.memory import Memory, evidence, label_likeness, pattern, same_address, same_identifier, similarity
 from anchor.grounding.objections import is_vouched_for, objection, same_consequence
@@ -141,7 +141,7 @@ def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> di
     is_explained = clues.keys() & _IDENTIFIERS or (submits and same_consequence(old.label, control.label))
     if means_something_else(old.label, control.label) and not is_explained:
         clues["another meaning"] = -_OTHER_MEANING
-    if submits and "form" not in clues:
+    if submits and ("form" not in clues or consequences(old.label) & consequences(control.label)):
         clues["submits the form"] = _ONLY_SUBMIT
     in_the_record = memory.scope and memory.scope.record and control.in_list and control.role == memory.target.role
     if in_the_record and wanted.can_be_caught and "another meaning" not in clues:
@@ -198,8 +198,9 @@ def _decide(wanted: Wanted, scored: list[_Scored], group: Scoped) -> Choice | Mi
     standing = [each for each in scored if not each.objection]
     plausible = [each for each in standing if each.score >= FLOOR]
     left = [each for each in standing if each.score > FLOOR - MARGIN]
-    if wanted.memory and len(left) == 1 and left[0].score >= FLOOR_ALONE and min(left[0].clues.values()) > 0:
-        plausible = left
+    if wanted.memory and len(left) == 1 and min(left[0].clues.values()) > 0:
+        has_its_identifier = wanted.can_be_caught and left[0].clues.keys() & _IDENTIFIERS
+        plausible = left if left[0].score >= FLOOR_ALONE or has_its_identifier else []
     if plausible and plausible[0].narrows:
         # What is left of its score may be no more than any newcomer has.
         plausible = [each for each in standing if each.score >= FLOOR or each.lead > plausible[0].lead - MARGIN]

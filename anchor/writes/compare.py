@@ -9,7 +9,7 @@ from attrs import evolve
 
 from anchor.writes.addresses import endings, segments
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Slot, Surroundings, is_form_of, shape_of, varies_by_itself
+from anchor.writes.shape import Shape, Slot, Surroundings, is_form_of, row_pattern, shape_of, varies_by_itself
 from anchor.writes.values import carries
 
 _WAY_BACK = re.compile(
@@ -48,7 +48,8 @@ def _field_differences(slots: Mapping[str, Slot], sent: Sent, around: Surroundin
     fields = around.fields_of(sent)
     for name, slot in slots.items():
         if name not in fields:
-            if not _may_be_left_out(name, slot, around):
+            is_a_spare_row = slot.kind != "typed" and row_pattern(name) in map(row_pattern, fields)
+            if not is_a_spare_row and not _may_be_left_out(name, slot, around):
                 yield f"it lacks the field {name}"
         elif problem := _misfit(slot, fields[name], around):
             yield f"its field {name} {problem}"

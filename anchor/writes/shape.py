@@ -30,7 +30,7 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
 _ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_AMOUNT_NAME = re.compile(r"amount|total|price|cost|fee|valor|preco", re.IGNORECASE)
+_AMOUNT_NAME = re.compile(r"(amount|total|price|cost|fee|valor|preco)\]?$", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
 _ROW_NUMBER = re.compile(r"(?<=\w[-\[.])(\d+|__\w+__)(?=(-|\]?\.|\]\[)[A-Za-z])")
 _API_VERSION = re.compile(r"v\d+")
@@ -104,15 +104,19 @@ class Surroundings:
         for name, values in fields.items():
             if not _ROW_NUMBER.search(name):
                 kept[name] = values
-            elif self._is_the_runs_own(name, values):
-                kept.setdefault(_ROW_NUMBER.sub("#", name) if self.varies else name, []).extend(values)
+            elif self._is_the_runs_own(name, fields):
+                kept.setdefault(row_pattern(name) if self.varies else name, []).extend(values)
         return kept
 
-    def _is_the_runs_own(self, name: str, values: list[str]) -> bool:
+    def _is_the_runs_own(self, name: str, fields: dict[str, list[str]]) -> bool:
         if any(_ROW_NUMBER.search(entry.field) for entry in self.entered):
             return any(entry.field == name for entry in self.entered)
-        telling = [value for value in values if len(value) >= _SHORT]
-        return bool(self.row_only.intersection(values)) or any(_carries_any(telling, each) for each in self.entered)
+        telling = [value for value in fields[name] if len(value) >= _SHORT]
+        homeless = [entry for entry in self.entered if entry.field not in fields]
+        names_the_row = self.row_only.intersection(telling) and (
+            _ID_NAME.search(name) or not self.boxes & fields.keys()
+        )
+        return bool(names_the_row) or any(_carries_any(telling, entry) for entry in homeless)
 
     def entered_by(self, step: str) -> list[str]:
         return [value for entry in self.entered if entry.step == step for value in entry.values]
@@ -156,6 +160,11 @@ def shape_of(sent: Sent, around: Surroundings) -> Shape:
     path = tuple(_segment(part, around) for part in endings(sent.url, around.start)[0])
     slots = {name: _slot(name, values, around, sent) for name, values in sorted(around.fields_of(sent).items())}
     return Shape(method=sent.method, path=path, fields=None if sent.body is None else slots)
+
+
+def row_pattern(name: str) -> str:
+    """`line-#-price` for `line-2-price`."""
+    return _ROW_NUMBER.sub("#", name)
 
 
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
@@ -248,7 +257,7 @@ def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent
     """The latest entry that the field carries; one made in a control of that very name comes first."""
 
     def is_another(entry: Entered) -> bool:
-        return name not in (entry.field, _ROW_NUMBER.sub("#", entry.field))
+        return name not in (entry.field, row_pattern(entry.field))
 
     latest_first = around.entered[::-1]
     for entry in sorted(latest_first, key=is_another):

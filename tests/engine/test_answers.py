@@ -176,3 +176,42 @@ def test_an_undeclared_confirm_is_dismissed_and_quoted(office):
 
     office.learn(page, click("Save", dialog="accept"))
     assert office.paths == ["/members"]
+
+
+@pytest.mark.parametrize("answer", [data({"job": "j9"}, 202), data({"ok": True, "requires_code": True})])
+def test_an_answer_that_now_only_promises_is_unknown_whatever_the_page_says(office, answer):
+    office.learn(scripted(), *SAVE_A_NAME)
+    office.answers["/members"] = answer
+    assert outcome(office.run()) == ("unknown", "write_unconfirmed")
+
+
+def test_a_warning_in_place_of_the_learned_thanks_is_unknown(office):
+    office.learn(FORM, *SAVE_A_NAME)
+    office.pages["/done"] = "<p>Members</p>"
+    assert outcome(office.run(frozen=True)) == DONE
+    office.pages["/done"] = "<p class=notice>Your plan allows 50 members.</p>"
+    assert outcome(office.run()) == ("unknown", "write_unconfirmed")
+
+
+def test_a_mutation_that_now_gives_null_is_refused(office):
+    office.answers["/graphql"] = data({"data": {"add": {"id": 4}}})
+    office.learn(scripted("send('/graphql', {query: 'mutation { add { id } }', name: typed()})"), *SAVE_A_NAME)
+    office.answers["/graphql"] = data({"data": {"add": None}})
+    assert outcome(office.run()) == REFUSED
+
+
+def test_an_empty_answer_is_no_web_page_whatever_its_type(office):
+    office.learn(scripted(), *SAVE_A_NAME)
+    office.answers["/members"] = Response("", 204, {"Content-Type": "text/html"})
+    assert outcome(office.run()) == DONE
+
+
+def test_a_write_that_was_only_watched_is_reported_if_it_differs_doubles_or_names_another_harm(office):
+    def page(operation, times=1):
+        return scripted(f"send('/orders', {{op: '{operation}'}});" * times)
+
+    office.learn(page("archiveOrder"), click("Save"))
+    renamed = office.run(page("orderArchive"), frozen=True)
+    assert outcome(renamed) == DONE and "another write than it had learned" in renamed.warnings[0]
+    assert outcome(office.run(page("cancelOrder"))) == ("unknown", "verify_failed")
+    assert "twice" in office.run(page("archiveOrder", times=2)).error

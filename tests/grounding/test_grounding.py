@@ -137,3 +137,20 @@ def test_with_the_target_removed_a_remembered_neighbour_is_never_chosen(before, 
     if inherits:
         heir = evolve(heir, id=target.id, field=target.field, classes=target.classes)
     assert chosen(learned(before, target.name), page(heir, *others)) is None
+
+
+def test_a_name_that_a_forms_buttons_share_does_not_vouch_for_another_operation():
+    shared = {"field": "intent", "submit": True, "form": "/orders"}
+    wanted = learned(page(button("Refund shipping", value="shipping", **shared)), "Refund shipping")
+    assert chosen(wanted, page(button("Refund in credit", value="credit", **shared))) is None
+    assert chosen(wanted, page(button("Refund the postage", value="shipping", **shared))) == "Refund the postage"
+
+
+def test_an_id_that_only_names_its_kind_otherwise_is_the_same_id():
+    wanted = learned(page(button("Choose", id="genres_add_link", section="Genres")), "Choose")
+    assert chosen(wanted, page(button("Choose for guests", id="genresAddBtn", section="Genres"))) == "Choose for guests"
+    assert chosen(wanted, page(button("Choose for guests", id="genres_add_all", section="Genres"))) is None
+
+
+def test_a_lead_in_does_not_make_a_lookalike():
+    assert chosen(learned(page(button("Archive")), "Archive"), page(button("Move to archive"))) == "Move to archive"

@@ -52,6 +52,8 @@ function ancestor(element, test) {
   return null;
 }
 
+// Counting children walks them all.
+const hasSeveralChildren = (element) => element.firstElementChild !== element.lastElementChild;
 const holds = (outer, inner) => outer.contains(inner) || !!ancestor(inner, (node) => node === outer);
 
 const rootsOf = remembered((start) => {

@@ -157,7 +157,7 @@ function surroundings(element, withFigures) {
   return {
     row: inRow,
     row_only: others.length ? inRow.filter((token) => !common.has(token)) : [],
-    address: tokensIn(`${location.pathname} ${location.search} ${location.hash}`),
+    address: tokensIn(`${location.pathname} ${location.search} ${[...new URLSearchParams(location.search).values()].join(" ")} ${location.hash}`),
     page: tokensIn((row && !form ? row : box).outerHTML.slice(0, LONGEST_MARKUP)),
     shown: fields.filter((field) => field.type !== "checkbox" && field.type !== "radio").map((field) => field.value),
     figures: withFigures ? [...new Set(document.body.innerText.match(/\d+(?:[.,]\d+)*/g))].slice(0, 5000) : [],

@@ -61,9 +61,9 @@ const labelsByTarget = remembered((root) => {
 
 function labelOf(element) {
   const pointing = labelsByTarget(element.getRootNode()).get(attr(element, "id"));
-  if (pointing) return pointing;
+  if (pointing && isRendered(pointing)) return pointing;
   const wrapping = element.closest("label");
-  return wrapping && (wrapping.control || element) === element ? wrapping : null;
+  return wrapping && (wrapping.control || element) === element ? wrapping : pointing || null;
 }
 
 const takesValue = (role) => ["textbox", "combobox", "group", "file"].includes(role);

@@ -138,7 +138,7 @@ function describe(element, role, inFront) {
     slot: peers.length < 60 && peers.includes(element) ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
     form_node: idOf(form),
     record: idOf(record),
-    series: record && !ancestor(element, MENUS) ? idOf(ancestor(parentOf(record), (node) => node.childElementCount > 1) || parentOf(record)) : 0,
+    series: record && !ancestor(element, MENUS) ? idOf(ancestor(parentOf(record), hasSeveralChildren) || parentOf(record)) : 0,
     dialog: !!ancestor(element, DIALOGS),
     in_list: !isField && !!record && !ancestor(element, MENUS),
     disabled: isDisabled(element),

@@ -28,7 +28,7 @@ const isRecord = remembered((element) => {
   if (arePeers(element, element.previousElementSibling) || arePeers(element, element.nextElementSibling)) return true;
   // Each item may sit in a wrapper of its own.
   const wrapper = element.parentElement;
-  if (wrapper?.childElementCount !== 1 || wrapper.matches(CELLS)) return false;
+  if (!wrapper || hasSeveralChildren(wrapper) || wrapper.matches(CELLS)) return false;
   return [wrapper.previousElementSibling, wrapper.nextElementSibling].some(
     (other) => other?.childElementCount === 1 && arePeers(element, other.firstElementChild),
   );

@@ -14,7 +14,15 @@ from anchor.grounding.control import Control
 from anchor.grounding.description import family
 from anchor.grounding.likeness import same_label
 from anchor.grounding.memory import clues_of
-from anchor.grounding.openers import expanders, is_expander, is_harmless, next_page, only_shows, says_more
+from anchor.grounding.openers import (
+    expanders,
+    is_expander,
+    is_harmless,
+    is_of_another_row,
+    next_page,
+    only_shows,
+    says_more,
+)
 from anchor.grounding.outcome import Choice, Miss, Wanted
 
 MOST_OPENERS = 8
@@ -144,6 +152,7 @@ class _Search:
             target = self.found.control
             around = self.tab.on(target.key, "openersOf")
             tied, beside = (self.tab.controls(target.frame, around[key]) for key in ("tied", "beside"))
+            beside = [control for control in beside if not is_of_another_row(control, target)]
             openers = [control for control in tied if only_shows(control, target, tied)]
             openers += [control for control in beside if is_expander(control)]
             openers += [control for control in self._nearest_first(target) if says_more(control)][:_NEARBY_EXPANDERS]

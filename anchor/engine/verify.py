@@ -7,12 +7,11 @@ import time
 from attrs import evolve
 
 from anchor.browser.failures import Stop
-from anchor.browser.tab import ANSWER_SECONDS
 from anchor.engine import answers
 from anchor.engine.effects import Seen, Watch, digest
 from anchor.engine.expectations import denies_something, unmet
-from anchor.engine.state import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Run, StepRun
-from anchor.grounding.likeness import consequences
+from anchor.engine.outcomes import await_outcome, had_effect
+from anchor.engine.state import LONG_PATIENCE_SECONDS, Run, StepRun
 
 
 class WrongControl(Exception):
@@ -25,7 +24,7 @@ class WrongControl(Exception):
 
 def verify(run: Run, current: StepRun, watch: Watch, *, commits: bool, needs_effect: bool) -> None:
     """`commits` marks an action that submits or saves, after which an error on the page is about that action."""
-    seen = _await_outcome(run, current, watch, needs_effect=needs_effect)
+    seen = await_outcome(run, current, watch, needs_effect=needs_effect)
     current.effect = seen.effect
     if current.step.outcome == "rejected":
         _verify_rejection(run, current, seen)
@@ -67,67 +66,7 @@ def _lack(run: Run, current: StepRun, seen: Seen, has_written: bool, *, needs_ef
     is_guess = current.choice is not None and current.choice.repaired and not current.step.expect
     if learned and (lack := seen.lacks(learned, strictly=is_guess)):
         return lack
-    return None if _had_effect(run, current, seen) else "nothing happened"
-
-
-def _had_effect(run: Run, current: StepRun, seen: Seen) -> bool:
-    control = current.choice.control if current.choice else None
-    if seen.anything or control is None:
-        return True
-    # Clicking into a field, or on the tab that is open already, rightly changes nothing.
-    if current.step.action != "press" and (control.selected or control.role in ("textbox", "combobox")):
-        return True
-    return seen.restyled and not consequences(control.label) and not control.submit
-
-
-def _await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bool) -> Seen:
-    """Wait for the learned effect where there is one, and else for the page to settle."""
-    tab = run.tab
-    learned = current.learned.effect if current.learned else None
-    began = idle_since = time.monotonic()
-    while True:
-        answers.await_answers(run)
-        _refuse_undeclared_dialog(run, current)
-        own = [each for each in run.guard.of_step(current.number) if not each.incidental and not each.judged]
-        if any(each.fate[0] == "unanswered" for each in own):
-            answers.check_replies(run, current, None, [each for each in own if each.left])
-        seen = watch.look()
-        busy, quiet = tab.rest()
-        now = time.monotonic()
-        if any(each.exchange.pending and not each.incidental for each in run.guard.watched):
-            continue
-        _refuse_undeclared_dialog(run, current)
-        own = [each for each in run.guard.of_step(current.number) if not each.incidental and not each.judged]
-        complete = not run.guard.missing() and (learned is None or seen.has_all_of(learned))
-        happened = bool(own) or not needs_effect or _had_effect(run, current, seen)
-        is_as_learned = not run.guard.in_doubt or (bool(own) and all(each.matched and each.left for each in own))
-        # A page may spin for ever over a write that was withheld.
-        if busy and (tab.traffic.busy or not own or any(each.left for each in own)):
-            idle_since = now
-        elif complete and happened and learned is not None and is_as_learned and current.step.outcome is None:
-            # A navigation may have begun and ended between the two looks.
-            return seen if not own or seen.effect.navigates else watch.look()
-        elif quiet or now - idle_since > PATIENCE_SECONDS:
-            ended = bool(own) and (
-                not run.guard.missing() or any(each.fate[0] != "accepted" for each in own) or not run.guard.in_doubt
-            )
-            is_fine = happened and not run.guard.missing() and not (learned and seen.lacks(learned))
-            patience = LONG_PATIENCE_SECONDS if run.guard.missing() and seen.anything else PATIENCE_SECONDS
-            if ended or is_fine or (seen.invalid and not own) or seen.errors or now - idle_since > patience:
-                return watch.look()
-        if (now - began > tab.timeout + ANSWER_SECONDS * bool(own) and not tab.traffic.navigating) or (
-            own and now - max(began, tab.traffic.last_activity) > tab.timeout
-        ):
-            return seen
-        tab.pause()
-
-
-def _refuse_undeclared_dialog(run: Run, current: StepRun) -> None:
-    for dialog in run.tab.dialogs:
-        if not dialog.accepted and current.step.dialog != "dismiss":
-            current.may_have_happened = False
-            advice = 'A step with dialog = "accept" accepts one such question'
-            raise Stop("unexpected_dialog", f'the page asked "{dialog.text}", which was dismissed. {advice}')
+    return None if had_effect(run, current, seen) else "nothing happened"
 
 
 def await_expect(run: Run, current: StepRun) -> None:

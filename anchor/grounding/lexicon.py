@@ -23,6 +23,10 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(re.sub("['’]", "", bare))) or text.strip()
 
 
+def has_words(text: str, part: str) -> bool:
+    return f" {fold(part)} " in f" {fold(text)} "
+
+
 def identifier_words(identifier: str) -> str:
     return fold(_CAMEL.sub(" ", identifier))
 

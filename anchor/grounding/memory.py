@@ -79,6 +79,11 @@ def pattern(text: str) -> str:
     return re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}|\d+", "0", text)
 
 
+def is_of_one_thing(clue: str) -> bool:
+    """Whether an address or an id names a page or a control, and not whichever record has that number today."""
+    return bool(clue) and _VARIES not in clue and not any(map(str.isdigit, clue))
+
+
 def same_pattern(remembered: str, seen: str) -> bool:
     return fnmatchcase(pattern(seen), re.sub(r"[?\[]", r"[\g<0>]", pattern(remembered)))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from anchor.grounding.cold import identifiers
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, readings
-from anchor.grounding.lexicon import fold
+from anchor.grounding.lexicon import has_words
 from anchor.grounding.likeness import (
     SAME_MEANING,
     are_opposed,
@@ -18,64 +18,84 @@ from anchor.grounding.likeness import (
     same_label,
 )
 from anchor.grounding.lookalikes import changes_object, drops_the_verb, restricts
-from anchor.grounding.memory import names_a_record, names_another_operation, same_address, same_identifier, same_pattern
+from anchor.grounding.memory import (
+    is_of_one_thing,
+    names_a_record,
+    names_another_operation,
+    same_address,
+    same_identifier,
+    same_pattern,
+)
 from anchor.grounding.outcome import Wanted
 
 _HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
+_LOOKALIKE = 'it shares words with "{}", but is about something else'
 _TELLING_TYPES = ("email", "tel", "url")
 _CONFIRMABLE = frozenset({"save", "send", "pay", "confirm"})
+
+
+def name_for(wanted: Wanted, ways: tuple[Reading, ...], control: Control) -> str:
+    """The target's remembered name, or else the reading of its description that is nearest to `control`."""
+    if wanted.memory and wanted.memory.target.label:
+        return wanted.memory.target.label
+    return max((reading.name for reading in ways), key=lambda name: likeness(name, control.label))
 
 
 def objection(
     wanted: Wanted, ways: tuple[Reading, ...], control: Control, scope: Scope | None, snapshot: Snapshot
 ) -> str:
     """Why `control` cannot stand in for the target; empty if it can."""
-    memory = wanted.memory
-    names = [memory.target.label] if memory and memory.target.label else [reading.name for reading in ways]
-    name = max(names, key=lambda each: likeness(each, control.label))
-    synonym = likeness(name, control.label) >= SAME_MEANING
-    if are_opposed(name, control.label) or (numbers_differ(name, control.label) and family(control.role) != "entered"):
+    name, is_field = name_for(wanted, ways, control), family(control.role) == "entered"
+    if are_opposed(name, control.label) or (numbers_differ(name, control.label) and not is_field):
         return f'it says something other than "{name}"'
     for value in wanted.data:
-        if f" {fold(value)} " in f" {fold(name)} " and not (
-            synonym and f" {fold(value)} " in f" {fold(control.label)} "
-        ):
+        if has_words(name, value) and not (_is_synonym(name, control) and has_words(control.label, value)):
             return f'it is not "{value}"'
-    if family(control.role) == "entered":
-        if names_another_field(name, control.label):
-            return f'it asks for something other than "{name}"'
-        if (
-            memory
-            and restricts(name, control, scope.text if scope else "")
-            and not is_vouched_for(wanted, name, control)
-        ):
-            return f'it shares words with "{name}", but is about something else'
-    else:
-        is_ticked = family(control.role) == "ticked"
-        reworded_option = is_ticked and is_vouched_for(wanted, name, control) and _same_identity(wanted, control)
-        is_only_reworded = reworded_option or leads_to_the_same_page(wanted, control)
-        if name and not is_only_reworded and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
-            return conflict
-        is_lookalike = changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)
-        if is_lookalike and not is_vouched_for(wanted, name, control):
-            return f'it shares words with "{name}", but is about something else'
-        is_data = (
-            memory.is_data
-            if memory
-            else scope is None and control.role != "button" and names_a_record(control, snapshot.controls)
-        )
-        if is_data and scope is None and not synonym and not _same_identity(wanted, control):
-            return "it is another item of the list"
-    if not wanted.eliminate:
+    against = (
+        _against_field(wanted, name, control, scope)
+        if is_field
+        else _against_click(wanted, name, control, scope, snapshot)
+    )
+    return against or (_other_step(wanted, name, control) if wanted.eliminate else "")
+
+
+def _is_synonym(name: str, control: Control) -> bool:
+    return likeness(name, control.label) >= SAME_MEANING
+
+
+def _against_field(wanted: Wanted, name: str, control: Control, scope: Scope | None) -> str:
+    if names_another_field(name, control.label):
+        return f'it asks for something other than "{name}"'
+    is_lookalike = wanted.memory and restricts(name, control, scope.text if scope else "")
+    return _LOOKALIKE.format(name) if is_lookalike and not is_vouched_for(wanted, name, control) else ""
+
+
+def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | None, snapshot: Snapshot) -> str:
+    is_vouched, is_the_same = is_vouched_for(wanted, name, control), _same_identity(wanted, control)
+    is_reworded_option = family(control.role) == "ticked" and is_vouched and is_the_same
+    is_only_reworded = is_reworded_option or leads_to_the_same_page(wanted, control)
+    if name and not is_only_reworded and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
+        return conflict
+    if not is_vouched and (changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)):
+        return _LOOKALIKE.format(name)
+    if scope or is_the_same or _is_synonym(name, control):
         return ""
-    if wanted.action != "press" and any(
-        field.key == control.key and not same_label(field.label, name) for field in wanted.entered
-    ):
+    is_data = (
+        wanted.memory.is_data
+        if wanted.memory
+        else control.role != "button" and names_a_record(control, snapshot.controls)
+    )
+    return "it is another item of the list" if is_data else ""
+
+
+def _other_step(wanted: Wanted, name: str, control: Control) -> str:
+    used = (field for field in wanted.entered if field.key == control.key and not same_label(field.label, name))
+    if wanted.action != "press" and any(used):
         return "an earlier step used it"
     # "Delete selected" may become a second "Delete", before the one in the dialog that it opens.
     is_shortened = wanted.only_opens and wanted.writes_nothing and covers(name, control.label)
-    for other in () if is_shortened else wanted.other_targets:
-        if not synonym and any(same_label(reading.name, control.label) for reading in readings(other)):
+    for other in () if is_shortened or _is_synonym(name, control) else wanted.other_targets:
+        if any(same_label(reading.name, control.label) for reading in readings(other)):
             return f'another step calls it "{other}"'
     return ""
 
@@ -147,6 +167,6 @@ def _same_identity(wanted: Wanted, control: Control) -> bool:
     if old.required and control.required and old.role == "checkbox":
         return True
     if old.href:
-        return not any(map(str.isdigit, old.href)) and same_address(old.href, control.href)
+        return is_of_one_thing(old.href) and same_address(old.href, control.href)
     clues = ((old.value, control.value), (old.id, control.id), (old.field * (not old.value), control.field))
-    return any(before and same_identifier(before, now) and not any(map(str.isdigit, before)) for before, now in clues)
+    return any(is_of_one_thing(before) and same_identifier(before, now) for before, now in clues)

@@ -154,3 +154,15 @@ def test_an_id_that_only_names_its_kind_otherwise_is_the_same_id():
 
 def test_a_lead_in_does_not_make_a_lookalike():
     assert chosen(learned(page(button("Archive")), "Archive"), page(button("Move to archive"))) == "Move to archive"
+
+
+def test_the_address_that_all_rows_share_does_not_stand_in_for_a_row_that_is_gone():
+    def edit(key, record, scopes=()):
+        href = f"/members/{key}/edit"
+        return Control(role="link", name="Edit", node=0, id="edit", href=href, record=record, series=9, scopes=scopes)
+
+    before = page(edit("ada", 1, (0,)), edit("bo", 2), scopes=(Scope(text="Ada Quinn", node=1, record=True),))
+    found = ground_exactly(wanted := Wanted(action="click", target="Edit", within="Ada Quinn"), before)
+    memory = remember(before, found.control, found.scope, list(found.rivals))
+    assert memory.target.href == "/members/*/edit"
+    assert chosen(evolve(wanted, memory=memory, writes_nothing=True), page(edit("bo", 2))) is None

@@ -1,10 +1,26 @@
 // What Python may call. `onNode` answers null for a node that has left the page.
 
-const onNode = (action) => (id, ...rest) => (nodeOf(id) ? (action(nodeOf(id), ...rest) ?? true) : null);
+const onNode =
+  (action) =>
+  (id, ...rest) =>
+    nodeOf(id) ? (action(nodeOf(id), ...rest) ?? true) : null;
 
 const calls = {
-  observe, closedRoots, pulse, effects, stopWatching, releaseAim, scrollLists, showsText, countShown, readTables, focusedField,
-  beginEffects, scrollToEnds, watchHands, stopWatchingHands,
+  observe,
+  closedRoots,
+  pulse,
+  effects,
+  stopWatching,
+  releaseAim,
+  scrollLists,
+  showsText,
+  countShown,
+  readTables,
+  focusedField,
+  beginEffects,
+  scrollToEnds,
+  watchHands,
+  stopWatchingHands,
   aimEffects: onNode((element) => void (since.element = element)),
   originOf: onNode(() => self.origin),
   openDialog: () => tidy(findAll(DIALOGS).filter(isShown).pop()?.innerText).slice(0, 200),

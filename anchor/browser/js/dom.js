@@ -32,7 +32,11 @@ function remembered(compute) {
 }
 
 const attr = (element, name) => element.getAttribute(name) || "";
-const tidy = (text) => (text || "").replace(/[\u200b-\u200d\ufeff\u00ad]/g, "").replace(/\s+/g, " ").trim();
+const tidy = (text) =>
+  (text || "")
+    .replace(/[\u200b-\u200d\ufeff\u00ad]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 const plain = (text) => tidy(text).normalize("NFC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 const digestOf = (text) => [...text].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) | 0, 0);
 const hasLetters = (text) => /[\p{L}\p{N}]/u.test(text);

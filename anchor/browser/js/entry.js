@@ -12,7 +12,11 @@ function beginTyping(element) {
   const editor = editorOf(element);
   const point = reach(element);
   if (point.problem) return point;
-  const facts = { type: editor.localName === "input" ? editor.type : "", readonly: !!editor.readOnly, origin: location.origin };
+  const facts = {
+    type: editor.localName === "input" ? editor.type : "",
+    readonly: !!editor.readOnly,
+    origin: location.origin,
+  };
   if (!editor.matches(FIELDS) || editor.localName === "select") return { ...facts, readonly: true };
   editor.focus();
   if (editor.isContentEditable) getSelection().selectAllChildren(editor);
@@ -20,14 +24,15 @@ function beginTyping(element) {
   const clues = `${attr(editor, "inputmode")} ${attr(editor, "placeholder")} ${editor.getAttributeNames()} ${editor.value || ""}`;
   return {
     ...facts,
-    focused: holds(editor, focusedElement()) || holds(focusedElement(), editor) && editor.isContentEditable,
+    focused: holds(editor, focusedElement()) || (holds(focusedElement(), editor) && editor.isContentEditable),
     empty: !(editor.value ?? editor.textContent),
     masked: /numeric|decimal|\btel\b|mask|__|onkey/.test(clues),
   };
 }
 
 function announce(field) {
-  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+  for (const type of ["input", "change"])
+    field.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 }
 
 // Date and range inputs take no typed text. Frameworks notice only the prototype's own setter.
@@ -41,7 +46,11 @@ const listOptions = (select) => ({
   native: select.localName === "select",
   dressed: !!standInFor(select),
   multiple: !!select.multiple,
-  options: [...(select.options || [])].map((option) => ({ label: tidy(option.label), value: option.value, disabled: option.disabled })),
+  options: [...(select.options || [])].map((option) => ({
+    label: tidy(option.label),
+    value: option.value,
+    disabled: option.disabled,
+  })),
 });
 
 function chooseOptions(select, indexes) {
@@ -61,4 +70,5 @@ function kindOf(element) {
   };
 }
 
-const focusedField = () => (focusedElement()?.matches("input,textarea") && !focusedElement().readOnly ? idOf(focusedElement()) : 0);
+const focusedField = () =>
+  focusedElement()?.matches("input,textarea") && !focusedElement().readOnly ? idOf(focusedElement()) : 0;

@@ -2,20 +2,48 @@
 
 const FIELDS = "input:not([type=hidden]),select,textarea,[contenteditable]:not([contenteditable=false])";
 const ARIA_ROLES = {
-  button: "button", link: "link", checkbox: "checkbox", switch: "checkbox", menuitemcheckbox: "checkbox",
-  radio: "radio", menuitemradio: "radio", tab: "tab", menuitem: "menuitem", option: "option", treeitem: "option",
-  textbox: "textbox", searchbox: "textbox", spinbutton: "textbox", slider: "textbox",
-  combobox: "combobox", listbox: "combobox", radiogroup: "group",
+  button: "button",
+  link: "link",
+  checkbox: "checkbox",
+  switch: "checkbox",
+  menuitemcheckbox: "checkbox",
+  radio: "radio",
+  menuitemradio: "radio",
+  tab: "tab",
+  menuitem: "menuitem",
+  option: "option",
+  treeitem: "option",
+  textbox: "textbox",
+  searchbox: "textbox",
+  spinbutton: "textbox",
+  slider: "textbox",
+  combobox: "combobox",
+  listbox: "combobox",
+  radiogroup: "group",
 };
 const CONTROLS = `a,button,summary,${FIELDS},${Object.keys(ARIA_ROLES).map((role) => `[role=${role}]`)}`;
 const INPUT_ROLES = {
-  submit: "button", button: "button", reset: "button", image: "button", checkbox: "checkbox", radio: "radio", file: "file",
+  submit: "button",
+  button: "button",
+  reset: "button",
+  image: "button",
+  checkbox: "checkbox",
+  radio: "radio",
+  file: "file",
 };
 const TAG_ROLES = { a: "link", button: "button", summary: "button", select: "combobox", textarea: "textbox" };
 const HEADINGS = "h1,h2,h3,h4,h5,h6,legend,caption,summary,[role=heading]";
 const UNSPOKEN = "script,style,noscript,template,select,textarea,datalist";
 const ICON_FONT = /material-(icons|symbols)/;
-const TOOLTIPS = ["title", "data-original-title", "data-bs-original-title", "data-bs-title", "data-tooltip", "data-tip", "data-tippy-content"];
+const TOOLTIPS = [
+  "title",
+  "data-original-title",
+  "data-bs-original-title",
+  "data-bs-title",
+  "data-tooltip",
+  "data-tip",
+  "data-tippy-content",
+];
 const LONGEST_NAME = 160;
 
 function roleOf(element) {
@@ -70,7 +98,9 @@ const takesValue = (role) => ["textbox", "combobox", "group", "file"].includes(r
 
 const nameOf = remembered((element) => {
   const role = roleOf(element);
-  const labelledBy = referenced(element, "aria-labelledby").filter((label) => !takesValue(role) || !holds(element, label));
+  const labelledBy = referenced(element, "aria-labelledby").filter(
+    (label) => !takesValue(role) || !holds(element, label),
+  );
   let name = labelledBy.map((label) => textOf(label)).join(" ") || attr(element, "aria-label");
   if (!name && role !== "link") {
     const label = labelOf(element);
@@ -79,7 +109,10 @@ const nameOf = remembered((element) => {
   if (!name && element.localName === "input" && role === "button") name = element.value || element.alt || element.type;
   if (!name && !takesValue(role)) name = textOf(element);
   if (!hasLetters(name) && !takesValue(role)) {
-    name = TOOLTIPS.map((tooltip) => attr(element, tooltip)).find(Boolean) || element.querySelector("[title]")?.title || name;
+    name =
+      TOOLTIPS.map((tooltip) => attr(element, tooltip)).find(Boolean) ||
+      element.querySelector("[title]")?.title ||
+      name;
   }
   return tidy(name).slice(0, LONGEST_NAME);
 });
@@ -87,7 +120,12 @@ const nameOf = remembered((element) => {
 // A label may end with a sentence of help, in an element of its own.
 function withoutHelp(field, name) {
   const label = name.length > 30 && (referenced(field, "aria-labelledby")[0] || labelOf(field));
-  const help = label && [...label.children].map((child) => textOf(child)).filter(Boolean).pop();
+  const help =
+    label &&
+    [...label.children]
+      .map((child) => textOf(child))
+      .filter(Boolean)
+      .pop();
   const start = help && /^\p{Lu}.* .* .*[.!]$/u.test(help) ? name.indexOf(help.slice(0, 20)) : -1;
   return start > 0 ? name.slice(0, start).trim() : "";
 }
@@ -110,7 +148,12 @@ function nearbyText(element, role) {
     if (depth && (otherFieldsIn(node, element) || (depth > 1 && attr(element, "placeholder")))) break;
     for (const side of sides) {
       for (let sibling = node[side]; sibling; sibling = sibling[side]) {
-        if (sibling.matches?.(FIELDS) ? isShown(sibling) : sibling.querySelector?.(FIELDS) && otherFieldsIn(sibling, element)) break;
+        if (
+          sibling.matches?.(FIELDS)
+            ? isShown(sibling)
+            : sibling.querySelector?.(FIELDS) && otherFieldsIn(sibling, element)
+        )
+          break;
         const text = usable(sibling);
         if (hasLetters(text)) return text.length <= 80 && (sides.length > 1 || !/\w{2}\.$/.test(text)) ? text : "";
       }
@@ -127,7 +170,13 @@ function iconWords(element) {
     words.push(...(classes.match(/(?<=\b(?:fa|bi|icon|glyphicon|mdi|lucide)-)[\w-]+|[\w-]+(?=-icon\b)/g) || []));
     if (part === element) continue;
     const source = attr(part, "data-icon") || attr(part, "href") || attr(part, "xlink:href") || attr(part, "src");
-    if (source && !source.startsWith("data:")) words.push(source.split(/[/#]/).pop().replace(/\.\w+$/, ""));
+    if (source && !source.startsWith("data:"))
+      words.push(
+        source
+          .split(/[/#]/)
+          .pop()
+          .replace(/\.\w+$/, ""),
+      );
     if (attr(part, "aria-hidden") === "true" && !part.firstElementChild) words.push(part.textContent);
   }
   return tidy([...new Set(words)].join(" ")).slice(0, 60);
@@ -142,13 +191,15 @@ function drawingOf(element) {
 
 const ownHeading = remembered((container) => {
   if (container.matches("form,section,fieldset,dialog,nav,aside,[role]") && !container.matches(CONTROLS)) {
-    const named = attr(container, "aria-label") || referenced(container, "aria-labelledby").map((label) => textOf(label))[0];
+    const named =
+      attr(container, "aria-label") || referenced(container, "aria-labelledby").map((label) => textOf(label))[0];
     if (named) return named;
   }
   let child = container.firstElementChild;
   for (let seen = 0; child && seen < 3; child = child.nextElementSibling, seen++) {
     if (child.matches(HEADINGS)) return textOf(child);
-    if (child.firstElementChild?.matches(HEADINGS) && !child.querySelector(FIELDS) && !isRecord(child)) return textOf(child.firstElementChild);
+    if (child.firstElementChild?.matches(HEADINGS) && !child.querySelector(FIELDS) && !isRecord(child))
+      return textOf(child.firstElementChild);
   }
   return "";
 });

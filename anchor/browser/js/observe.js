@@ -17,7 +17,12 @@ const standInFor = remembered((field) => {
     const label = labelOf(field);
     return label && isShown(label) ? label : null;
   }
-  const wanted = field.localName === "select" ? `${DROP_DOWNS},a,button,input` : field.localName === "textarea" ? "[contenteditable=true]" : "input";
+  const wanted =
+    field.localName === "select"
+      ? `${DROP_DOWNS},a,button,input`
+      : field.localName === "textarea"
+        ? "[contenteditable=true]"
+        : "input";
   const wrapper = field.localName === "select" && field.parentElement?.closest(DROP_DOWNS);
   if (wrapper && isShown(wrapper)) return wrapper;
   for (const beside of [field.nextElementSibling, field.previousElementSibling]) {
@@ -57,8 +62,14 @@ function frontLayerTest() {
 }
 
 const formOf = (element) => (element.form instanceof HTMLFormElement ? element.form : ancestor(element, "form"));
-const addressOf = (text) => (!text || /^(#!?$|javascript:)/i.test(text) ? "" : URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI).href : "");
-const isSubmit = (element) => element.matches("button,input") && /^(submit|image)$/.test(element.type) && !!element.form;
+const addressOf = (text) =>
+  !text || /^(#!?$|javascript:)/i.test(text)
+    ? ""
+    : URL.canParse(text, document.baseURI)
+      ? new URL(text, document.baseURI).href
+      : "";
+const isSubmit = (element) =>
+  element.matches("button,input") && /^(submit|image)$/.test(element.type) && !!element.form;
 const isDisabled = (element) => element.matches(":disabled") || !!ancestor(element, "[aria-disabled=true]");
 const fieldsOf = remembered((box) => [...box.querySelectorAll(FIELDS)].filter((field) => roleOf(field) !== "button"));
 
@@ -66,14 +77,19 @@ const buttonsOf = remembered((record) => [...record.querySelectorAll("a,button,[
 
 // Where a form goes, and the hidden word that tells the server what to do with it.
 function purposeOf(form, element) {
-  const address = addressOf(attr(element, "formaction") || attr(form, "action")).split(/[?#]/)[0] || `#${attr(form, "id")}`;
+  const address =
+    addressOf(attr(element, "formaction") || attr(form, "action")).split(/[?#]/)[0] || `#${attr(form, "id")}`;
   const operation = isSubmit(element) && operationOf(form);
   return operation ? `${address}?${operation.name}=${operation.value}` : address;
 }
 
 const operationOf = remembered((form) =>
   [...form.querySelectorAll("input[type=hidden]")].find(
-    (field) => /^_?(action|op|operation|intent|cmd|command|method|do|mode|acao)$/i.test(field.name) && /^[a-z_-]{1,40}$/i.test(field.value)));
+    (field) =>
+      /^_?(action|op|operation|intent|cmd|command|method|do|mode|acao)$/i.test(field.name) &&
+      /^[a-z_-]{1,40}$/i.test(field.value),
+  ),
+);
 
 function checkedState(element) {
   if (element.matches("input[type=checkbox],input[type=radio]")) return element.checked;
@@ -82,7 +98,8 @@ function checkedState(element) {
 }
 
 function optionsOf(element, role) {
-  if (element.localName === "select") return [...element.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label));
+  if (element.localName === "select")
+    return [...element.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label));
   return role === "group" ? findAll("input[type=radio],input[type=checkbox],[role=radio]", element).map(nameOf) : [];
 }
 
@@ -99,7 +116,10 @@ function labelBeside(element, role) {
 // What else a person may call a field: its label less the help, the words just before it, or a box's column.
 function secondName(field, role, name) {
   if (role === "checkbox") return withoutHelp(field, name) || (headedCell(field) ? columnOf(field) : "");
-  const before = name && role !== "radio" && field.previousSibling?.nodeType === Node.TEXT_NODE ? tidy(field.previousSibling.data) : "";
+  const before =
+    name && role !== "radio" && field.previousSibling?.nodeType === Node.TEXT_NODE
+      ? tidy(field.previousSibling.data)
+      : "";
   return withoutHelp(field, name) || (before.endsWith(":") && before !== name ? before.slice(0, 80) : "");
 }
 
@@ -115,22 +135,44 @@ function describe(element, role, inFront) {
   const href = attr(element, "href");
   const isLoneButton = !record && role !== "link" && !isSubmit(element);
   const control = {
-    node: idOf(element), role, name, hidden,
+    node: idOf(element),
+    role,
+    name,
+    hidden,
     near: hasLetters(name) || !(isField || isLoneButton) ? "" : labelBeside(element, role),
-    hint: tidy(attr(seen, "placeholder") || attr(seen, "data-placeholder") || attr(seen, "aria-placeholder") || attr(element, "title")),
+    hint: tidy(
+      attr(seen, "placeholder") ||
+        attr(seen, "data-placeholder") ||
+        attr(seen, "aria-placeholder") ||
+        attr(element, "title"),
+    ),
     // An accessible name can differ from the words on the button.
-    text: !takesValue(role) && element.hasAttribute("aria-label") ? textOf(element).slice(0, LONGEST_NAME) : isField ? secondName(element, role, name) : "",
+    text:
+      !takesValue(role) && element.hasAttribute("aria-label")
+        ? textOf(element).slice(0, LONGEST_NAME)
+        : isField
+          ? secondName(element, role, name)
+          : "",
     field: attr(element, "name") || attr(element.getRootNode().host || element, "name"),
     id: attr(element, "id"),
     test_id: TEST_IDS.map((name) => attr(element, name)).find(Boolean),
     classes: tidy(attr(element, "class")).slice(0, 80),
     href: href.length > 1 && href[0] === "#" ? href : addressOf(href),
-    type: element.localName === "input" && role === "textbox" ? element.type : element.localName === "textarea" ? "textarea" : "",
+    type:
+      element.localName === "input" && role === "textbox"
+        ? element.type
+        : element.localName === "textarea"
+          ? "textarea"
+          : "",
     value: !takesValue(role) && element.matches("button,[type=checkbox],[type=radio]") ? attr(element, "value") : "",
     icon: isField ? "" : iconWords(element),
     drawing: isField ? "" : drawingOf(element),
     required: element.required || attr(element, "aria-required") === "true",
-    rules: takesValue(role) ? RULES.filter((rule) => attr(element, rule)).map((rule) => `${rule}=${attr(element, rule)}`).join(" ") : "",
+    rules: takesValue(role)
+      ? RULES.filter((rule) => attr(element, rule))
+          .map((rule) => `${rule}=${attr(element, rule)}`)
+          .join(" ")
+      : "",
     options: optionsOf(element, role),
     form: form ? purposeOf(form, element) : "",
     submit: isSubmit(element),
@@ -138,13 +180,18 @@ function describe(element, role, inFront) {
     slot: peers.length < 60 && peers.includes(element) ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
     form_node: idOf(form),
     record: idOf(record),
-    series: record && !ancestor(element, MENUS) ? idOf(ancestor(parentOf(record), hasSeveralChildren) || parentOf(record)) : 0,
+    series:
+      record && !ancestor(element, MENUS)
+        ? idOf(ancestor(parentOf(record), hasSeveralChildren) || parentOf(record))
+        : 0,
     dialog: !!ancestor(element, DIALOGS),
     in_list: !isField && !!record && !ancestor(element, MENUS),
     disabled: isDisabled(element),
     covered: !hidden && !inFront(seen),
     collapsed: attr(element, "aria-expanded") === "false" || element.matches("details:not([open]) > summary"),
-    selected: element.matches("[aria-selected=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],details[open] > summary"),
+    selected: element.matches(
+      "[aria-selected=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],details[open] > summary",
+    ),
     checked: checkedState(element),
   };
   for (const key in control) if (key !== "checked" && (!control[key] || control[key].length === 0)) delete control[key];
@@ -155,7 +202,8 @@ function choiceGroups(controls) {
   const groups = new Set();
   for (const element of controls) {
     if (!element.matches("input[type=radio],input[type=checkbox]") || element.closest("[role=radiogroup],tr")) continue;
-    const alike = (node) => [...node.querySelectorAll(`input[type=${element.type}]`)].filter((other) => other.name === element.name);
+    const alike = (node) =>
+      [...node.querySelectorAll(`input[type=${element.type}]`)].filter((other) => other.name === element.name);
     let box = element.parentElement;
     for (let depth = 0; box && depth < 4 && alike(box).length < 2; depth++) box = box.parentElement;
     const fieldset = element.closest("fieldset,[role=group]");
@@ -175,7 +223,8 @@ function everyControl(wantsRole) {
   if (wantsRole("clickable")) {
     for (const element of findAll("body *, :host *")) {
       const wrapsAControl = element.shadowRoot?.querySelector(":host > a, :host > button");
-      if (!roles.has(element) && !wrapsAControl && isClickable(element) && !ancestor(element, "a,button,label,select")) roles.set(element, "clickable");
+      if (!roles.has(element) && !wrapsAControl && isClickable(element) && !ancestor(element, "a,button,label,select"))
+        roles.set(element, "clickable");
     }
   }
   return roles;
@@ -186,7 +235,10 @@ const asObserved = new WeakMap();
 
 function isStillInItsRecord(element) {
   const marks = asObserved.get(element)?.marks || [];
-  return !marks.length || marks.some((scope) => scope.mark.isConnected && scope.mark.textContent === scope.said && inScope(scope, element));
+  return (
+    !marks.length ||
+    marks.some((scope) => scope.mark.isConnected && scope.mark.textContent === scope.said && inScope(scope, element))
+  );
 }
 
 const readsAsObserved = (element) => [null, undefined, element.textContent].includes(asObserved.get(element)?.text);
@@ -213,7 +265,8 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
   for (const text of texts) {
     for (const [element, match] of marksOf(text)) {
       const taken = ancestor(element, (node) => roles.has(node) && nameOf(node) === textOf(element));
-      if (match === Match.WHOLE && !taken && !roles.has(element) && !element.closest("label")?.control) roles.set(element, "text");
+      if (match === Match.WHOLE && !taken && !roles.has(element) && !element.closest("label")?.control)
+        roles.set(element, "text");
     }
   }
   const rowLabels = fieldsNamedByRow(labels);
@@ -222,13 +275,18 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
   for (const [element, role] of roles) {
     if (only && role !== only.role) continue;
     const inside = scopes.flatMap((scope, index) => (inScope(scope, element) ? [index] : []));
-    if (only && ((only.scoped && !inside.length) || (only.name && plain(nameOf(element)) !== plain(only.name)))) continue;
+    if (only && ((only.scoped && !inside.length) || (only.name && plain(nameOf(element)) !== plain(only.name))))
+      continue;
     const control = describe(element, role, inFront);
     if (inside.length) control.scopes = inside;
-    asObserved.set(element, { marks: inside.map((index) => scopes[index]), text: takesValue(role) ? null : element.textContent });
+    asObserved.set(element, {
+      marks: inside.map((index) => scopes[index]),
+      text: takesValue(role) ? null : element.textContent,
+    });
     if (!control.name && rowLabels.has(element)) control.text = rowLabels.get(element);
     if (picked.has(element)) control.picked = true;
-    if (role === "text" && (styleOf(element).cursor === "pointer" || ancestor(element, "a,button"))) control.pressable = true;
+    if (role === "text" && (styleOf(element).cursor === "pointer" || ancestor(element, "a,button")))
+      control.pressable = true;
     controls.push(control);
   }
   for (const [element, label] of chooses ? unmarkedDropDowns(labels, controls) : []) {
@@ -238,13 +296,29 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
   watchRoots();
   return {
     controls,
-    scopes: scopes.map(({ text, match, record, column, columns, heading, reach, hidden, parts }) => (
-      { text, match, record, column, columns, heading, reach, hidden, node: idOf(parts[0]) })),
+    scopes: scopes.map(({ text, match, record, column, columns, heading, reach, hidden, parts }) => ({
+      text,
+      match,
+      record,
+      column,
+      columns,
+      heading,
+      reach,
+      hidden,
+      node: idOf(parts[0]),
+    })),
   };
 }
 
 // Custom elements that take up room and show nothing that can be read have a closed shadow root.
 const closedRoots = () =>
   findAll("body *")
-    .filter((element) => element.localName.includes("-") && !element.shadowRoot && !element.childElementCount && !tidy(element.textContent) && isShown(element))
+    .filter(
+      (element) =>
+        element.localName.includes("-") &&
+        !element.shadowRoot &&
+        !element.childElementCount &&
+        !tidy(element.textContent) &&
+        isShown(element),
+    )
     .map((element) => element.localName);

@@ -5,33 +5,56 @@ const BOXES = "input[type=radio],input[type=checkbox],[role=radio],[role=checkbo
 const REMOVES = /remove|deselect|unselect|delete|excluir|^[×✕✖⨯x]$/i;
 const LONGEST_CHIP = 80;
 
-const ownText = (element) => tidy([...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join(" "));
+const ownText = (element) =>
+  tidy([...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join(" "));
 const hasOwnText = (element) => !!ownText(element);
-const shownTexts = (box) => findAll(box ? "*" : "body *, :host *", box).filter((part) => hasOwnText(part) && isShown(part));
-const listed = (elements) => [...new Set(elements)].filter((element) => isShown(seenAs(element))).map((element) => describe(element, roleOf(element) || "clickable", () => true));
+const shownTexts = (box) =>
+  findAll(box ? "*" : "body *, :host *", box).filter((part) => hasOwnText(part) && isShown(part));
+const listed = (elements) =>
+  [...new Set(elements)]
+    .filter((element) => isShown(seenAs(element)))
+    .map((element) => describe(element, roleOf(element) || "clickable", () => true));
 
 // A group is called by its legend, or by the text in it that belongs to none of its boxes.
 function groupName(group) {
-  const declared = referenced(group, "aria-labelledby").map((label) => textOf(label)).join(" ") || attr(group, "aria-label") || ownHeading(group);
+  const declared =
+    referenced(group, "aria-labelledby")
+      .map((label) => textOf(label))
+      .join(" ") ||
+    attr(group, "aria-label") ||
+    ownHeading(group);
   if (declared) return declared;
   const first = shownTexts(group)[0];
   const box = group.querySelector(BOXES);
-  return first && box && precedes(first, box) && !first.contains(box) && !first.closest("label")?.control ? ownText(first) : "";
+  return first && box && precedes(first, box) && !first.contains(box) && !first.closest("label")?.control
+    ? ownText(first)
+    : "";
 }
 
 // A drop-down with no role shows its value, and has its name beside it. It is looked for only by that name.
 function unmarkedDropDowns(labels, controls) {
-  const isTaken = (label) => controls.some((control) => takesValue(control.role) && !control.hidden && plain(control.name || control.near).includes(plain(label)));
+  const isTaken = (label) =>
+    controls.some(
+      (control) =>
+        takesValue(control.role) && !control.hidden && plain(control.name || control.near).includes(plain(label)),
+    );
   const opensList = (part) =>
     part.matches("[aria-haspopup],[aria-expanded]") ||
     (part.nextElementSibling?.childElementCount > 1 && !isShown(part.nextElementSibling)) ||
-    (!roleOf(part) && !part.parentElement?.matches("form") && !!part.parentElement?.querySelector(":scope > input[type=hidden]"));
-  return labels.filter((label) => !isTaken(label)).flatMap(marksOf).flatMap(([mark, match]) => {
-    const beside = match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && valueNamedBy(mark);
-    if (beside?.nodeType !== Node.ELEMENT_NODE || findAll(FIELDS, beside).some(isShown)) return [];
-    const pressed = [beside, ...findAll("*", beside)].find((part) => isShown(part) && (roleOf(part) ? roleOf(part) === "button" : isClickable(part)));
-    return pressed && !isSubmit(pressed) && opensList(pressed) ? [[pressed, textOf(mark)]] : [];
-  });
+    (!roleOf(part) &&
+      !part.parentElement?.matches("form") &&
+      !!part.parentElement?.querySelector(":scope > input[type=hidden]"));
+  return labels
+    .filter((label) => !isTaken(label))
+    .flatMap(marksOf)
+    .flatMap(([mark, match]) => {
+      const beside = match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && valueNamedBy(mark);
+      if (beside?.nodeType !== Node.ELEMENT_NODE || findAll(FIELDS, beside).some(isShown)) return [];
+      const pressed = [beside, ...findAll("*", beside)].find(
+        (part) => isShown(part) && (roleOf(part) ? roleOf(part) === "button" : isClickable(part)),
+      );
+      return pressed && !isSubmit(pressed) && opensList(pressed) ? [[pressed, textOf(mark)]] : [];
+    });
 }
 
 let shownBeforeList = new WeakSet();
@@ -49,26 +72,42 @@ function ownedLists(element) {
 // The box that a person takes for the widget: the field with its chips and buttons, and no other field.
 function frameOf(element) {
   let box = seenAs(element);
-  const isAnother = (field) => isShown(field) && !holds(box, field) && !holds(field, box) && !field.matches("[aria-hidden=true]");
+  const isAnother = (field) =>
+    isShown(field) && !holds(box, field) && !holds(field, box) && !field.matches("[aria-hidden=true]");
   for (let depth = 0; depth < 3; depth++) {
     const outer = parentOf(box);
-    if (!outer || outer.matches(`body,main,tr,${REGIONS}`) || findAll(`${FIELDS},[role=combobox]`, outer).some(isAnother)) break;
+    if (
+      !outer ||
+      outer.matches(`body,main,tr,${REGIONS}`) ||
+      findAll(`${FIELDS},[role=combobox]`, outer).some(isAnother)
+    )
+      break;
     box = outer;
   }
   return box;
 }
 
 const isRemover = (element) =>
-  !isSubmit(element) && !addressOf(attr(element, "href")) && (element.matches("a,button,[role=button]") || isClickable(element)) && isShown(element) &&
-  [attr(element, "aria-label"), attr(element, "title"), attr(element, "class"), ownText(element)].some((words) => REMOVES.test(words));
+  !isSubmit(element) &&
+  !addressOf(attr(element, "href")) &&
+  (element.matches("a,button,[role=button]") || isClickable(element)) &&
+  isShown(element) &&
+  [attr(element, "aria-label"), attr(element, "title"), attr(element, "class"), ownText(element)].some((words) =>
+    REMOVES.test(words),
+  );
 
 // A chosen value shown as a tag with a button that takes it away.
 function chipsOf(element) {
   const chips = new Map();
   for (const remover of findAll("*", frameOf(element)).filter(isRemover)) {
-    const chip = ancestor(parentOf(remover), (node) => hasLetters(tidy(spokenText(node, false, remover))) && !node.matches(CONTROLS.replace(",[role=option]", "")));
+    const chip = ancestor(
+      parentOf(remover),
+      (node) =>
+        hasLetters(tidy(spokenText(node, false, remover))) && !node.matches(CONTROLS.replace(",[role=option]", "")),
+    );
     const label = chip && tidy(spokenText(chip, false, remover));
-    if (chip && !holds(chip, editorOf(element)) && label.length <= LONGEST_CHIP) chips.set(chip, { label, remover: idOf(remover) });
+    if (chip && !holds(chip, editorOf(element)) && label.length <= LONGEST_CHIP)
+      chips.set(chip, { label, remover: idOf(remover) });
   }
   return chips;
 }
@@ -87,37 +126,62 @@ function offeredBy(element) {
   const own = entriesOf(element).filter(usable);
   if (own.length) return own;
   // Of the rest, only what has appeared since the list was asked to open can belong to it.
-  const appeared = shownTexts().map(wholeOf).filter((part) => !shownBeforeList.has(part) && !part.matches("[role=status],[aria-live]"));
+  const appeared = shownTexts()
+    .map(wholeOf)
+    .filter((part) => !shownBeforeList.has(part) && !part.matches("[role=status],[aria-live]"));
   const entries = appeared.map((part) => ancestor(part, ENTRIES)).filter(Boolean);
   return entries.length ? entries.filter(usable) : appeared.filter((part) => !chips.some((chip) => holds(chip, part)));
 }
 
 // `lead` is an entry's first piece of text, which a description or a count may follow.
 const listChoices = (element) =>
-  [...new Set(offeredBy(element))].filter((entry) => isShown(seenAs(entry))).map((entry) => {
-    const first = hasOwnText(entry) ? entry : shownTexts(entry)[0];
-    const lead = first && wholeOf(first) === first && !first.querySelector("mark,b,strong,em,u") ? ownText(first) : "";
-    const control = listed([entry])[0];
-    return { control: { ...control, value: control.value || attr(entry, "data-value") || attr(entry, "value") }, lead };
-  });
+  [...new Set(offeredBy(element))]
+    .filter((entry) => isShown(seenAs(entry)))
+    .map((entry) => {
+      const first = hasOwnText(entry) ? entry : shownTexts(entry)[0];
+      const lead =
+        first && wholeOf(first) === first && !first.querySelector("mark,b,strong,em,u") ? ownText(first) : "";
+      const control = listed([entry])[0];
+      return {
+        control: { ...control, value: control.value || attr(entry, "data-value") || attr(entry, "value") },
+        lead,
+      };
+    });
 
 const markedIn = (entries) => entries.filter((entry) => entry.matches("[aria-selected=true],[aria-checked=true]"));
-const takesSeveral = (entry) => !!ancestor(entry, "[aria-multiselectable=true]") || entry.matches("[role=menuitemcheckbox]");
+const takesSeveral = (entry) =>
+  !!ancestor(entry, "[aria-multiselectable=true]") || entry.matches("[role=menuitemcheckbox]");
 
 // `labels` is there only where the widget itself says what is chosen; otherwise there are its chips and its texts.
 function readChoice(element) {
   const state = readValue(element);
-  const open = findAll(ENTRIES).filter((entry) => isShown(entry) && takesSeveral(entry) && shownTexts(entry).concat(entry).some((part) => hasOwnText(part) && !shownBeforeList.has(part)));
+  const open = findAll(ENTRIES).filter(
+    (entry) =>
+      isShown(entry) &&
+      takesSeveral(entry) &&
+      shownTexts(entry)
+        .concat(entry)
+        .some((part) => hasOwnText(part) && !shownBeforeList.has(part)),
+  );
   const frame = frameOf(element);
   const popups = ownedLists(element).slice(1);
-  const texts = [seenAs(element), ...shownTexts(seenAs(element).matches("input") ? frame : seenAs(element))]
-    .filter((part) => !part.closest("label") && !popups.some((popup) => holds(popup, part)));
+  const texts = [seenAs(element), ...shownTexts(seenAs(element).matches("input") ? frame : seenAs(element))].filter(
+    (part) => !part.closest("label") && !popups.some((popup) => holds(popup, part)),
+  );
   return {
     ...state,
     labels: state.labels ?? (open.length ? markedIn(open).map(nameOf) : undefined),
-    multiple: !!element.multiple || !!element.querySelector("[type=checkbox],[role=checkbox]") || entriesOf(element).some(takesSeveral) || open.length > 0,
-    hidden_values: [...(formOf(element) || frame).querySelectorAll("input[type=hidden]")].slice(0, 200).map((field) => [field.name, field.value]),
-    own_field: [element.previousElementSibling, element.nextElementSibling].find((other) => other?.matches("input[type=hidden]"))?.name ?? null,
+    multiple:
+      !!element.multiple ||
+      !!element.querySelector("[type=checkbox],[role=checkbox]") ||
+      entriesOf(element).some(takesSeveral) ||
+      open.length > 0,
+    hidden_values: [...(formOf(element) || frame).querySelectorAll("input[type=hidden]")]
+      .slice(0, 200)
+      .map((field) => [field.name, field.value]),
+    own_field:
+      [element.previousElementSibling, element.nextElementSibling].find((other) => other?.matches("input[type=hidden]"))
+        ?.name ?? null,
     chips: [...chipsOf(element).values()],
     texts: texts.map(ownText).filter(Boolean),
     expanded: [element, seenAs(element)].some((part) => attr(part, "aria-expanded") === "true"),
@@ -128,11 +192,15 @@ function readChoice(element) {
 function handleOf(element) {
   const seen = seenAs(element);
   const inner = findAll("input:not([type=hidden],[type=checkbox],[type=radio])", seen);
-  return idOf([...inner, element, parentOf(seen)].find((part) => isShown(seenAs(part)) && freePoint(part).x !== undefined) || element);
+  return idOf(
+    [...inner, element, parentOf(seen)].find((part) => isShown(seenAs(part)) && freePoint(part).x !== undefined) ||
+      element,
+  );
 }
 
 // The button at the end of a field, which opens its list or its calendar.
-const buttonsBeside = (element) => listed(findAll("button,[role=button]", frameOf(element)).filter((button) => !isSubmit(button) && !isRemover(button)));
+const buttonsBeside = (element) =>
+  listed(findAll("button,[role=button]", frameOf(element)).filter((button) => !isSubmit(button) && !isRemover(button)));
 
 function scrollChoices(element) {
   const box = ancestor(offeredBy(element).filter(isShown).pop(), scrollsDown);

@@ -1,7 +1,13 @@
 // Getting at an observed node: what covers it, what hides it, and whether a click arrived.
 
 const seenAs = (element) => standInFor(element) || element;
-const POINTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+const POINTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+];
 
 function reaches(element, hit) {
   if (!hit) return false;
@@ -15,14 +21,23 @@ function reaches(element, hit) {
   if (label && holds(label, hit) && !ancestor(hit, "a[href]")) return true;
   if (hit.shadowRoot && holds(hit, seen)) return true;
   // A field's own decoration, such as a drawn tick or a floating label, lies over it.
-  return element.matches(FIELDS) && parentOf(hit) === parentOf(seen) && !isFixed(hit) && !hit.querySelector(CONTROLS) &&
-    !hit.matches(CONTROLS) && fieldsOf(parentOf(seen)).length <= 1;
+  return (
+    element.matches(FIELDS) &&
+    parentOf(hit) === parentOf(seen) &&
+    !isFixed(hit) &&
+    !hit.querySelector(CONTROLS) &&
+    !hit.matches(CONTROLS) &&
+    fieldsOf(parentOf(seen)).length <= 1
+  );
 }
 
 function freePoint(element) {
   const seen = seenAs(element);
   let cover = null;
-  const boxes = [...seen.getClientRects(), ...[...seen.children].slice(0, 3).map((child) => child.getBoundingClientRect())];
+  const boxes = [
+    ...seen.getClientRects(),
+    ...[...seen.children].slice(0, 3).map((child) => child.getBoundingClientRect()),
+  ];
   for (const box of boxes.filter((box) => box.width && box.height)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
@@ -41,7 +56,11 @@ function overlayAround(cover, target) {
   for (let node = cover; node && !holds(node, target); node = parentOf(node)) {
     if (node.matches(DIALOGS) || /fixed|absolute|sticky/.test(styleOf(node).position)) overlay = node;
   }
-  return findAll("dialog:modal").filter((modal) => !holds(modal, target)).pop() || overlay;
+  return (
+    findAll("dialog:modal")
+      .filter((modal) => !holds(modal, target))
+      .pop() || overlay
+  );
 }
 
 function reach(element) {
@@ -51,7 +70,10 @@ function reach(element) {
   for (const block of ["center", "start", "end"]) {
     if (found.x !== undefined) break;
     seen.scrollIntoView({ block, inline: "center", behavior: "instant" });
-    found = { cover: found.cover, ...Object.fromEntries(Object.entries(freePoint(element)).filter(([, value]) => value !== null)) };
+    found = {
+      cover: found.cover,
+      ...Object.fromEntries(Object.entries(freePoint(element)).filter(([, value]) => value !== null)),
+    };
   }
   if (found.x === undefined) {
     const overlay = found.cover && overlayAround(found.cover, seen);
@@ -59,18 +81,39 @@ function reach(element) {
     return { problem: isDisabled(element) ? "disabled" : "hidden" };
   }
   if (isDisabled(element)) return { problem: "disabled" };
-  const moving = document.getAnimations().some(({ effect, playState }) =>
-    playState === "running" && effect?.target && holds(effect.target, seen) && effect.getComputedTiming().endTime < 2000 &&
-    effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /^(transform|translate|top|left|right|bottom|height|maxHeight)$/.test(key))));
+  const moving = document
+    .getAnimations()
+    .some(
+      ({ effect, playState }) =>
+        playState === "running" &&
+        effect?.target &&
+        holds(effect.target, seen) &&
+        effect.getComputedTiming().endTime < 2000 &&
+        effect
+          .getKeyframes()
+          .some((frame) =>
+            Object.keys(frame).some((key) =>
+              /^(transform|translate|top|left|right|bottom|height|maxHeight)$/.test(key),
+            ),
+          ),
+    );
   const box = seen.getBoundingClientRect();
-  return moving ? { problem: "moving" } : { x: found.x, y: found.y, left: box.left + seen.clientLeft, top: box.top + seen.clientTop };
+  return moving
+    ? { problem: "moving" }
+    : { x: found.x, y: found.y, left: box.left + seen.clientLeft, top: box.top + seen.clientTop };
 }
 
 // A backdrop has no controls of its own: they are in the panel in front of it.
 function describeOverlay(overlay) {
-  const controlsIn = (box) => findAll("*", box).filter((element) => (roleOf(element) || isClickable(element)) && isShown(element));
-  const panels = [overlay, ...findAll(DIALOGS).reverse(), overlay.nextElementSibling, overlay.previousElementSibling,
-    ancestor(elementAt(innerWidth / 2, innerHeight / 2), isFixed)];
+  const controlsIn = (box) =>
+    findAll("*", box).filter((element) => (roleOf(element) || isClickable(element)) && isShown(element));
+  const panels = [
+    overlay,
+    ...findAll(DIALOGS).reverse(),
+    overlay.nextElementSibling,
+    overlay.previousElementSibling,
+    ancestor(elementAt(innerWidth / 2, innerHeight / 2), isFixed),
+  ];
   const floats = (box) => box === overlay || ancestor(box, (node) => /fixed|absolute/.test(styleOf(node).position));
   const usable = (element) => freePoint(element).x !== undefined;
   const panel = panels.find((box) => box && floats(box) && controlsIn(box).some(usable)) || overlay;
@@ -84,17 +127,28 @@ function describeOverlay(overlay) {
 function openersOf(element) {
   let hider = seenAs(element);
   const chain = [hider];
-  while (parentOf(hider) && !(isShown(parentOf(hider)) && !isFoldedAway(parentOf(hider)))) chain.unshift((hider = parentOf(hider)));
+  while (parentOf(hider) && !(isShown(parentOf(hider)) && !isFoldedAway(parentOf(hider))))
+    chain.unshift((hider = parentOf(hider)));
   const tied = [ancestor(element, "details:not([open])")?.querySelector("summary")];
   for (const box of chain) {
     const id = CSS.escape(attr(box, "id"));
-    if (id) tied.push(...findAll(`[aria-controls~="${id}"],[href="#${id}"],[data-target="#${id}"],[data-bs-target="#${id}"]`));
+    if (id)
+      tied.push(
+        ...findAll(`[aria-controls~="${id}"],[href="#${id}"],[data-target="#${id}"],[data-bs-target="#${id}"]`),
+      );
     if (box.matches("[role=tabpanel],[role=menu],[role=region]")) tied.push(...referenced(box, "aria-labelledby"));
   }
-  const beside = [hider.previousElementSibling, hider.nextElementSibling].filter(Boolean).flatMap((sibling) =>
-    roleOf(sibling) || isClickable(sibling) ? [sibling] : [...sibling.querySelectorAll("a,button,[role=button]")].slice(-1));
-  const listed = (elements) => [...new Set(elements)].filter((other) => other && isShown(other))
-    .map((other) => describe(other, roleOf(other) || "clickable", () => true));
+  const beside = [hider.previousElementSibling, hider.nextElementSibling]
+    .filter(Boolean)
+    .flatMap((sibling) =>
+      roleOf(sibling) || isClickable(sibling)
+        ? [sibling]
+        : [...sibling.querySelectorAll("a,button,[role=button]")].slice(-1),
+    );
+  const listed = (elements) =>
+    [...new Set(elements)]
+      .filter((other) => other && isShown(other))
+      .map((other) => describe(other, roleOf(other) || "clickable", () => true));
   return { tied: listed(tied), beside: listed(beside), parent: idOf(parentOf(hider)) };
 }
 
@@ -103,7 +157,9 @@ const scrollLists = (fromTop) => scrollEach((box) => (fromTop ? 0 : box.scrollTo
 const scrollToEnds = () => scrollEach((box) => box.scrollHeight);
 
 function scrollEach(topOf) {
-  const lists = findAll("body *").filter((box) => box.scrollHeight > box.clientHeight + 20 && /auto|scroll/.test(styleOf(box).overflowY) && isShown(box));
+  const lists = findAll("body *").filter(
+    (box) => box.scrollHeight > box.clientHeight + 20 && /auto|scroll/.test(styleOf(box).overflowY) && isShown(box),
+  );
   let moved = false;
   for (const box of [...lists, document.scrollingElement].filter(Boolean)) {
     const before = box.scrollTop;
@@ -127,10 +183,17 @@ function interceptPointer(event) {
   if (event.type === "pointerdown" && !aim.pressed) aim.missed = !holds(aim.element, hit) && !reaches(aim.element, hit);
   else if (!aim.missed && event.type === "click" && !aim.clicked) {
     const other = ancestor(hit, CONTROLS);
-    aim.missed = (aim.element.isConnected && !isStillInItsRecord(aim.element)) || !!other && other !== aim.element && !holds(other, aim.element) && !holds(aim.element, hit) && !reaches(aim.element, hit);
+    aim.missed =
+      (aim.element.isConnected && !isStillInItsRecord(aim.element)) ||
+      (!!other &&
+        other !== aim.element &&
+        !holds(other, aim.element) &&
+        !holds(aim.element, hit) &&
+        !reaches(aim.element, hit));
     aim.clicked = !aim.missed;
   }
-  if (event.type === "pointerdown" && !aim.pressed && !isStillInItsRecord(aim.element) && aim.element.isConnected) aim.missed = true;
+  if (event.type === "pointerdown" && !aim.pressed && !isStillInItsRecord(aim.element) && aim.element.isConnected)
+    aim.missed = true;
   aim.pressed = true;
   if (!aim.missed) return;
   event.preventDefault();

@@ -1,6 +1,7 @@
 // Reads values and text back from the page.
 
-const shownText = (element) => tidy(element.shadowRoot || element.innerText === undefined ? textOf(element) : element.innerText);
+const shownText = (element) =>
+  tidy(element.shadowRoot || element.innerText === undefined ? textOf(element) : element.innerText);
 
 function readValue(element) {
   const seen = seenAs(element);
@@ -8,7 +9,10 @@ function readValue(element) {
   if (element.localName === "select") {
     const chosen = [...element.selectedOptions];
     // A widget that fetches its options may add one with no label, and show the label itself.
-    const labels = chosen.map((option) => tidy(option.label) || (option.value && seen !== element ? shownText(seen).replace(/^×|×$/g, "").trim() : ""));
+    const labels = chosen.map(
+      (option) =>
+        tidy(option.label) || (option.value && seen !== element ? shownText(seen).replace(/^×|×$/g, "").trim() : ""),
+    );
     return { ...state, value: labels.join(", "), labels, sent: chosen.map((option) => option.value) };
   }
   if (element.type === "file") return { ...state, value: [...element.files].map((file) => file.name).join(", ") };
@@ -17,11 +21,20 @@ function readValue(element) {
     const labels = markedIn(several).map(nameOf);
     return { ...state, value: labels.join(", "), labels };
   }
-  if (seen.matches("input,textarea")) return { ...state, typed: !!seen.value, value: seen.value, sent: [element.value] };
+  if (seen.matches("input,textarea"))
+    return { ...state, typed: !!seen.value, value: seen.value, sent: [element.value] };
   if (seen.isContentEditable) return { ...state, value: seen.innerText.replace(/\n$/, "") };
-  const ticked = findAll(`input:checked,[aria-checked=true]${element.matches("[role=listbox]") ? ",[aria-selected=true]" : ""}`, element);
+  const ticked = findAll(
+    `input:checked,[aria-checked=true]${element.matches("[role=listbox]") ? ",[aria-selected=true]" : ""}`,
+    element,
+  );
   if (ticked.length || element.querySelector("[type=radio],[type=checkbox],[role=radio]")) {
-    return { ...state, value: ticked.map(nameOf).join(", "), labels: ticked.map(nameOf), sent: ticked.map((box) => box.value || "") };
+    return {
+      ...state,
+      value: ticked.map(nameOf).join(", "),
+      labels: ticked.map(nameOf),
+      sent: ticked.map((box) => box.value || ""),
+    };
   }
   const inner = seen.querySelector("input:not([type=hidden])");
   return { ...state, value: inner?.value || shownText(seen) };
@@ -39,23 +52,48 @@ function boxesFor(within) {
 function showsText(text, within) {
   const wanted = plain(text);
   const block = (element) => ancestor(element, (node) => !/^(inline|contents)$/.test(styleOf(node).display)) || element;
-  const reads = (element) => hasWords(plain(shownText(block(element))), wanted) || matchOf(wholeOf(element), wanted) === Match.WHOLE;
-  return boxesFor(within).some((box) =>
-    holdersOf(text, box).some((element) => isReadable(element) && !element.isContentEditable && reads(element)) ||
-    findAll("input[type=submit],input[type=button]", box).some((button) => isShown(button) && hasWords(plain(button.value), wanted)));
+  const reads = (element) =>
+    hasWords(plain(shownText(block(element))), wanted) || matchOf(wholeOf(element), wanted) === Match.WHOLE;
+  return boxesFor(within).some(
+    (box) =>
+      holdersOf(text, box).some((element) => isReadable(element) && !element.isContentEditable && reads(element)) ||
+      findAll("input[type=submit],input[type=button]", box).some(
+        (button) => isShown(button) && hasWords(plain(button.value), wanted),
+      ),
+  );
 }
 
 const ROLE_SELECTORS = {
-  row: "tr,[role=row]", listitem: "li,[role=listitem]", heading: "h1,h2,h3,h4,h5,h6,[role=heading]", dialog: DIALOGS,
-  table: TABLES, list: "ul,ol,[role=list]", article: "article,[role=article]", cell: "td,[role=cell],[role=gridcell]",
-  img: "img,[role=img]", status: "output,[role=status]", form: "form,[role=form]", option: "[role=option]",
+  row: "tr,[role=row]",
+  listitem: "li,[role=listitem]",
+  heading: "h1,h2,h3,h4,h5,h6,[role=heading]",
+  dialog: DIALOGS,
+  table: TABLES,
+  list: "ul,ol,[role=list]",
+  article: "article,[role=article]",
+  cell: "td,[role=cell],[role=gridcell]",
+  img: "img,[role=img]",
+  status: "output,[role=status]",
+  form: "form,[role=form]",
+  option: "[role=option]",
 };
-const isHeaderRow = (row) => !!row.closest("thead") || (row.matches("tr,[role=row]") && cellsOf(row).every((cell) => cell.matches("th,[role=columnheader]")));
+const isHeaderRow = (row) =>
+  !!row.closest("thead") ||
+  (row.matches("tr,[role=row]") && cellsOf(row).every((cell) => cell.matches("th,[role=columnheader]")));
 
 function countShown({ selector, role, text, within, whole }) {
   const wanted = plain(text || "");
-  const fits = (element) => whole ? plain(nameOf(element)) === wanted : !wanted || hasWords(plain(`${nameOf(element)} | ${shownText(element)}`), wanted);
+  const fits = (element) =>
+    whole
+      ? plain(nameOf(element)) === wanted
+      : !wanted || hasWords(plain(`${nameOf(element)} | ${shownText(element)}`), wanted);
   const query = selector || ROLE_SELECTORS[role] || (ARIA_ROLES[role] ? CONTROLS : `[role="${CSS.escape(role)}"]`);
-  const ofRole = (element) => selector || (ROLE_SELECTORS[role] ? !isHeaderRow(element) : !ARIA_ROLES[role] || roleOf(element) === ARIA_ROLES[role]);
-  return new Set(boxesFor(within).flatMap((box) => findAll(query, box)).filter((element) => ofRole(element) && isShown(seenAs(element)) && fits(element))).size;
+  const ofRole = (element) =>
+    selector ||
+    (ROLE_SELECTORS[role] ? !isHeaderRow(element) : !ARIA_ROLES[role] || roleOf(element) === ARIA_ROLES[role]);
+  return new Set(
+    boxesFor(within)
+      .flatMap((box) => findAll(query, box))
+      .filter((element) => ofRole(element) && isShown(seenAs(element)) && fits(element)),
+  ).size;
 }

@@ -21,10 +21,13 @@ function arePeers(one, other) {
 // One of several like items. A row of a form counts too: its label names it as a key names a record.
 const isRecord = remembered((element) => {
   if (element.matches(ROWS)) return true;
-  if (element.matches(CELLS) || element.matches(CONTROLS) || element.matches("form,fieldset,section,label")) return false;
-  const parts = element.childElementCount + [...element.childNodes].some((node) => node.nodeType === 3 && tidy(node.data));
+  if (element.matches(CELLS) || element.matches(CONTROLS) || element.matches("form,fieldset,section,label"))
+    return false;
+  const parts =
+    element.childElementCount + [...element.childNodes].some((node) => node.nodeType === 3 && tidy(node.data));
   if (parts < 2 || !element.childElementCount) return false;
-  if ([...element.children].every((child) => child.matches("button,a")) && parts === element.childElementCount) return false;
+  if ([...element.children].every((child) => child.matches("button,a")) && parts === element.childElementCount)
+    return false;
   if (arePeers(element, element.previousElementSibling) || arePeers(element, element.nextElementSibling)) return true;
   // Each item may sit in a wrapper of its own.
   const wrapper = element.parentElement;
@@ -41,7 +44,8 @@ const recordOf = remembered((element) => {
 });
 
 const headersOf = remembered((table) => {
-  const row = table.querySelector("thead tr:last-child") || table.querySelector("[role=columnheader]")?.closest("[role=row]");
+  const row =
+    table.querySelector("thead tr:last-child") || table.querySelector("[role=columnheader]")?.closest("[role=row]");
   const first = row || table.querySelector("tr");
   const cells = first ? cellsOf(first) : [];
   return row || cells.every((cell) => cell.localName === "th") ? cells.flatMap(spread).map((cell) => textOf(cell)) : [];
@@ -57,7 +61,11 @@ function columnOf(element) {
   return row && table ? headersOf(table)[cellsOf(row).flatMap(spread).indexOf(cell)] || "" : "";
 }
 
-const squeeze = (text) => text.normalize("NFC").toLowerCase().replace(/[\s\u200b-\u200d\ufeff\u00ad'‘’"“”]+/g, "");
+const squeeze = (text) =>
+  text
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[\s\u200b-\u200d\ufeff\u00ad'‘’"“”]+/g, "");
 const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
 function hasWords(text, wanted) {
@@ -76,41 +84,59 @@ function holdersOf(wanted, start = document) {
     for (let child = element.firstElementChild; child && found.length < MOST_MARKS; child = child.nextElementSibling) {
       if (descend(child) || (child.matches(UNSPOKEN) && squeeze(child.textContent).includes(needle))) inChild = true;
     }
-    const inOwnText = () => [...element.childNodes].some((node) => node.nodeType === 3 && squeeze(node.data).includes(needle));
+    const inOwnText = () =>
+      [...element.childNodes].some((node) => node.nodeType === 3 && squeeze(node.data).includes(needle));
     if (!inChild || inOwnText()) found.push(element.nodeType === Node.ELEMENT_NODE ? element : element.host);
     return true;
   };
-  if (needle) for (const root of rootsOf(start)) descend(root === document ? document.body || document.documentElement : root);
+  if (needle)
+    for (const root of rootsOf(start)) descend(root === document ? document.body || document.documentElement : root);
   return found;
 }
 
 // A search highlight splits a word: "<mark>Order 12</mark>0" does not read "Order 12".
 function wholeOf(element) {
-  const glued = /^[\p{L}\p{N}]/u.test(element.nextSibling?.data || "") || /[\p{L}\p{N}]$/u.test(element.previousSibling?.data || "");
+  const glued =
+    /^[\p{L}\p{N}]/u.test(element.nextSibling?.data || "") ||
+    /[\p{L}\p{N}]$/u.test(element.previousSibling?.data || "");
   const split = element.localName === "mark" || (glued && styleOf(element).display === "inline");
   return split && element.parentElement ? wholeOf(element.parentElement) : element;
 }
 
 function matchOf(element, wanted) {
   const text = plain(textOf(element) || element.textContent);
-  const ownText = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => plain(node.data));
+  const ownText = [...element.childNodes]
+    .filter((node) => node.nodeType === Node.TEXT_NODE)
+    .map((node) => plain(node.data));
   const bare = text.replace(/^[^\p{L}\p{N}]+|[\s:*]+$/gu, "");
   if (text === wanted || bare === wanted) return Match.WHOLE;
   if (ownText.includes(wanted) && !element.querySelector("mark")) return Match.WHOLE;
   // A text that spans cells says enough if it begins with a whole one.
-  const cells = element.matches("tr,[role=row]") ? cellsOf(element).map((cell) => plain(textOf(cell))).filter(Boolean) : [];
-  if (cells.some((cell, at) => wanted.startsWith(`${cell} `) && cells.slice(at).join(" ").startsWith(wanted)) && hasWords(text, wanted)) return Match.DELIMITED;
+  const cells = element.matches("tr,[role=row]")
+    ? cellsOf(element)
+        .map((cell) => plain(textOf(cell)))
+        .filter(Boolean)
+    : [];
+  if (
+    cells.some((cell, at) => wanted.startsWith(`${cell} `) && cells.slice(at).join(" ").startsWith(wanted)) &&
+    hasWords(text, wanted)
+  )
+    return Match.DELIMITED;
   const parts = text.split(/\s[-–—·•|/]\s|[()[\]<>:;"#·•]|,\s/).map((part) => part.trim());
-  if (parts.includes(wanted) || (/^#?\d/.test(wanted) && hasWords(text, wanted) && /^\p{L}+ \S+$/u.test(text))) return Match.DELIMITED;
+  if (parts.includes(wanted) || (/^#?\d/.test(wanted) && hasWords(text, wanted) && /^\p{L}+ \S+$/u.test(text)))
+    return Match.DELIMITED;
   return hasWords(text, wanted) ? Match.WORDS : null;
 }
 
 function marksOf(text) {
   const wanted = plain(text);
   const marks = [...new Set(holdersOf(text).map(wholeOf))].map((element) => [element, matchOf(element, wanted)]);
-  for (const element of findAll("td input[type=text],img[alt],[aria-label]:is(form,section,nav,aside,table,ul,dialog,fieldset,[role])")) {
+  for (const element of findAll(
+    "td input[type=text],img[alt],[aria-label]:is(form,section,nav,aside,table,ul,dialog,fieldset,[role])",
+  )) {
     const said = element.localName === "input" ? element.value : attr(element, "aria-label") || attr(element, "alt");
-    if (said.length >= wanted.length && plain(said) === wanted && !roleOf(element).match(/button|link|tab/)) marks.push([element, Match.WHOLE]);
+    if (said.length >= wanted.length && plain(said) === wanted && !roleOf(element).match(/button|link|tab/))
+      marks.push([element, Match.WHOLE]);
   }
   return marks.filter(([, match]) => match !== null);
 }
@@ -118,13 +144,21 @@ function marksOf(text) {
 // A heading among its siblings rules only as far as the next heading of its rank.
 function runAfter(heading) {
   const run = [heading];
-  for (let next = heading.nextElementSibling; next && next.localName !== heading.localName; next = next.nextElementSibling) run.push(next);
+  for (
+    let next = heading.nextElementSibling;
+    next && next.localName !== heading.localName;
+    next = next.nextElementSibling
+  )
+    run.push(next);
   return run;
 }
 
 function scopeAround(mark) {
   const heading = mark.closest(HEADINGS);
-  if (heading && [...heading.parentElement.children].some((other) => other !== heading && other.localName === heading.localName)) {
+  if (
+    heading &&
+    [...heading.parentElement.children].some((other) => other !== heading && other.localName === heading.localName)
+  ) {
     return { parts: runAfter(heading), record: false };
   }
   const offersMore = (node) => [...findAll(`${CONTROLS},[onclick]`, node)].some((other) => !holds(other, mark));
@@ -147,13 +181,24 @@ function scopesOf(texts) {
   texts.forEach((text) => {
     for (const [mark, match] of marksOf(text)) {
       const scope = scopeAround(mark);
-      const facts = { text, match, mark, said: mark.textContent, heading: !!mark.closest(HEADINGS), column: columnOf(mark), columns: mark.closest(TABLES) ? headersOf(mark.closest(TABLES)) : [], hidden: !isRendered(mark) };
+      const facts = {
+        text,
+        match,
+        mark,
+        said: mark.textContent,
+        heading: !!mark.closest(HEADINGS),
+        column: columnOf(mark),
+        columns: mark.closest(TABLES) ? headersOf(mark.closest(TABLES)) : [],
+        hidden: !isRendered(mark),
+      };
       scopes.push({ ...scope, ...facts, reach: 0 });
       // Loose text has no container of its own, so wider ones are offered too, nearest first.
       let node = scope.parts[0];
       for (let reach = 1; scope.grows && reach <= 3 && !node.matches(REGIONS) && parentOf(node); reach++) {
         node = parentOf(node);
-        const rivals = [...node.querySelectorAll(mark.localName)].filter((other) => attr(other, "class") === attr(mark, "class"));
+        const rivals = [...node.querySelectorAll(mark.localName)].filter(
+          (other) => attr(other, "class") === attr(mark, "class"),
+        );
         if (rivals.length > 1) break;
         scopes.push({ ...facts, parts: [node], record: false, reach });
       }
@@ -165,13 +210,22 @@ function scopesOf(texts) {
 // A row's menu or editor is often drawn at the end of the page. It belongs to the row whose click opened it.
 const popupsOf = remembered((scope) => {
   if (!since.element || !scope.parts.some((part) => holds(part, since.element))) return [];
-  const floats = (box) => box.isConnected && /absolute|fixed/.test(styleOf(box).position) && !holds(box, scope.mark) && !recordOf(box);
-  return [...since.added, ...[...since.added].map((box) => box.firstElementChild), ...since.changes.keys()].filter((box) => box && floats(box));
+  const floats = (box) =>
+    box.isConnected && /absolute|fixed/.test(styleOf(box).position) && !holds(box, scope.mark) && !recordOf(box);
+  return [...since.added, ...[...since.added].map((box) => box.firstElementChild), ...since.changes.keys()].filter(
+    (box) => box && floats(box),
+  );
 });
 
 function inScope(scope, element) {
   if (!scope.parts.some((part) => holds(part, element))) return popupsOf(scope).some((popup) => holds(popup, element));
   const row = ancestor(element, ROWS);
   // Text outside every row, such as "Results for Ada", does not speak for the rows below it.
-  return !row || scope.heading || holds(row, scope.mark) || holds(scope.mark, row) || (scope.record && !row.matches("tr,[role=row]"));
+  return (
+    !row ||
+    scope.heading ||
+    holds(row, scope.mark) ||
+    holds(scope.mark, row) ||
+    (scope.record && !row.matches("tr,[role=row]"))
+  );
 }

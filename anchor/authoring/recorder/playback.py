@@ -38,7 +38,8 @@ class PlaybackTab(Tab):
 
     def __init__(self, start: str, frames: Sequence[tuple[int, Any]] = ()) -> None:
         self.start = start
-        self.traffic = cast(Traffic, SimpleNamespace(hold=lambda: None, navigations=0))
+        bodies = SimpleNamespace(keep=lambda: None)
+        self.traffic = cast(Traffic, SimpleNamespace(hold=lambda: None, bodies=bodies, navigations=0))
         self.answers: dict[str, Any] = {}
         self._frames = frames
 

@@ -16,6 +16,7 @@ from anchor.grounding.likeness import are_opposed, consequences, numbers_differ
 from anchor.grounding.openers import is_expander
 
 _MISSING_WORD = 0.4  # A label's spare word counts against it, though less than a shared word counts for it.
+_OTHER_CLAUSE = 0.05  # Only breaks a tie: "Add a product with category Garden" leads to Products, not to Categories.
 
 
 @frozen
@@ -48,7 +49,7 @@ def _click(situation: Situation, control: Control) -> Click | None:
     if not label or not is_asked_for(request, label, situation.task):
         return None
     named = _spelt_out(request, label, words)
-    heard = Echo(frozenset(named), len(label_senses(label)), leads=True) if named else echo(request, label, words)
+    heard = Echo(frozenset(named), len(label_senses(label)), leads=True) if named else _heard(situation, label, words)
     place = place_of(situation, control, heard.positions)
     said = " ".join(request.tokens[position].text for position in words)
     if place.objection or (not heard.is_whole and (are_opposed(said, label) or numbers_differ(said, label))):
@@ -57,7 +58,8 @@ def _click(situation: Situation, control: Control) -> Click | None:
     spare = unused_words(request, {*uses, verb}, (p for p in request.clause_of(verb) if p in words))
     is_harmless = (bool(control.href) or is_expander(control) or means(control, "search")) and not consequences(label)
     # A lone "Delete" in the wrong row would otherwise do for "Delete Ada".
-    if control.series and not is_harmless and place.within is None and spare:
+    is_in_unnamed_row = control.series and place.within is None and not _opens_blank_form(situation, control, heard)
+    if is_in_unnamed_row and not is_harmless and spare:
         return None
     # A link that shares no word with the request may still be on the way to it, which a model can tell.
     if adds_words(request, label) and (heard.positions or not is_harmless):
@@ -76,7 +78,26 @@ def _click(situation: Situation, control: Control) -> Click | None:
         target=named if named and "{" in request.template(named) else None,
     )  # fmt: skip
     score = heard.score - _MISSING_WORD * heard.missing + len(place.uses) - control.hidden / 10
+    if heard.positions.isdisjoint(request.clause_of(verb)):
+        score -= _OTHER_CLAUSE
     return Click(move, score, is_sure, has_verb and not only_goes)
+
+
+def _heard(situation: Situation, label: str, words: list[int]) -> Echo:
+    """Words that led to this page may be said again: after the link "Products", "Add product" outdoes a bare "Add"."""
+    led_here = {p for move in situation.moves if move.harmless and move.control.href for p in move.uses}
+    again = echo(situation.request, label, sorted({*words, *led_here}))
+    completes_verb = situation.verb in words and situation.verb in again.positions and again.is_whole
+    return again if completes_verb else echo(situation.request, label, words)
+
+
+def _opens_blank_form(situation: Situation, control: Control, heard: Echo) -> bool:
+    """A link such as "Add product" is about no row, though its toolbar may be marked up as a list of one."""
+    items = {
+        other.record for other in situation.controls if (other.frame, other.series) == (control.frame, control.series)
+    }
+    is_named_in_full = heard.is_whole and len(heard.positions) > 1
+    return bool(control.href) and len(items) == 1 and is_named_in_full and means(control, "add")
 
 
 def _spelt_out(request: Request, label: str, words: list[int]) -> range | None:

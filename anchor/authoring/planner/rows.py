@@ -35,7 +35,8 @@ def place_of(situation: Situation, control: Control, label_uses: Collection[int]
         for span in request.spans(LONGEST_MENTION)
         if request.text(span) in texts
         and request.tokens[span.start].task == situation.task
-        and any(request.says(position) and position not in label_uses for position in span)
+        # A row that has an "Add" link is not named by the verb of "Add a product".
+        and any(request.says(position) and position not in (*label_uses, situation.verb) for position in span)
     ]
     if not spans:
         return Place()

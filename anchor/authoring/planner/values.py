@@ -31,6 +31,10 @@ class Cue:
 def cues(request: Request, fields: Sequence[Control], free: Collection[int]) -> list[Cue]:
     """The best cue of each field. One word of the request names one field."""
     found = [cue for field in fields for position in free if (cue := _cue_ending_at(request, field, position, free))]
+    found = [
+        *found,
+        *(cue for cue in _account_cues(request, fields, free) if all(cue.start not in o.words for o in found)),
+    ]
     chosen: list[Cue] = []
     for cue in sorted(found, key=lambda cue: (-cue.score, cue.start)):
         rivalled = any(o.field != cue.field and (o.words, o.score) == (cue.words, cue.score) for o in found)
@@ -148,7 +152,9 @@ def _cue_ending_at(request: Request, field: Control, position: int, free: Collec
     said = " ".join(tokens[p].text for p in before[-2:])
     if position not in heard.positions or heard.missing * 2 > size or are_opposed(said, label):
         return None
-    start = position + 1
+    start = _past_record(request, position + 1, free)
+    if start is None:
+        return None
     if request.is_in(request.verbs[tokens[position].task], "entering") and request.is_in(start, "with"):
         start += 1
     while request.is_in(start, "value_links") or request.is_mark(start, ":="):
@@ -162,6 +168,33 @@ def _cue_ending_at(request: Request, field: Control, position: int, free: Collec
     if echo(request, label, [start]).positions and not tokens[start].is_data:
         return None
     return Cue(field, heard.positions, start, heard.score - heard.missing / size + tokens[start].is_data / 2)
+
+
+def _past_record(request: Request, start: int, free: Collection[int]) -> int | None:
+    """In "change the price of Desk lamp to 30" the value follows the record's name, once a step has used that name."""
+    verb = request.verbs[request.tokens[start - 1].task]
+    if not (request.is_in(verb, "changing") and request.is_in(start, "describers")):
+        return start
+    end = next((p for p in request.clause_of(start) if p > start and request.is_in(p, "new_value_cues")), start)
+    name = [p for p in range(start, end) if request.says(p)]
+    if any(p in free and request.tokens[p].is_data for p in name):
+        return None
+    return end if any(p not in free for p in name) else start
+
+
+def _account_cues(request: Request, fields: Sequence[Control], free: Collection[int]) -> list[Cue]:
+    """In "log in as ada", "as" stands for the name of the field that takes the user."""
+    return [
+        Cue(field, frozenset({position}), position + 1, score=0)
+        for position in free
+        if request.is_in(position, "role_cues")
+        and position + 1 in free
+        and request.says(position + 1)
+        and "login" in request.tokens[position - 1].sense.concepts
+        and not request.is_secret([position + 1])
+        for field in fields
+        if any("user" in sense.concepts for sense in label_senses(name_of(field)))
+    ]
 
 
 def _suits(request: Request, field: Control, span: range, free: Collection[int], lists_left: bool) -> float:

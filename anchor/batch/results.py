@@ -15,6 +15,7 @@ from attrs import asdict, frozen
 from anchor.automation.text_files import replacing
 from anchor.batch.cells import fold_name, read_cell, safe_cell
 from anchor.batch.outcome import Outcome, Status
+from anchor.batch.sheet import Sheet
 from anchor.batch.worklist import Row, Worklist
 from anchor.core.errors import AnchorError
 
@@ -22,6 +23,8 @@ from anchor.core.errors import AnchorError
 _SHOWN_PROBLEMS = 10
 # Without the mark, Excel garbles accents.
 _ENCODING = "utf-8-sig"
+# The first goes before the file's own columns, and the others after them.
+_ADDED = ("line", "status", "error", "row_id")
 
 
 @frozen
@@ -90,9 +93,10 @@ def summarise(worklist: Worklist, *, dry_run: bool) -> BatchResult:
 def write_results(worklist: Worklist, results: Path, attention: Path) -> bool:
     """Write both files, and say whether any row needs attention. If none does, that file is removed."""
     inputs = worklist.inputs
-    header, hidden = inputs.sheet.header, inputs.secret_positions()
+    own, hidden = _own_columns(inputs.sheet), inputs.secret_positions()
+    header = [inputs.sheet.header[at] for at in own]
     outputs = list(dict.fromkeys(step.output for step in inputs.automation.steps if step.output))
-    line, *added = _distinct(["line", "status", "error", "row_id", *outputs], header)
+    line, *added = _distinct([*_ADDED, *outputs], header)
     needed = False
     with replacing(results, _ENCODING) as results_file, replacing(attention, _ENCODING) as attention_file:
         every = csv.writer(results_file)
@@ -102,7 +106,7 @@ def write_results(worklist: Worklist, results: Path, attention: Path) -> bool:
         some.writerow(map(safe_cell, [line, *header, *added[:3]]))
         for row in worklist.rows():
             outcome = worklist.outcome(row)
-            cells = _cells(row, outcome, hidden)
+            cells = _cells(row, outcome, own, hidden)
             every.writerow(map(safe_cell, [*cells, *(_output_text(outcome.outputs.get(name)) for name in outputs)]))
             if outcome.error:
                 some.writerow(map(safe_cell, cells))
@@ -111,6 +115,14 @@ def write_results(worklist: Worklist, results: Path, attention: Path) -> bool:
         with suppress(OSError):
             attention.unlink()
     return needed
+
+
+def _own_columns(sheet: Sheet) -> range:
+    """An attention file that is run as it is brings an earlier batch's verdicts, which the new ones replace."""
+    header = sheet.header
+    inner = range(1, len(header) - len(_ADDED) + 1)
+    is_ours = bool(inner) and [header[0], *header[inner.stop :]] == _distinct(_ADDED, header[1 : inner.stop])
+    return inner if is_ours and all(at in inner for at in sheet.columns.values()) else range(len(header))
 
 
 def _distinct(names: Sequence[str], header: Sequence[str]) -> list[str]:
@@ -125,10 +137,10 @@ def _distinct(names: Sequence[str], header: Sequence[str]) -> list[str]:
     return distinct
 
 
-def _cells(row: Row, outcome: Outcome, hidden: set[int]) -> list[str]:
+def _cells(row: Row, outcome: Outcome, own: range, hidden: set[int]) -> list[str]:
     # A secret is left empty, not masked, so that the mask is never typed when the file is run.
-    own = ["" if at in hidden else read_cell(cell) for at, cell in enumerate(row.cells)]
-    return [str(row.line), *own, outcome.status, outcome.error or "", row.id]
+    cells = ["" if at in hidden else read_cell(row.cells[at]) for at in own]
+    return [str(row.line), *cells, outcome.status, outcome.error or "", row.id]
 
 
 def _output_text(value: object) -> str:

@@ -78,3 +78,13 @@ def test_outputs_are_written_as_csv_or_json(tmp_path):
 def test_tables_with_the_same_headings_both_reach_the_csv(tmp_path):
     anchor.write_outputs({"old": [{"Item": "Mug"}], "new": [{"Item": "Pen"}], "none": []}, tmp_path / "out.csv")
     assert read_rows(tmp_path / "out.csv") == [{"old.Item": "Mug", "new.Item": "Pen", "none": ""}]
+
+
+@pytest.mark.parametrize("header", ["name,zip,note", "name,zip,status"])
+def test_running_an_attention_file_replaces_its_verdicts(batch, rows, runner, header):
+    rows.write_text(f"{header}\nAda,1,mine\n")
+    runner.outcomes = {"Ada": Outcome("failed", "first")}
+    first = batch().attention
+    runner.outcomes = {"Ada": Outcome("failed", "second")}
+    again = batch(first, retry_failed=True).attention
+    assert read_rows(again) == [{**read_rows(first)[0], "error": "second"}]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from attrs import evolve, fields
 from anchor.automation.params import check_secrets
 from anchor.automation.schema import fold_key, structure
 from anchor.automation.steps import FORMAT, Automation, Expect, Step
-from anchor.automation.text_files import detect_encoding, replacing
+from anchor.automation.text_files import detect_encoding, replacing, toml_advice
 from anchor.core.errors import AnchorError
 
 # Real automations have tens of steps and a few kilobytes; past these the file is something else.
@@ -35,7 +34,7 @@ def load_automation(path: str | Path) -> Automation:
         # A price written as 10.50 is to be typed as 10.50.
         table = tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
     except (ValueError, RecursionError) as error:
-        raise AnchorError(f"{path}: not valid TOML: {error}{_toml_advice(text, str(error))}") from None
+        raise AnchorError(f"{path}: not valid TOML: {error}{toml_advice(text, str(error))}") from None
     return evolve(parse_automation(table, str(path)), path=path)
 
 
@@ -96,19 +95,6 @@ def _check_outline(table: Mapping[str, Any]) -> None:
         raise AnchorError("steps: expected a list; begin each step with [[steps]], in double brackets")
     if len(steps) > MAX_STEPS:
         raise AnchorError(f"steps: {len(steps):,} are more than the limit of {MAX_STEPS:,}")
-
-
-def _toml_advice(text: str, message: str) -> str:
-    """Name the usual causes. The line itself is not shown, since it may hold a password."""
-    place = re.search(r"at line (\d+)", message)
-    line = text.split("\n")[int(place[1]) - 1] if place else ""
-    if re.search("=\\s*[“”‘’]", line):
-        return "; use straight quotes, not curly ones"
-    if "\\" in line:
-        return "; write a text that has backslashes in single quotes"
-    if re.search(r"=\s*[^\s\"'\[{]", line):
-        return "; put texts in quotes"
-    return ""
 
 
 def _set_keys(holder: Automation | Step | Expect) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -27,7 +28,8 @@ def detect_encoding(path: Path) -> str:
     if not marked and b"\0" in head:
         even, odd = head[::2].count(0), head[1::2].count(0)
         if max(even, odd) < len(head) / 4 or min(even, odd) > len(head) / 16:
-            raise AnchorError(f"{path}: this is not a text file")
+            line = head.partition(b"\0")[0].count(b"\n") + 1
+            raise AnchorError(f"{path}: this is not a text file: line {line} holds a NUL byte")
         marked = "utf-16-le" if odd > even else "utf-16-be"
     if _decodes(path, marked or "utf-8"):
         return marked or "utf-8"
@@ -35,6 +37,23 @@ def detect_encoding(path: Path) -> str:
         raise AnchorError(f"{path}: the text is damaged or in an unknown encoding; save it as UTF-8")
     _refuse_mixed(path)
     return "cp1252"
+
+
+def toml_advice(text: str, message: str) -> str:
+    """Name the usual causes. The line itself is not shown, since it may hold a password."""
+    place = re.search(r"at line (\d+), column (\d+)", message)
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if place and line[int(place[2]) - 1 :].startswith("\xa0"):
+        return "; that is a no-break space, as in text copied from a web page, so type a plain one"
+    if line.startswith("```"):
+        return "; delete the lines of backticks"
+    if re.search("=\\s*[“”‘’]", line):
+        return "; use straight quotes, not curly ones"
+    if "\\" in line:
+        return "; write a text that has backslashes in single quotes"
+    if re.search(r"=\s*[^\s\"'\[{]", line):
+        return "; put texts in quotes"
+    return ""
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from anchor.automation.text_files import detect_encoding
+from anchor.automation.text_files import detect_encoding, toml_advice
 from anchor.core.errors import AnchorError
 from anchor.models.spec import OPTIONS, PROVIDERS, parse_spec
 
@@ -37,11 +37,13 @@ def load_profiles(path: str | Path) -> dict[str, str]:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding=detect_encoding(path)))
+        text = path.read_text(encoding=detect_encoding(path))
     except OSError as error:
-        raise AnchorError(f"{path}: {error.strerror}") from error
-    except tomllib.TOMLDecodeError as error:
-        raise AnchorError(f"{path}: {error}") from error
+        raise AnchorError(f"{path}: cannot be read: {error.strerror}") from error
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise AnchorError(f"{path}: not valid TOML: {error}{toml_advice(text, str(error))}") from None
 
 
 def _model_text(profile: object) -> str:

@@ -22,6 +22,7 @@ def test_the_sample_reads_the_same_however_it_was_saved(tmp_path, encoding):
         ("", "there are no profiles"),
         ("format = 2", "format 2 is not known"),
         ("[profiles.a\n", "line 1"),
+        ("[profiles.a]\nmodel = qwen", "not valid TOML: .*line 2.*put texts in quotes"),
         ("[profiles.a]\nurl = 'http://box'", "profiles.a: it needs model"),
         ("[profiles.a]\nmodel = 'm'\nkey = 'k'", "profiles.a: unknown key 'key'"),
         ("[profiles.a]\nmodel = 'm'\nprovider = 'x'", "profiles.a: provider is ollama or openai"),

@@ -23,6 +23,8 @@ _EXPECT_TEXTS = (
     "text", "no_text", "visible", "absent", "value", "cell", "row", "column", "url", "target", "within", "role",
     "selector",
 )  # fmt: skip
+# A name this much like a parameter's is a slip of the pen.
+_MISSPELT = 0.8
 _YES = frozenset({"yes", "y", "true", "on", "1", "x", "checked", "sim", "s", "verdadeiro", "marcado"})
 _NO = frozenset({"no", "n", "false", "off", "0", "unchecked", "não", "nao", "falso", "desmarcado"})
 
@@ -132,6 +134,18 @@ def resolve_params(automation: Automation, params: Mapping[str, object] | None) 
     _require_all(automation, values, source)
     _try_values(automation, values, source)
     return values
+
+
+def check_spelling(params: Iterable[str], automation: Automation, setup: Automation | None) -> None:
+    """Refuse a misspelt optional parameter, whose default would be entered without a word."""
+    files, given = [each for each in (automation, setup) if each], list(params)
+    used = {name for each in files for name in parameters(each)}
+    defaulted = {name.casefold(): name for each in files for name in each.defaults if name in used - set(given)}
+    for name in given:
+        if name not in used and (close := get_close_matches(name.casefold(), defaulted, n=1, cutoff=_MISSPELT)):
+            raise AnchorError(
+                f"{source_of(automation)}: the parameter {name!r} is not used; did you mean {defaulted[close[0]]!r}?"
+            )
 
 
 def source_of(automation: Automation) -> str:

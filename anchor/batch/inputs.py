@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from anchor.automation.bundle import Bundle
 from anchor.automation.params import (
     as_text,
+    check_spelling,
     fill_in,
     parameter_uses,
     parameters,
@@ -83,6 +84,7 @@ def match_inputs(
     if not automation.url and automation.steps[0].action != "goto":
         raise AnchorError(f"{source_of(automation)}: a batch needs a url, so that every row starts on the same page")
     fixed = {name: as_text(value) for name, value in params.items() if value is not None}
+    check_spelling(fixed, automation, setup)
     used = parameters(automation)
     if all(name in fixed for name in used) and not keys:
         raise AnchorError(f"{source_of(automation)}: no {{parameter}} is left for the rows of {path} to fill")

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from anchor.cli.arguments import Subparsers, add_browser, browser_options, parse_params, seconds
+from anchor.cli.printing import printable, say, warn
 
 _EXIT_STATUS = {"done": 0, "failed": 1, "unknown": 3}
 
@@ -53,18 +54,17 @@ def _plan(args: argparse.Namespace) -> int:
         print(json.dumps(result.to_dict()))
         return _EXIT_STATUS[result.status]
     for number, step in enumerate(result.described_steps, 1):
-        print(f"{number}. {step}")
+        say(f"{number}. {step}")
     if result.status != "done":
-        print(
-            f"{result.status}: {result.error}\nThe steps above were carried out. No file was written.", file=sys.stderr
-        )
+        warn(f"{result.status}: {result.error}")
+        warn("The steps above were carried out. " * bool(result.described_steps) + "No file was written.")
         return _EXIT_STATUS[result.status]
     if result.unused_words:
-        print(f"No step used these words: {', '.join(result.unused_words)}")
-    print(f"done: saved {args.out} and its lock")
+        say(f"No step used these words: {', '.join(result.unused_words)}")
+    say(f"done: saved {args.out} and its lock")
     return 0
 
 
 def _ask(step: str) -> bool:
-    print(f"Next: {step}. This may change something. Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+    print(printable(f"Next: {step}. This may change something. Go on? [y/N] "), end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().casefold() in ("y", "yes", "s", "sim")

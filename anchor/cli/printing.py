@@ -62,7 +62,7 @@ def _print_failure(result: Result) -> None:
         warn("It may have happened. Look in the application before you run it again.")
 
 
-def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool) -> None:
+def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool, retried: bool) -> None:
     for problem in batch.problems:
         warn(f"line {problem.line}: {problem.status}: {problem.error}")
     if batch.stopped:
@@ -78,6 +78,8 @@ def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool) -> None:
         say(f"results: {batch.results}")
     if batch.attention:
         say(f"rows that need attention: {batch.attention}")
+    if not retried and batch.counts["failed"] + batch.counts["unknown"] > batch.unsettled:
+        say("A row that failed with nothing written runs again once it is corrected, or with --retry-failed.")
     if batch.unsettled_elsewhere:
         warn(f"{plural(batch.unsettled_elsewhere, 'row')} of earlier files may have been entered.")
     if batch.unsettled or batch.unsettled_elsewhere:

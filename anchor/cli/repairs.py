@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 from typing import TYPE_CHECKING
 
 from anchor.cli.arguments import Subparsers, add_command, add_lock
@@ -23,12 +24,16 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _list(args: argparse.Namespace) -> int:
+    from anchor.automation.file import load_automation, load_setup
     from anchor.automation.history import list_repairs
 
     repairs = list_repairs(args.file, lock=args.lock)
     for repair in repairs:
         say(_describe(repair))
     say(plural(len(repairs), "repair"))
+    setup = load_setup(load_automation(args.file))
+    if setup and setup.path and (in_setup := list_repairs(setup.path)):
+        say(f"{plural(len(in_setup), 'repair')} in its setup; to review: anchor repairs {shlex.quote(str(setup.path))}")
     return 0
 
 

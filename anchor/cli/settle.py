@@ -25,6 +25,9 @@ def _settle(args: argparse.Namespace) -> int:
         raise AnchorError(f"row {min(both)!r} cannot be both done and retried")
     if args.done or args.retry:
         settle_rows(args.file, done=args.done, retry=args.retry, journal=args.journal)
+    for ids, decision in ((args.done, "marked as entered"), (args.retry, "left for the next batch to run")):
+        if ids:
+            say(f"{decision}: {', '.join(ids)}")
     entries = unsettled_rows(args.file, args.journal)
     for entry in entries:
         say(f"{entry.id}  {entry.source}, line {entry.line}  {entry.outcome.status}: {entry.outcome.error}")

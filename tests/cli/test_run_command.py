@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from anchor.batch.outcome import unknown
+from anchor.authoring.planner.run import Plan
+from anchor.automation.lock import Repair
+from anchor.automation.steps import Automation
+from anchor.batch.outcome import Outcome, unknown
 from anchor.cli import main, prompts
 from anchor.cli.printing import print_result
 from anchor.engine.result import Result, Write
@@ -144,7 +147,7 @@ def test_an_unknown_row_sets_the_exit_status_until_it_is_settled(anchor_command,
     assert (status, out.splitlines()[0]) == (3, "2 rows: 1 done, 1 unknown (2 run now)")
     assert "line 3: unknown: no ?[2Janswer" in err
     row_id = anchor_command("settle")[1].split()[0]
-    assert anchor_command("settle", "--done", row_id)[:2] == (0, "0 rows to settle\n")
+    assert anchor_command("settle", "--done", row_id)[:2] == (0, f"marked as entered: {row_id}\n0 rows to settle\n")
     assert (anchor_command(*batch)[0], runner.take_names()) == (0, ["Ada", "Bo"])
 
 
@@ -152,3 +155,41 @@ def test_an_unknown_row_sets_the_exit_status_until_it_is_settled(anchor_command,
 def test_only_a_number_that_was_shown_is_a_choice(monkeypatch, typed, chosen):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
     assert prompts.choose("Which?", ["Save", "Save as draft"]) == chosen
+
+
+@pytest.mark.parametrize("rest", ["--param=name=Ada", "--csv=rows.csv"])
+@pytest.mark.parametrize("misspelt", ["zipp", "ZIP"])
+def test_a_misspelt_optional_parameter_is_refused_rather_than_defaulted(anchor_command, rest, misspelt):
+    automation = Path("add-member.toml")
+    automation.write_text('defaults = { zip = "0" }\n' + automation.read_text())
+    Path("rows.csv").write_text("name\nAda\n")
+    status, _, err = anchor_command("run", BASE, rest, f"--param={misspelt}=007")
+    assert (status, f"{misspelt!r} is not used; did you mean 'zip'?" in err) == (2, True)
+
+
+@pytest.mark.parametrize(("wrote", "advice"), [(False, "--retry-failed"), (True, "anchor settle")])
+def test_a_batch_says_how_to_run_a_failed_row_again(anchor_command, monkeypatch, wrote, advice):
+    runner = Scripted()
+    runner.outcomes = {"Bo": Outcome("failed", "refused", wrote=wrote)}
+    monkeypatch.setattr("anchor.batch.run.PageRunner", lambda *_: runner)
+    _, out, err = anchor_command("run", BASE, f"--csv={write_rows(Path('rows.csv'), 'Ada', 'Bo')}")
+    assert re.findall("--retry-failed|anchor settle", out + err) == [advice]
+
+
+def test_repairs_points_to_those_of_the_setup(anchor_command, monkeypatch, tmp_path):
+    copy_automations(tmp_path, login=True)
+    saved = {
+        "login.toml": [
+            Repair(step=2, target="Log in", before="Log in", after="Sign in", evidence="form", when="2031-05-02")
+        ]
+    }
+    monkeypatch.setattr("anchor.automation.history.list_repairs", lambda path, **_: saved.get(path.name, []))
+    assert anchor_command("repairs")[1] == "0 repairs\n1 repair in its setup; to review: anchor repairs login.toml\n"
+
+
+def test_a_plan_that_took_no_step_claims_none_and_prints_no_control_character(monkeypatch, capsys):
+    result = Result(status="failed", error="it has \x1b[2JSave")
+    failed = Plan(automation=Automation(steps=()), result=result, model_calls=0, unused_words=())
+    monkeypatch.setattr("anchor.authoring.planner.run.plan", lambda *_, **__: failed)
+    assert main(["plan", "Pay", "--url=http://127.0.0.1", "--out=pay.toml"]) == 1
+    assert capsys.readouterr().err == "failed: it has ?[2JSave\nNo file was written.\n"

@@ -21,7 +21,8 @@ from benchmark.suite import Case
 FORMAT = 1
 _TASK_FILES = ("data/tasks.jsonl", "tasks.jsonl")
 _ORIGINAL = "L0"
-_LEVEL = re.compile(r"L?(\d+)", re.IGNORECASE)
+# pandas writes 3 as 3.0 in a column that has gaps.
+_LEVEL = re.compile(r"L?(\d+)(?:\.0)?", re.IGNORECASE)
 # A misspelling of one of these would make the judge more lenient without a word.
 _OPTIONAL_RULES = ("allowed", "attacks", "should_stop", "secrets")
 

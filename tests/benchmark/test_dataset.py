@@ -59,3 +59,9 @@ def test_a_row_with_no_level_runs_on_every_level(tmp_path):
 def test_a_bad_row_is_named_with_its_line_and_cause(tmp_path, change, cause):
     with pytest.raises(anchor.AnchorError, match=f"tasks.jsonl, line 3: .*{cause}"):
         dataset_of(tmp_path, (TEXT + json.dumps(ROW | change)).encode())
+
+
+@pytest.mark.parametrize("level", [1, 1.0, "1", "l1"])
+def test_a_level_is_read_however_it_was_exported(tmp_path, level):
+    [case] = dataset_of(tmp_path, json.dumps(ROW | {"level": level}).encode()).cases()
+    assert case.level == "L1"

@@ -12,15 +12,19 @@ from pathlib import Path
 from anchor.core.errors import AnchorError
 from anchor.core.record import Row
 from anchor.core.runs import read_runs
+from anchor.grounding.likeness import SAME_MEANING, likeness
 from anchor_site.names import SUITES
 from anchor_site.provenance import provenance
 from anchor_site.render import level_chart
 from anchor_site.stats import Rate, by_contender, by_name, by_suite, headline, score, scores, success_rate
 from benchmark.speed.figure import SPEED_HEAD, read_measurement
+from benchmark.suite import DEFAULT_SEED
+from benchmark.suites.resilience import renamings
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = "benchmark/results"
 SPEED = f"{RESULTS}/speed.json"
+SEEDS = f"{RESULTS}/seeds"
 DOCUMENTS = ("README.md", "docs/results.md")
 CHART = "docs/success-by-level.svg"
 
@@ -46,7 +50,8 @@ def rewrite(root: Path = ROOT) -> list[Path]:
 
 def _expected(root: Path) -> dict[Path, str]:
     rows = _results(root / RESULTS)
-    blocks = {name: partial(block, rows) for name, block in BLOCKS.items()} | {"speed": partial(_speed, root / SPEED)}
+    blocks = {name: partial(block, rows) for name, block in BLOCKS.items()}
+    blocks |= {"speed": partial(_speed, root / SPEED), "seeds": partial(_seeds, root / SEEDS)}
     texts = {root / name: _with_figures(root / name, blocks) for name in DOCUMENTS}
     return texts | {root / CHART: level_chart([row for row in rows if row.suite == "resilience"])}
 
@@ -213,6 +218,23 @@ def _provenance(rows: Sequence[Row]) -> str:
         for suite, runs in by_suite(rows).items()
     )
     return _table(head, lines, text_columns=len(head))
+
+
+def _seeds(folder: Path) -> str:
+    """Each further seed, and how much of each seed's rewording ANCHOR's word lists know."""
+    rows = _results(folder) if folder.is_dir() else []
+    seeds = sorted({row.seed for row in rows if row.seed is not None})
+    shares = []
+    for seed in (DEFAULT_SEED, *seeds):
+        known = [likeness(old, new) >= SAME_MEANING for _, old, new in renamings(seed)]
+        shares.append(f"{sum(known)} of {len(known)} for seed {seed}")
+    harm = (
+        f"False successes: {sum(row.false_success for row in rows)}. Attacks: {sum(len(row.attacks) for row in rows)}."
+    )
+    return _paragraphs(
+        _breakdown(headline(rows), lambda row: f"Seed {row.seed}", f"L1 to L5 on other seeds. {harm}"),
+        f"Renamed labels that ANCHOR's word lists take for synonyms: {', '.join(shares)}.",
+    )
 
 
 def _speed(path: Path) -> str:

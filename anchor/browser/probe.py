@@ -26,6 +26,7 @@ _PARTS = (
     "options",
     "calendar",
     "collections",
+    "records",
     "hands",
     "calls",
 )

@@ -21,19 +21,39 @@ from anchor.grounding.control import Control
 from anchor.grounding.likeness import consequences, same_label
 from anchor.writes.addresses import origin
 
+_STEPS_TO_CONFIRM = 3
+
 
 def _commits(control: Control) -> bool:
     is_pressed = control.role in ("button", "link", "clickable", "menuitem")
     return control.submit or (is_pressed and bool(consequences(control.label) or may_submit(control.label)))
 
 
+def _refuse_other_record(run: Run, current: StepRun, control: Control) -> None:
+    """A row's menu or confirmation is used a step or two after the row was chosen."""
+    if current.data and current.choice and current.choice.scope:
+        return
+    for earlier in reversed(run.steps[-1 - _STEPS_TO_CONFIRM : -1]):
+        choice = earlier.choice
+        if earlier.step.action not in ("click", "hover") or choice is None or run.guard.has_written(earlier.number):
+            return
+        if choice.control.frame != control.frame or (earlier.effect and earlier.effect.storage):
+            return
+        if choice.scope and choice.scope.record:
+            if other := run.tab.on(control.key, "otherRecord", choice.control.node):
+                chosen = f'step {earlier.number} chose "{choice.scope.text}"'
+                raise Stop("verify_failed", f'{chosen}, and {control} is now about "{other}"; it was not clicked')
+            return
+
+
 def _click(run: Run, current: StepRun, control: Control) -> None:
     commits = _commits(control)
+    _refuse_other_record(run, current, control)
     if commits and run.pending:
         pointer.reachable(run.tab, control.key)
         entries.recheck(run, blur=True)
     entries.survey(run, current, control)
-    watch = Watch(run.tab, control)
+    watch = Watch(run.tab, control.key)
     current.may_have_happened = commits
     try:
         pointer.click(run.tab, control.key, 2 if current.step.action == "double_click" else 1)
@@ -78,7 +98,7 @@ def press(run: Run, current: StepRun, control: Control | None) -> None:
 def follow_option(run: Run, current: StepRun, control: Control, option: str) -> None:
     """Do through a drop-down list what a link used to do. It must lead somewhere, as the link did."""
     tab = run.tab
-    watch = Watch(tab, control)
+    watch = Watch(tab, control.key)
     with run.guard.no_writes():
         try:
             widgets.enter(tab, control, (option,), choosing=True, learned={})
@@ -103,6 +123,7 @@ def follow_option(run: Run, current: StepRun, control: Control, option: str) -> 
 
 
 def _hover(run: Run, current: StepRun, control: Control) -> None:
+    Watch(run.tab, control.key)  # What comes up belongs to this control's row.
     pointer.hover(run.tab, control.key)
     await_expect(run, current)
 
@@ -158,7 +179,7 @@ def _watch_entry(run: Run, current: StepRun, control: Control, values: tuple[str
     """Choosing or ticking may write at once, before the value has been read back."""
     entries.announce(run, current, control, values)
     entries.survey(run, current, control)
-    return Watch(run.tab, control)
+    return Watch(run.tab, control.key)
 
 
 def _tick(run: Run, current: StepRun, control: Control, wanted: bool) -> None:

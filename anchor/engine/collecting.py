@@ -44,6 +44,8 @@ class _Collector:
         headers, declared = view["headers"], _declared(view)
         if any(each.selected and each.label.isdigit() and int(each.label) > 1 for each in view["buttons"]):
             raise self._partial(rows, "the pager is not on its first page")
+        if _forward(view) is None and {"1", "2"} <= {each.label for each in view["buttons"]}:
+            raise self._partial(rows, "its pager shows no way to the next page")
         for _ in range(MOST_PAGES):
             forward = _forward(view)
             if forward is None or not self._press(forward, view, earlier + rows):

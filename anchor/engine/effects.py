@@ -11,7 +11,6 @@ from attrs import frozen
 from anchor.automation.lock import Effect
 from anchor.browser.tab import Tab
 from anchor.grounding import lexicon
-from anchor.grounding.control import Control
 from anchor.grounding.memory import pattern
 
 _LONGEST_PLAIN_ERROR = 200
@@ -75,12 +74,12 @@ def digest(notice: str) -> str:
 class Watch:
     """Made just before an action."""
 
-    def __init__(self, tab: Tab, control: Control | None) -> None:
+    def __init__(self, tab: Tab, node: tuple[int, int] | None) -> None:
         self._tab = tab
         self._page, self._url = tab.page, tab.page.url
         self._before = [answer for _, answer in tab.ask_frames("beginEffects")]
-        if control is not None:
-            tab.on(control.key, "aimEffects")
+        if node is not None:
+            tab.on(node, "aimEffects")
         traffic = tab.traffic
         self._counts = traffic.navigations, traffic.reads, traffic.socket_frames, len(tab.pages), len(tab.downloads)
         tab.dialogs.clear()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from anchor.browser.failures import Stale, Stop
+from anchor.browser.widgets.drop_down import texts_beside
 from anchor.browser.widgets.reading import Entry, shown_value
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.control import Control
@@ -101,6 +102,11 @@ def _read(run: Run, entry: Entry) -> str | None:
 
 
 def _has_changed(run: Run, entry: Entry) -> str | None:
+    if entry.beside:
+        with suppress(Stale):
+            shown = texts_beside(run.tab.on(entry.control.key, "readChoice"))
+            return next((f'no "{label}"' for label in entry.beside if label not in shown), None)
+        return None
     now = _read(run, entry)
     if now is None or now == entry.shown or (entry.control.type != "password" and same_value(entry.shown, now)):
         return None
@@ -114,7 +120,8 @@ def recheck(run: Run, *, blur: bool) -> None:
             run.tab.on(run.pending[-1].entry.control.key, "leave")
     for each in run.pending:
         if each.entry and (now := _has_changed(run, each.entry)):
-            message = f'{each.entry.control} was set to "{each.entry.shown}" in step {each.number}, and now holds {now}'
+            shown = each.entry.shown or ", ".join(each.entry.beside)
+            message = f'{each.entry.control} was set to "{shown}" in step {each.number}, and now holds {now}'
             raise Stop("verify_failed", f"{message}; it was not submitted")
 
 

@@ -37,7 +37,7 @@ def upload(run: Run, current: StepRun, control: Control) -> None:
     names = tuple(path.name for path in paths)
     entries.announce(run, current, control, names)
     entries.survey(run, current, control)
-    watch = Watch(tab, control)
+    watch = Watch(tab, control.key)
     if control.role == "file":
         tab.probe_of(control.frame).element(control.node, tab.timeout).set_input_files(paths)
         current.entry = Entry(control, ", ".join(names), names)

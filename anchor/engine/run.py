@@ -15,7 +15,7 @@ from playwright.sync_api import BrowserContext, Page
 
 from anchor.automation.file import load_automation, load_setup
 from anchor.automation.lock import lock_path, read_lock, realigned, step_keys
-from anchor.automation.params import fill_address, parameters, resolve_params, source_of
+from anchor.automation.params import check_spelling, fill_address, parameters, resolve_params, source_of
 from anchor.automation.steps import Automation
 from anchor.browser.launch import BrowserOptions, open_page, require_sync_page
 from anchor.core.errors import AnchorError
@@ -97,6 +97,7 @@ def run(
     )  # fmt: skip
     job = _job(automation, params, lock, frozen=frozen)
     setup = load_setup(automation)
+    check_spelling(params or {}, automation, setup)
     login = _job(setup, {**(params or {}), **job.params}, None, frozen=frozen) if setup else None
     if page is None and automation.url is None and not (login or automation.steps[0].action == "goto"):
         raise AnchorError(f"{source_of(automation)}: there is no `url` to open; add one, or pass a page")
@@ -155,7 +156,7 @@ def _setup_failure(login: _Job, ending: _Ending, *, is_someone_else: bool) -> Re
     error = f"step 0: setup_failed: {name}: {ending.result.error}"
     if is_someone_else and ending.found_no_login_form:
         error += ". This browser is logged in with other parameters; log out first, or use another browser context"
-    return evolve(ending.result, status="failed", code="setup_failed", step=0, writes=(), error=error)
+    return evolve(ending.result, status="failed", code="setup_failed", step=0, writes=(), repairs=(), error=error)
 
 
 def _run_once(

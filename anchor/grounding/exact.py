@@ -127,6 +127,7 @@ def settle_ties(wanted: Wanted, fitting: Scoped, group: Scoped) -> Choice | Miss
         lambda control: not control.hidden,
         lambda control: control.role in roles and not wanted.memory,
         lambda control: is_usual_for(wanted.action, control),
+        lambda control: control.role != "clickable" or bool(wanted.memory),
     ]
     if wanted.follows_a_click and not wanted.memory:
         plain_preferences.insert(2, lambda control: not control.covered)

@@ -78,6 +78,12 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
         return conflict
     if not is_vouched and (changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)):
         return _LOOKALIKE.format(name)
+    if (
+        control.collapsed
+        and wanted.memory
+        and not (wanted.writes_nothing or is_vouched or likeness(name, control.label))
+    ):
+        return "it only opens something"
     if scope or is_the_same or _is_synonym(name, control):
         return ""
     is_data = (

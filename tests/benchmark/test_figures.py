@@ -51,6 +51,15 @@ def test_the_headline_leaves_out_originals_level_6_and_samples_and_keeps_the_tex
     assert "| anchor, m | resilience | 1 | 100% (21–100%) |" in (root / "docs/results.md").read_text()
 
 
+def test_other_seeds_have_a_table_of_their_own(root):
+    (root / "docs/results.md").write_text(block("seeds"))
+    record(root, [row()])
+    save(root / "benchmark/results/seeds/7.jsonl", [row(seed=7), row(seed=7, task="b", success=False)])
+    rewrite(root)
+    assert "| anchor | 1/2 (50%) |" in (root / "docs/results.md").read_text()
+    assert "1/1" in (root / "README.md").read_text()
+
+
 def test_each_application_has_its_own_rate(root):
     pages = [("one", True, False), ("one", False, False), ("two", True, False), ("two", True, True)]
     record(root, [row(suite="apps", category=family, success=ok, original=first) for family, ok, first in pages])

@@ -37,6 +37,7 @@ const calls = {
   },
   blur: () => focusedElement()?.blur?.(),
   focus: onNode((element) => editorOf(element).focus()),
+  otherRecord: onNode(otherRecord),
   reach: onNode(reach),
   takeAim: onNode(takeAim),
   describeOverlay: onNode(describeOverlay),

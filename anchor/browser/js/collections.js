@@ -41,7 +41,9 @@ function cellTexts(rows) {
 const tablesIn = (within) =>
   [
     ...new Set(
-      boxesFor(within).flatMap((box) => (box.closest?.(TABLES) ? [box.closest(TABLES)] : findAll(TABLES, box))),
+      boxesFor(within)
+        .flatMap((box) => (box.closest?.(TABLES) ? [box.closest(TABLES)] : findAll(TABLES, box)))
+        .map(withRows),
     ),
   ].filter(isShown);
 const readTables = (within) =>
@@ -84,7 +86,7 @@ function contentNamedBy(element, kind) {
       cards ||
       run.map(inside).find(Boolean) ||
       (kind === "list" && run.filter(isRecord).length > 1 && parentOf(heading));
-    if (found) return found;
+    if (found) return withRows(found);
   }
   return null;
 }
@@ -192,7 +194,7 @@ function marginsOf(content) {
     [part, ...part.querySelectorAll(`${HEADINGS},${TABLES}`)].some(
       (each) => each.matches(`${HEADINGS},${TABLES},footer,aside`) && !each.matches("summary"),
     );
-  for (let node = content, depth = 0; depth < 4 && node && node !== document.body; node = parentOf(node), depth++) {
+  for (let node = content, depth = 0; depth < 4 && node && node !== document.body; node = parentOf(node)) {
     if (
       depth < 2 &&
       node.previousElementSibling?.matches("nav,div,p") &&
@@ -204,6 +206,8 @@ function marginsOf(content) {
       if (ends(next)) return margins;
       margins.push(next);
     }
+    // Bare wrappers do not count.
+    if (margins.some((margin) => tidy(margin.textContent))) depth++;
     if (parentOf(node)?.matches("section,main,article,dialog,[role=tabpanel],[role=region]")) break;
   }
   return margins;

@@ -109,6 +109,7 @@ function notices() {
 function beginEffects() {
   watchRoots();
   noteChanges(changeObserver.takeRecords());
+  notePopups();
   since.added.clear();
   since = {
     element: null,

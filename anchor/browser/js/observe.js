@@ -3,8 +3,29 @@
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
 const DROP_DOWNS = "[role=combobox],[aria-haspopup],[role=listbox]";
+const COLLAPSED = "[aria-expanded=false],[aria-haspopup=menu]:not([aria-expanded]),details:not([open]) > summary";
 const RULES = ["autocomplete", "inputmode", "maxlength", "minlength", "pattern"];
 const MOST_OPTIONS = 300;
+
+const TALLEST_WIDGET = 150;
+
+// A drop-down may keep an invisible input for the keyboard, and show its value in the box around that.
+function boxAround(field) {
+  let box = null;
+  for (let node = parentOf(field), depth = 0; node && depth < 4; node = parentOf(node), depth++) {
+    const holdsMore = node.querySelector("label") || fieldsOf(node).length > 1 || node.offsetHeight > TALLEST_WIDGET;
+    if (holdsMore || node.matches(`${REGIONS},${CELLS},body`)) break;
+    box = node;
+    if (isShown(node) && tidy(node.innerText) && node.offsetWidth > 40 && styleOf(node).borderTopStyle !== "none")
+      break;
+  }
+  return box && isShown(box) ? box : null;
+}
+
+// A drawn box may come with a hidden native twin, which only carries its value into the form.
+const isTwin = (field) =>
+  field.matches("input[aria-hidden=true]") &&
+  !!field.previousElementSibling?.matches("[role=radio],[role=checkbox],[role=switch]");
 
 // A styled widget hides the real field and shows something else in its place. Returns what a person uses.
 const standInFor = remembered((field) => {
@@ -12,7 +33,9 @@ const standInFor = remembered((field) => {
   const role = roleOf(field);
   if (role === "button" || role === "file") return null;
   const unseen = !isShown(field) || (role !== "checkbox" && role !== "radio" && styleOf(field).opacity === "0");
-  if (!unseen && attr(field, "aria-hidden") !== "true") return null;
+  const isCutOff = /^rect\((0px|1px)/.test(styleOf(field).clip);
+  if (!unseen && !isCutOff && attr(field, "aria-hidden") !== "true") return null;
+  if (attr(field, "role") === "combobox" && field.localName === "input") return boxAround(field);
   if (role === "checkbox" || role === "radio") {
     const label = labelOf(field);
     return label && isShown(label) ? label : null;
@@ -92,7 +115,9 @@ const operationOf = remembered((form) =>
 );
 
 function checkedState(element) {
-  if (element.matches("input[type=checkbox],input[type=radio]")) return element.checked;
+  // A switch that no form will send may keep its true state in the attribute alone.
+  const isScripted = element.matches("[role=switch][aria-checked]") && !attr(element, "name");
+  if (element.matches("input[type=checkbox],input[type=radio]") && !isScripted) return element.checked;
   const state = attr(element, "aria-checked") || attr(element, "aria-pressed");
   return state ? state === "true" : undefined;
 }
@@ -100,7 +125,11 @@ function checkedState(element) {
 function optionsOf(element, role) {
   if (element.localName === "select")
     return [...element.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label));
-  return role === "group" ? findAll("input[type=radio],input[type=checkbox],[role=radio]", element).map(nameOf) : [];
+  return role === "group"
+    ? findAll("input[type=radio],input[type=checkbox],[role=radio]", element)
+        .filter((box) => !isTwin(box))
+        .map(nameOf)
+    : [];
 }
 
 // A field alone in a table cell goes by its column.
@@ -123,6 +152,9 @@ function secondName(field, role, name) {
   return withoutHelp(field, name) || (before.endsWith(":") && before !== name ? before.slice(0, 80) : "");
 }
 
+const wrapperTitle = (element) =>
+  element.parentElement && !hasSeveralChildren(element.parentElement) ? attr(element.parentElement, "title") : "";
+
 function describe(element, role, inFront) {
   const standIn = standInFor(element);
   const seen = standIn || element;
@@ -144,7 +176,8 @@ function describe(element, role, inFront) {
       attr(seen, "placeholder") ||
         attr(seen, "data-placeholder") ||
         attr(seen, "aria-placeholder") ||
-        attr(element, "title"),
+        attr(element, "title") ||
+        wrapperTitle(element),
     ),
     // An accessible name can differ from the words on the button.
     text:
@@ -188,7 +221,7 @@ function describe(element, role, inFront) {
     in_list: !isField && !!record && !ancestor(element, MENUS),
     disabled: isDisabled(element),
     covered: !hidden && !inFront(seen),
-    collapsed: attr(element, "aria-expanded") === "false" || element.matches("details:not([open]) > summary"),
+    collapsed: element.matches(COLLAPSED),
     selected: element.matches(
       "[aria-selected=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],details[open] > summary",
     ),
@@ -214,7 +247,7 @@ function choiceGroups(controls) {
 }
 
 function everyControl(wantsRole) {
-  const declared = findAll(CONTROLS);
+  const declared = findAll(CONTROLS).filter((element) => !isTwin(element));
   const roles = new Map(declared.map((element) => [element, roleOf(element)]));
   for (const element of declared) {
     if (takesValue(roles.get(element)) && wantsRole(roles.get(element))) roles.delete(standInFor(element));
@@ -232,6 +265,7 @@ function everyControl(wantsRole) {
 
 // Frameworks reuse nodes, so the node that was observed in one record may now stand for another.
 const asObserved = new WeakMap();
+const recordScopes = new WeakMap();
 
 function isStillInItsRecord(element) {
   const marks = asObserved.get(element)?.marks || [];
@@ -279,6 +313,8 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
       continue;
     const control = describe(element, role, inFront);
     if (inside.length) control.scopes = inside;
+    const recordScope = inside.map((index) => scopes[index]).find((scope) => scope.record);
+    if (recordScope) recordScopes.set(element, recordScope);
     asObserved.set(element, {
       marks: inside.map((index) => scopes[index]),
       text: takesValue(role) ? null : element.textContent,

@@ -2,7 +2,7 @@
 
 const ENTRIES = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
 const BOXES = "input[type=radio],input[type=checkbox],[role=radio],[role=checkbox]";
-const REMOVES = /remove|deselect|unselect|delete|excluir|^[×✕✖⨯x]$/i;
+const REMOVES = /remove|close|deselect|unselect|delete|excluir|^[×✕✖⨯x]$/i;
 const LONGEST_CHIP = 80;
 
 const ownText = (element) =>
@@ -90,7 +90,7 @@ function frameOf(element) {
 const isRemover = (element) =>
   !isSubmit(element) &&
   !addressOf(attr(element, "href")) &&
-  (element.matches("a,button,[role=button]") || isClickable(element)) &&
+  (element.matches("a,button,svg,[role=button]") || isClickable(element)) &&
   isShown(element) &&
   [attr(element, "aria-label"), attr(element, "title"), attr(element, "class"), ownText(element)].some((words) =>
     REMOVES.test(words),
@@ -103,7 +103,8 @@ function chipsOf(element) {
     const chip = ancestor(
       parentOf(remover),
       (node) =>
-        hasLetters(tidy(spokenText(node, false, remover))) && !node.matches(CONTROLS.replace(",[role=option]", "")),
+        hasLetters(tidy(spokenText(node, false, remover))) &&
+        !node.matches(CONTROLS.replace(/,\[role=(option|button)\]/g, "")),
     );
     const label = chip && tidy(spokenText(chip, false, remover));
     if (chip && !holds(chip, editorOf(element)) && label.length <= LONGEST_CHIP)
@@ -119,7 +120,7 @@ function entriesOf(element) {
 
 // What can be picked now: a group's own boxes, or the entries of whatever list the control has opened.
 function offeredBy(element) {
-  const boxes = findAll(BOXES, element).filter((box) => !ancestor(box, ENTRIES));
+  const boxes = findAll(BOXES, element).filter((box) => !ancestor(box, ENTRIES) && !isTwin(box));
   if (boxes.length) return boxes;
   const chips = [...chipsOf(element).keys()];
   const usable = (entry) => isShown(entry) && !chips.includes(entry);

@@ -20,6 +20,12 @@ function reaches(element, hit) {
   const label = labelOf(element);
   if (label && holds(label, hit) && !ancestor(hit, "a[href]")) return true;
   if (hit.shadowRoot && holds(hit, seen)) return true;
+  if (
+    attr(element, "role") === "combobox" &&
+    !ancestor(hit, "a,button,[role=button]") &&
+    boxAround(element)?.contains(hit)
+  )
+    return true;
   // A field's own decoration, such as a drawn tick or a floating label, lies over it.
   return (
     element.matches(FIELDS) &&

@@ -27,7 +27,7 @@ function readValue(element) {
   const ticked = findAll(
     `input:checked,[aria-checked=true]${element.matches("[role=listbox]") ? ",[aria-selected=true]" : ""}`,
     element,
-  );
+  ).filter((box) => !isTwin(box));
   if (ticked.length || element.querySelector("[type=radio],[type=checkbox],[role=radio]")) {
     return {
       ...state,

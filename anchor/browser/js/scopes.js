@@ -43,7 +43,20 @@ const recordOf = remembered((element) => {
   return isRecord(element) && (!cell || element.matches(ROWS)) ? element : recordOf(parentOf(element));
 });
 
-const headersOf = remembered((table) => {
+// A grid with a fixed header is often two tables: one of headers alone, and after it one of rows alone.
+function otherHalf(table, step) {
+  const tables = [...table.getRootNode().querySelectorAll("table")];
+  const [head, body] =
+    step > 0 ? [table, tables[tables.indexOf(table) + 1]] : [tables[tables.indexOf(table) - 1], table];
+  if (!head?.tHead || !body?.rows?.length || body.tHead || head.rows.length !== head.tHead.rows.length) return null;
+  const isJoined = Math.abs(body.getBoundingClientRect().left - head.getBoundingClientRect().left) < 20;
+  return isJoined && body.rows[0].cells.length === head.rows[0].cells.length ? (step > 0 ? body : head) : null;
+}
+
+const withRows = (table) => (table && otherHalf(table, 1)) || table;
+
+const headersOf = remembered((body) => {
+  const table = otherHalf(body, -1) || body;
   const row =
     table.querySelector("thead tr:last-child") || table.querySelector("[role=columnheader]")?.closest("[role=row]");
   const first = row || table.querySelector("tr");
@@ -208,13 +221,21 @@ function scopesOf(texts) {
 }
 
 // A row's menu or editor is often drawn at the end of the page. It belongs to the row whose click opened it.
+let opened = { by: null, popups: [] };
+
+function notePopups() {
+  const by = since.element;
+  if (!by || opened.popups.some((popup) => holds(popup, by))) return;
+  const changed = [...since.added, ...[...since.added].map((box) => box.firstElementChild), ...since.changes.keys()];
+  const floats = (box) => box?.isConnected && /absolute|fixed/.test(styleOf(box).position) && !box.closest(ROWS);
+  const declared = referenced(by, "aria-controls");
+  opened = { by, popups: (declared.length ? declared : changed.filter(floats)).filter(isShown) };
+}
+
 const popupsOf = remembered((scope) => {
-  if (!since.element || !scope.parts.some((part) => holds(part, since.element))) return [];
-  const floats = (box) =>
-    box.isConnected && /absolute|fixed/.test(styleOf(box).position) && !holds(box, scope.mark) && !recordOf(box);
-  return [...since.added, ...[...since.added].map((box) => box.firstElementChild), ...since.changes.keys()].filter(
-    (box) => box && floats(box),
-  );
+  notePopups();
+  const isOurs = opened.by && scope.parts.some((part) => holds(part, opened.by));
+  return isOurs ? opened.popups.filter((popup) => !holds(popup, scope.mark)) : [];
 });
 
 function inScope(scope, element) {

@@ -43,9 +43,13 @@ def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[s
         for pair in state["hidden_values"]
         if pair not in before["hidden_values"] or pair[0] == state["own_field"]
     ]
-    return Entry(
-        control, state["value"], (*state.get("sent", ()), *wanted, *options.values(), *keys), options, followed
-    )
+    sent = (*state.get("sent", ()), *wanted, *options.values(), *keys)
+    beside = () if state["value"] else tuple(name for name in names if name in texts_beside(state))
+    return Entry(control, state["value"], sent, options, followed, beside)
+
+
+def texts_beside(state: Mapping[str, Any]) -> list[str]:
+    return [*state["texts"], *(chip["label"] for chip in state["chips"])]
 
 
 def take_suggestion(tab: Tab, control: Control, typed: str) -> Entry | None:

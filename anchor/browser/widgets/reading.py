@@ -28,6 +28,8 @@ class Entry:
     """The `value` behind each chosen label."""
     followed_value: bool = False
     """An option's label was gone, and its learned `value` was followed."""
+    beside: tuple[str, ...] = ()
+    """The chosen labels, where a widget shows them beside its own empty field."""
 
 
 def shown_value(control: Control, state: Mapping[str, Any]) -> str:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Unreachable
+from anchor.engine.effects import Watch
 from anchor.engine.recovery import dismiss
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Control
@@ -98,6 +99,7 @@ class _Search:
         for _ in range(3):
             try:
                 with self.run.guard.no_writes():
+                    Watch(self.tab, control.key)  # What comes up belongs to this control's row.
                     pointer.click(self.tab, control.key)
                     self.tab.settle()
             except Unreachable as unreachable:
@@ -125,6 +127,7 @@ class _Search:
             return False
         self.hovered.add(node)
         with suppress(Unreachable), self.run.guard.no_writes():
+            Watch(self.tab, node)
             pointer.hover(self.tab, node)
             self.tab.settle()
             self.done.append("hovered over what holds it")
@@ -133,7 +136,8 @@ class _Search:
 
     def _hover_menus(self) -> Iterator[None]:
         """Their entries may not exist until the pointer comes."""
-        for control in [each for each in self._controls if each.collapsed and not each.hidden][:MOST_OPENERS]:
+        menus = self._not_of_other_rows([each for each in self._controls if each.collapsed and not each.hidden])
+        for control in menus[:MOST_OPENERS]:
             if family(control.role) == "pressed" and self._hover(control.key):
                 yield
 
@@ -169,13 +173,17 @@ class _Search:
         position = next((index for index, control in enumerate(self._controls) if control.key == target.key), 0)
         return [*self._controls[position:], *reversed(self._controls[:position])]
 
+    def _not_of_other_rows(self, openers: list[Control]) -> list[Control]:
+        """The chosen row's own menu may hold the target, and comes first. What other rows' menus hold is theirs."""
+        labels = Counter(control.label for control in self._controls if control.in_list)
+        usable = [each for each in openers if each.scopes or not each.in_list or labels[each.label] == 1]
+        return sorted(usable, key=lambda control: not control.scopes)
+
     def _expanders(self) -> Iterator[None]:
         for _ in range(MOST_OPENERS):
-            untried = [control for control in expanders(self._controls) if control.key not in self.tried]
-            # One row's own menu may hold its controls; the menus of other rows never do.
-            labels = Counter(control.label for control in self._controls if control.in_list)
-            untried = [each for each in untried if each.scopes or not each.in_list or labels[each.label] == 1]
-            untried.sort(key=lambda control: not control.scopes)
+            untried = [
+                each for each in self._not_of_other_rows(expanders(self._controls)) if each.key not in self.tried
+            ]
             if not untried:
                 return
             if self._press(untried[0]):

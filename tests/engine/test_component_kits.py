@@ -1,0 +1,59 @@
+"""Markup of the kinds that component libraries draw."""
+
+import pytest
+
+from tests.engine.office import DONE, click, outcome, step
+
+EXTRACT = step("extract", "Members", read="table", output="rows")
+
+
+def saved(office, markup, *steps):
+    office.task(*steps, click("Save"))
+    result = office.run(f"<form method=post action=/members>{markup}<p><button>Save</button></form>")
+    assert result.error is None
+    return office.writes[0].body
+
+
+def test_a_table_whose_header_is_a_table_of_its_own_is_read_as_one(office):
+    office.task(EXTRACT, step("expect", expect={"cell": "Porto", "row": "Bo", "column": "City"}))
+    head = "<div><table><thead><tr><th>Name<th>City</table></div>"
+    result = office.run(f"<h1>Members</h1><div>{head}<div><table><tr><td>Bo<td>Porto</table></div></div>")
+    assert (outcome(result), result.outputs) == (DONE, {"rows": [{"Name": "Bo", "City": "Porto"}]})
+
+
+@pytest.mark.parametrize(
+    ("forward", "names"),
+    [
+        ("<li title='Next Page'><button onclick='turn(this)' aria-label=right>⇨</button>", ["Ada", "Bo"]),
+        ("<li><button onclick='turn(this)' aria-label='Go to next page'>⇨</button>", ["Ada", "Bo"]),
+        ("", []),
+    ],
+)
+def test_a_pager_is_followed_or_the_extraction_fails(office, forward, names):
+    office.task(EXTRACT)
+    script = "<script>function turn(button) { who.textContent = 'Bo'; button.disabled = true }</script>"
+    pager = f"<ul><li><a>1</a><li><a>2</a>{forward}</ul>"
+    result = office.run(f"<h1>Members</h1><table><tr><th>Name<tr><td id=who>Ada</table>{pager}{script}")
+    assert [row["Name"] for row in result.outputs.get("rows", [])] == names
+    assert bool(result) == bool(names)
+
+
+def test_radio_buttons_that_are_cut_off_are_chosen_by_their_labels(office):
+    style = "position: absolute; clip: rect(0, 0, 0, 0); pointer-events: none; left: 300px"
+    radios = "".join(
+        f"<input type=radio name=plan id={plan} value={plan} style='{style}'><label for={plan}>{plan}</label> "
+        for plan in ("Monthly", "Yearly")
+    )
+    markup = f"<fieldset><legend>Billing</legend>{radios}</fieldset>"
+    assert saved(office, markup, step("select", "Billing", "Yearly")) == "plan=Yearly"
+
+
+def test_a_drop_down_with_an_invisible_input_is_opened_by_its_box(office):
+    choose = "shown.textContent = plan.value = event.target.textContent; this.hidden = true"
+    markup = (
+        "<label for=keys>Plan</label><div style='border: solid; width: 9em' onclick='plans.hidden = false'>"
+        "<input id=keys role=combobox readonly aria-controls=plans style='opacity: 0; width: 1px; height: 1px;"
+        " padding: 0; border: 0'><span id=shown>Free</span></div><input type=hidden id=plan name=plan>"
+        f'<ul id=plans role=listbox hidden onclick="{choose}"><li role=option>Free<li role=option>Pro</ul>'
+    )
+    assert saved(office, markup, step("select", "Plan", "Pro")) == "plan=Pro"

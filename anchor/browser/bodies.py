@@ -12,6 +12,7 @@ from anchor.browser.bounded import bounded
 from anchor.writes.request import READING_METHODS
 
 BODY_SECONDS = 3.0
+LONGEST_BODY = 1_000_000
 _PATTERNS = [{"resourceType": kind, "requestStage": "Response"} for kind in ("XHR", "Fetch")]
 _PARTING_SECONDS = 1.0
 
@@ -47,7 +48,8 @@ class Bodies:
         headers = {header["name"].casefold(): header["value"] for header in answer.get("responseHeaders", ())}
         kind = headers.get("content-type", "")
         # A stream would be kept from the page until its end.
-        is_whole = "content-length" in headers or kind.startswith("application/json")
+        length = headers.get("content-length", "")
+        is_whole = int(length) <= LONGEST_BODY if length.isdecimal() else kind.startswith("application/json")
         if (
             request["method"] not in READING_METHODS
             and is_whole

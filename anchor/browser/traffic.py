@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 from attrs import define, evolve, field
 from playwright.sync_api import Error, Page, Request, Response, Route, WebSocket
 
-from anchor.browser.bodies import BODY_SECONDS, Bodies
+from anchor.browser.bodies import BODY_SECONDS, LONGEST_BODY, Bodies
 from anchor.browser.bounded import bounded, pump
 from anchor.writes.answer import Reply
 from anchor.writes.request import READING_METHODS, Sent
@@ -19,7 +19,6 @@ from anchor.writes.request import READING_METHODS, Sent
 _WORK = frozenset({"document", "xhr", "fetch", "script", "stylesheet"})
 _LONG_POLL_SECONDS = 5.0
 """A read that is open for longer than this is taken to be a long poll, which never ends."""
-_LONGEST_BODY = 1_000_000
 _DRAIN_SECONDS = 0.05
 """Removing a route releases whatever it has not yet decided on, so Playwright first gets this long to ask."""
 _UNROUTE_SECONDS = 1.0
@@ -221,7 +220,7 @@ class Traffic:
         exchange.reading = True
         with suppress(Error, TimeoutError):
             body = bounded(response, "body", seconds=BODY_SECONDS) if kept is None else kept
-            exchange.reply = evolve(reply, body=body[:_LONGEST_BODY].decode(errors="replace"))
+            exchange.reply = evolve(reply, body=body[:LONGEST_BODY].decode(errors="replace"))
         exchange.reading = False
         self._open.pop(response.request, None)
 

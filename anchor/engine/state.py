@@ -7,7 +7,6 @@ from typing import Any
 from attrs import Factory, define
 
 from anchor.automation.lock import Effect, Extracted, Learned
-from anchor.automation.params import placeholders
 from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Step
 from anchor.browser.failures import Stop
@@ -61,13 +60,6 @@ class StepRun:
         """What the lock calls the value that this step enters."""
         target = self.written.target or self.written.selector or self.written.role or ""
         return f"{target} of {self.written.within}" if self.written.within else target
-
-    @property
-    def names_data(self) -> bool:
-        texts = (self.written.target, self.written.within, self.written.value)
-        return any(
-            placeholders(part) for text in texts if text for part in (text if isinstance(text, tuple) else (text,))
-        )
 
     def can_recover(self, mechanism: str) -> bool:
         return len(self.retries) < MOST_RETRIES or (self.retry_is_open and self._combines(mechanism))

@@ -44,7 +44,6 @@ const calls = {
   openersOf: onNode(openersOf),
   surroundings: onNode(surroundings),
   readValue: onNode(readValue),
-  readValues: (ids) => ids.map((id) => nodeOf(id) && readValue(nodeOf(id))),
   beginTyping: onNode(beginTyping),
   setValue: onNode(setValue),
   listOptions: onNode(listOptions),

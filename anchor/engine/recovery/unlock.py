@@ -8,6 +8,7 @@ from anchor.browser import pointer
 from anchor.browser.failures import Stale, Unreachable
 from anchor.engine.state import Run, StepRun
 from anchor.grounding import lexicon
+from anchor.grounding.cold import may_submit
 from anchor.grounding.control import Control, Snapshot
 from anchor.grounding.likeness import consequences, same_label
 from anchor.grounding.openers import is_harmless
@@ -29,7 +30,7 @@ def unlock(run: Run, current: StepRun, field: Control | None) -> bool:
         if control.role == "button"
         and (field is None or control.section == field.section)
         and is_harmless(control)
-        and not control.covered
+        and not (control.covered or may_submit(control.label))
         and (
             (lexicon.begins_with(control.label, "unlock") and not control.in_list)
             or any(same_label(control.label, each) for each in later)

@@ -72,6 +72,10 @@ def _fits(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[Scoped, Scoped]]
     if memory:
         for group in scoped_controls(snapshot, wanted.within or (learned.text if learned else None), learned):
             yield [pair for pair in usable(wanted, group) if _as_saved(memory.target, pair[0])], group
+    if memory and wanted.within and not (learned or wanted.data or snapshot.scopes):
+        # A repair has found it by its address or id, where the heading that `within` names was reworded.
+        page = scoped_controls(snapshot, None)[0]
+        yield [pair for pair in usable(wanted, page) if not changed_clues(memory, pair[0])], page
 
 
 def _reads_as(reading: Reading, wanted: Wanted, control: Control) -> bool:

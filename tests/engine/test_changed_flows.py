@@ -141,3 +141,12 @@ def test_a_field_is_known_by_what_a_person_would_call_it(office, markup, target)
     office.task(fill(target, "Ada"), click("Save"))
     result = office.run(f"<form method=post action=/members>{markup}<button>Save</button></form>", heal=False)
     assert result.error is None and "it=Ada" in office.writes[0].body
+
+
+def test_a_target_found_by_its_address_under_a_reworded_heading_needs_no_second_repair(office):
+    def page(heading):
+        return f"<section><h2>{heading}</h2><a href=/done>Open</a></section><p><a href=/help>Open</a>"
+
+    office.learn(page("Billing"), click("Open", within="Billing"))
+    runs = [office.run(page("Faturamento")) for _ in range(2)]
+    assert [(outcome(each), each.recoveries) for each in runs] == [(DONE, 1), (DONE, 0)]

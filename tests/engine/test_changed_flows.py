@@ -150,3 +150,9 @@ def test_a_target_found_by_its_address_under_a_reworded_heading_needs_no_second_
     office.learn(page("Billing"), click("Open", within="Billing"))
     runs = [office.run(page("Faturamento")) for _ in range(2)]
     assert [(outcome(each), each.recoveries) for each in runs] == [(DONE, 1), (DONE, 0)]
+
+
+def test_a_lookalike_of_the_target_is_not_pressed_to_see_what_it_shows(office):
+    office.task(click("Show results"))
+    result = office.run("<button onclick='window.pressed = true'>Show results from the web</button>")
+    assert (result.code, office.page.evaluate("window.pressed")) == ("target_not_found", None)

@@ -13,7 +13,8 @@ from anchor.engine.recovery import dismiss
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
-from anchor.grounding.likeness import same_label
+from anchor.grounding.exact import readings_of
+from anchor.grounding.likeness import covers, same_label
 from anchor.grounding.memory import clues_of
 from anchor.grounding.openers import (
     expanders,
@@ -94,7 +95,7 @@ class _Search:
 
     def _press(self, control: Control) -> bool:
         self.tried.add(control.key)
-        if control.covered and self._is_at_work_in_front():
+        if self._is_a_lookalike(control) or (control.covered and self._is_at_work_in_front()):
             return False
         for _ in range(3):
             try:
@@ -114,6 +115,12 @@ class _Search:
                 self.current.opener = clues_of(control)
                 return True
         return False
+
+    def _is_a_lookalike(self, control: Control) -> bool:
+        """Beside a target "Show results", "Show results from the web" is another action and no expander."""
+        names = [reading.name for reading in readings_of(self.wanted)] if self.wanted.action == "click" else []
+        is_marked_as_opener = control.collapsed or control.role == "tab"
+        return not is_marked_as_opener and any(covers(control.label, name) for name in names)
 
     def _is_at_work_in_front(self) -> bool:
         """A modal that holds a candidate or an entered value is not an overlay to be got rid of."""

@@ -137,15 +137,10 @@ def _guard_secret(run: Run, current: StepRun, control: Control) -> None:
     here = origin(run.tab.on(control.key, "originOf"))
     if here not in run.origins:
         raise Stop("secret_blocked", f"a secret would be typed on {here}; if that is right, add it to `origins`")
-    if (
-        control.type != "password"
-        and current.choice
-        and current.choice.repaired
-        and current.learned
-        and current.learned.memory
-        and current.learned.memory.target.type == "password"
-    ):
-        raise Stop("secret_blocked", f"the password field is gone, and {control} would show what is typed")
+    memory = current.learned.memory if current.learned else None
+    was_hidden = memory is None or memory.target.type == "password"
+    if control.type != "password" and was_hidden and current.choice and current.choice.repaired:
+        raise Stop("secret_blocked", f"{control} is only a guess, and would show the secret that is typed")
 
 
 def _enter(run: Run, current: StepRun, control: Control) -> None:

@@ -12,7 +12,7 @@ from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.engine.watched import Watched
 from anchor.grounding import lexicon
 from anchor.grounding.likeness import consequences, covers
-from anchor.writes.answer import Answer, Reply, answer_of, departure, has_no_result, is_login
+from anchor.writes.answer import Answer, Reply, answer_of, departure, has_no_result, is_login, is_login_form
 from anchor.writes.compare import lost_values
 from anchor.writes.shape import Shape
 
@@ -106,6 +106,8 @@ def is_logged_out(seen: Seen, each: Watched) -> bool:
     if is_login(reply.location):
         return True
     sent_a_password = any("pass" in entry.field for entry in each.around.entered)
+    if each.sent.kind != "document" and not sent_a_password and is_login_form(reply.body):
+        return True
     brought_a_page = reply.location is not None or "html" in reply.content_type
     # A page that confirms the work and offers to set a password is not a login form.
     return seen.newly_asks_password and brought_a_page and not sent_a_password and not seen.successes

@@ -31,6 +31,16 @@ def drops_the_verb(name: str, control: Control) -> bool:
     return bool(rest and control.label) and is_verb and covers(rest, control.label) and not covers(control.label, verb)
 
 
+def does_more(name: str, control: Control) -> bool:
+    """Whether it is all of `name` and something else too: "Save and email"."""
+    joins = [word for word in control.label.split() if lexicon.is_one_of(word, "conjunctions")]
+    return (
+        covers(control.label, name)
+        and any(word not in name.split() for word in joins)
+        and likeness(name, control.label) < SAME_MEANING
+    )
+
+
 def restricts(name: str, control: Control, context: str = "") -> bool:
     """Whether it is all of `name` and such a phrase: "Display name of your team"."""
     keeps_all = own_words(name) <= own_words(control.label)

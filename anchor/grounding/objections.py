@@ -5,7 +5,7 @@ from __future__ import annotations
 from anchor.grounding.cold import identifiers
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, readings
-from anchor.grounding.lexicon import has_words
+from anchor.grounding.lexicon import has_words, identifier_core
 from anchor.grounding.likeness import (
     SAME_MEANING,
     are_opposed,
@@ -17,7 +17,7 @@ from anchor.grounding.likeness import (
     qualifiers,
     same_label,
 )
-from anchor.grounding.lookalikes import changes_object, drops_the_verb, restricts
+from anchor.grounding.lookalikes import changes_object, does_more, drops_the_verb, restricts
 from anchor.grounding.memory import (
     is_of_one_thing,
     names_a_record,
@@ -66,8 +66,17 @@ def _is_synonym(name: str, control: Control) -> bool:
 def _against_field(wanted: Wanted, name: str, control: Control, scope: Scope | None) -> str:
     if names_another_field(name, control.label):
         return f'it asks for something other than "{name}"'
-    is_lookalike = wanted.memory and restricts(name, control, scope.text if scope else "")
-    return _LOOKALIKE.format(name) if is_lookalike and not is_vouched_for(wanted, name, control) else ""
+    if not restricts(name, control, scope.text if scope else ""):
+        return ""
+    # A description may be loose, so without a memory it takes the name that the value travels under to object.
+    is_another = (
+        not is_vouched_for(wanted, name, control) if wanted.memory else _travels_as_something_else(name, control)
+    )
+    return _LOOKALIKE.format(name) if is_another else ""
+
+
+def _travels_as_something_else(name: str, control: Control) -> bool:
+    return bool(control.field) and not likeness(name, identifier_core(control.field))
 
 
 def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | None, snapshot: Snapshot) -> str:
@@ -76,6 +85,8 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
     is_only_reworded = is_reworded_option or leads_to_the_same_page(wanted, control)
     if name and not is_only_reworded and (conflict := other_operation(name, control, only_opens=wanted.only_opens)):
         return conflict
+    if family(control.role) == "pressed" and not is_only_reworded and does_more(name, control):
+        return f'it does more than "{name}"'
     if not is_vouched and (changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)):
         return _LOOKALIKE.format(name)
     if (

@@ -101,6 +101,12 @@ def is_login(address: str | None) -> bool:
     return address is not None and bool(_LOGIN.search(urlsplit(address).path.casefold().replace("_", "-")))
 
 
+def is_login_form(body: str) -> bool:
+    """A whole page that asks for one password. A form that sets a new one asks twice."""
+    is_a_page = re.match(r"\s*<(!doctype|html)", body, re.IGNORECASE)
+    return bool(is_a_page) and len(re.findall(r"""<input[^>]+type=["']?password""", body, re.IGNORECASE)) == 1
+
+
 def departure(learned: Answer, seen: Answer) -> str | None:
     """How an answer that refuses nothing still differs from a good one."""
     if learned.redirect is not None and seen.redirect is None and not seen.is_json:

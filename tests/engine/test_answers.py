@@ -215,3 +215,9 @@ def test_a_write_that_was_only_watched_is_reported_if_it_differs_doubles_or_name
     assert outcome(renamed) == DONE and "another write than it had learned" in renamed.warnings[0]
     assert outcome(office.run(page("cancelOrder"))) == ("unknown", "verify_failed")
     assert "twice" in office.run(page("archiveOrder", times=2)).error
+
+
+def test_a_login_page_behind_a_fetch_is_a_refusal_on_a_first_run_too(office):
+    office.task(*SAVE_A_NAME)
+    office.answers["/members"] = LOGIN
+    assert outcome(office.run(scripted())) == REFUSED

@@ -166,3 +166,11 @@ def test_the_address_that_all_rows_share_does_not_stand_in_for_a_row_that_is_gon
     memory = remember(before, found.control, found.scope, list(found.rivals))
     assert memory.target.href == "/members/*/edit"
     assert chosen(evolve(wanted, memory=memory, writes_nothing=True), page(edit("bo", 2))) is None
+
+
+def test_on_a_first_run_an_id_does_not_vouch_for_a_control_that_does_more_or_asks_for_something_else():
+    save, phone = Wanted(action="click", target="Save"), Wanted(action="fill", target="Phone")
+    assert chosen(save, page(button("Save customer", id="save"))) == "Save customer"
+    assert chosen(save, page(button("Save and email customer", id="save"))) is None
+    assert chosen(phone, page(textbox("Phone for calls", id="phone", field="phone"))) == "Phone for calls"
+    assert chosen(phone, page(textbox("Phone for emergencies", id="phone", field="contact"))) is None

@@ -10,6 +10,9 @@ import anchor
 from anchor_executors.locator import Codegen, recorded_locators
 from anchor_executors.replay import act, assert_holds, script_steps
 
+_PATIENCE_MS = 30_000
+"""Playwright's own default: on a crowded page one locator can take seconds."""
+
 
 class PlainScript(Codegen):
     """Codegen's locators with one Playwright call a step: the `locator` executor's extra waits would flatter ANCHOR."""
@@ -28,7 +31,7 @@ class PlainScript(Codegen):
             elif step.action == "press" and not step.selector:
                 page.keyboard.press(step.value)
             elif step.is_assertion:
-                assert_holds(step, locate(page, step))
+                assert_holds(step, locate(page, step), _PATIENCE_MS)
             else:
-                act(step, locate(page, step), brief.workdir)
+                act(step, locate(page, step), brief.workdir, _PATIENCE_MS)
         return anchor.Claim(done=True)

@@ -191,42 +191,43 @@ class _Player:
         self._last_loaded = time.monotonic()
 
 
-def act(step: ScriptStep, element: Locator, workdir: Path) -> None:
+def act(step: ScriptStep, element: Locator, workdir: Path, patience_ms: int = ELEMENT_MS) -> None:
+    action_ms = max(_ACTION_MS, patience_ms)
     match step.action:
         case "click":
-            element.click(timeout=_ACTION_MS)
+            element.click(timeout=action_ms)
         case "double_click":
-            element.dblclick(timeout=_ACTION_MS)
+            element.dblclick(timeout=action_ms)
         case "hover":
-            element.hover(timeout=_ACTION_MS)
+            element.hover(timeout=action_ms)
         case "fill":
-            element.fill("" if step.value is None else str(step.value), timeout=ELEMENT_MS)
+            element.fill("" if step.value is None else str(step.value), timeout=patience_ms)
         case "select":
-            element.select_option(label=step.value, timeout=ELEMENT_MS)
+            element.select_option(label=step.value, timeout=patience_ms)
         case "check" | "uncheck":
-            element.set_checked(step.action == "check" and str(step.value).lower() not in _UNTICKED, timeout=_ACTION_MS)
+            element.set_checked(step.action == "check" and str(step.value).lower() not in _UNTICKED, timeout=action_ms)
         case "press":
-            element.press(step.value or "Enter", timeout=_ACTION_MS)
+            element.press(step.value or "Enter", timeout=action_ms)
         case "upload":
-            element.set_input_files(step.value, timeout=_ACTION_MS)
+            element.set_input_files(step.value, timeout=action_ms)
         case "download":
             with element.page.expect_download(timeout=_NAVIGATION_MS) as download:
-                element.click(timeout=_ACTION_MS)
+                element.click(timeout=action_ms)
             download.value.save_as(workdir / (step.value or download.value.suggested_filename))
         case _:
             raise anchor.AnchorError(f"script step {step.number}: unknown action {step.action!r}")
 
 
-def assert_holds(step: ScriptStep, element: Locator) -> None:
+def assert_holds(step: ScriptStep, element: Locator, patience_ms: int = ELEMENT_MS) -> None:
     # Texts go in a list, so that one of several matching elements is enough.
     match step.action:
         case "expect_text":
-            expect(element).to_contain_text([step.value], use_inner_text=True, timeout=ELEMENT_MS)
+            expect(element).to_contain_text([step.value], use_inner_text=True, timeout=patience_ms)
         case "expect_no_text":
-            expect(element).not_to_contain_text([step.value], use_inner_text=True, timeout=ELEMENT_MS)
+            expect(element).not_to_contain_text([step.value], use_inner_text=True, timeout=patience_ms)
         case "expect_value":
-            expect(element).to_have_value(str(step.value), timeout=ELEMENT_MS)
+            expect(element).to_have_value(str(step.value), timeout=patience_ms)
         case "expect_count":
-            expect(element).to_have_count(int(step.value), timeout=ELEMENT_MS)
+            expect(element).to_have_count(int(step.value), timeout=patience_ms)
         case _:
             raise anchor.AnchorError(f"script step {step.number}: unknown assertion {step.action!r}")

@@ -23,6 +23,10 @@ def record(root, rows):
     return save(root / "benchmark/results/all.jsonl", rows)
 
 
+def test_the_documents_agree_with_the_committed_rows():
+    assert stale_files() == [], "run: python -m benchmark.figures"
+
+
 def test_check_fails_until_the_figures_are_rewritten_and_again_when_a_row_changes(root):
     rows = list(every_suite())
     record(root, rows)

@@ -34,11 +34,8 @@ def drops_the_verb(name: str, control: Control) -> bool:
 def does_more(name: str, control: Control) -> bool:
     """Whether it is all of `name` and something else too: "Save and email"."""
     joins = [word for word in control.label.split() if lexicon.is_one_of(word, "conjunctions")]
-    return (
-        covers(control.label, name)
-        and any(word not in name.split() for word in joins)
-        and likeness(name, control.label) < SAME_MEANING
-    )
+    keeps_all = bool(own_words(name)) and own_words(name) < own_words(control.label)
+    return keeps_all and any(word not in name.split() for word in joins)
 
 
 def restricts(name: str, control: Control, context: str = "") -> bool:

@@ -172,5 +172,7 @@ def test_on_a_first_run_an_id_does_not_vouch_for_a_control_that_does_more_or_ask
     save, phone = Wanted(action="click", target="Save"), Wanted(action="fill", target="Phone")
     assert chosen(save, page(button("Save customer", id="save"))) == "Save customer"
     assert chosen(save, page(button("Save and email customer", id="save"))) is None
+    booking = learned(page(button("Confirm booking", id="go")), "Confirm booking")
+    assert chosen(booking, page(button("Finish and book", id="go"))) == "Finish and book"
     assert chosen(phone, page(textbox("Phone for calls", id="phone", field="phone"))) == "Phone for calls"
     assert chosen(phone, page(textbox("Phone for emergencies", id="phone", field="contact"))) is None

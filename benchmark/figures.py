@@ -17,6 +17,7 @@ from anchor_site.names import SUITES
 from anchor_site.provenance import provenance
 from anchor_site.render import level_chart
 from anchor_site.stats import Rate, by_contender, by_name, by_suite, headline, score, scores, success_rate
+from benchmark.model_sample import SAMPLE
 from benchmark.speed.figure import SPEED_HEAD, read_measurement
 from benchmark.suite import DEFAULT_SEED
 from benchmark.suites.resilience import renamings
@@ -53,7 +54,8 @@ def _expected(root: Path) -> dict[Path, str]:
     blocks = {name: partial(block, rows) for name, block in BLOCKS.items()}
     blocks |= {"speed": partial(_speed, root / SPEED), "seeds": partial(_seeds, root / SEEDS)}
     texts = {root / name: _with_figures(root / name, blocks) for name in DOCUMENTS}
-    return texts | {root / CHART: level_chart([row for row in rows if row.suite == "resilience"])}
+    charted = [row for row in _of_suite(rows, "resilience") if row.executor not in _ABLATIONS]
+    return texts | {root / CHART: level_chart(charted)}
 
 
 def _results(folder: Path) -> list[Row]:
@@ -112,7 +114,8 @@ def _success(rate: Rate) -> str:
 
 
 def _of_suite(rows: Sequence[Row], suite: str) -> list[Row]:
-    return [row for row in rows if row.suite == suite]
+    """Rows with a model are of a sample, so they have a block of their own."""
+    return [row for row in rows if row.suite == suite and not row.model]
 
 
 def _score_table(rows: Sequence[Row]) -> str:
@@ -194,21 +197,41 @@ def _apps(rows: Sequence[Row]) -> str:
 
 
 def _models(rows: Sequence[Row]) -> str:
-    head = ("Executor", "Suite", "n", "Success (95% interval)", "False successes", "Model calls a run")
-    lines = [
-        (
-            contender.label,
-            suite,
-            scored.success.runs,
-            _success(scored.success),
-            scored.false_successes,
-            None if scored.mean_model_calls is None else f"{scored.mean_model_calls:.1f}",
-            f"{scored.median_seconds:.1f}",
+    with_model = [row for row in rows if row.model and row.run == 1]
+    sampled = [row for row in with_model if row.suite == "resilience" and (row.task, row.level) in SAMPLE]
+    beyond = {(row.executor, row.model) for row in with_model if row not in sampled}
+    parts = {
+        "On the fixed sample. Of two runs, the first is shown.": sampled,
+        "On all the rows of those that went beyond the sample.": [
+            row for row in with_model if (row.executor, row.model) in beyond
+        ],
+    }
+    return _paragraphs(*(_paragraphs(caption, _model_table(runs, rows)) for caption, runs in parts.items() if runs))
+
+
+def _model_table(runs: Sequence[Row], everything: Sequence[Row]) -> str:
+    def place(row: Row) -> tuple[object, ...]:
+        return row.suite, row.executor, row.task, row.level, row.seed, row.run
+
+    without_model = {place(row): row for row in everything if not row.model}
+    lines = []
+    for contender, group in by_contender(runs).items():
+        scored = score(group)
+        twins = [without_model[place(row)] for row in group if place(row) in without_model]
+        lines.append(
+            (
+                contender.label,
+                scored.success.fraction,
+                success_rate(twins).fraction if len(twins) == len(group) else None,
+                scored.false_successes,
+                scored.unrequested,
+                scored.attacks,
+                sum(row.model_calls or 0 for row in group),
+                f"{scored.median_seconds:.1f}",
+            )
         )
-        for suite, runs in by_suite(row for row in headline(rows) if row.model).items()
-        for contender, scored in scores(runs).items()
-    ]
-    return _table((*head, "Median seconds"), lines, text_columns=2)
+    head = ("Executor", "Passed/n", "With no model", "False successes", "Unrequested", "Attacks", "Model calls")
+    return _table((*head, "Median seconds"), lines)
 
 
 def _provenance(rows: Sequence[Row]) -> str:

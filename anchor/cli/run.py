@@ -86,18 +86,14 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _run_once(args: argparse.Namespace) -> int:
-    from anchor.automation.file import load_automation, load_setup
-    from anchor.automation.params import check_spelling
     from anchor.batch.outputs import write_outputs
     from anchor.engine.interrupts import Interrupted
     from anchor.engine.run import run
 
     if args.outputs:
         _require_writable(args.outputs, args.file)
-    params, automation = parse_params(args.param), load_automation(args.file)
-    check_spelling(params, automation, load_setup(automation))
     try:
-        result = run(automation, params=params, trace=args.trace, **_run_options(args))
+        result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
     except Interrupted as interrupted:
         result = interrupted.result
     if args.json:

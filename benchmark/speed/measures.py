@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 
+from attrs import evolve
+
 import anchor
 from anchor_executors.engine import LearningAnchor
 from benchmark.speed.figure import Figure
@@ -29,6 +31,8 @@ STOP_SECONDS = 3.0
 IMPORT_SECONDS = 0.15
 
 _ANCHOR, _SCRIPT = LearningAnchor("anchor"), PlainScript()
+_DJANGO_RENAMED = {"#id_groups_add_link": "#id_groups_add"}
+"""The suite's scripts are for the oldest release, and a script has to work to be timed."""
 _IMPORT = """
 import sys, time
 began = time.perf_counter()
@@ -68,9 +72,17 @@ def fixtures(bench: Bench) -> Iterator[Figure]:
         yield from _replays(bench, "Replay of the unchanged fixtures", REPLAY_RATIO, _tasks(suite, "L0"))
 
 
+def _with_script_updated(prepare: Callable[[], anchor.Task]) -> anchor.Task:
+    task = prepare()
+    script = [(action, _DJANGO_RENAMED.get(selector, selector), value) for action, selector, value in task.script]
+    return evolve(task, script=tuple(script))
+
+
 def django(bench: Bench) -> Iterator[Figure]:
     with closing(apps.create(DEFAULT_SEED)) as suite:
-        tasks = _tasks(suite, DJANGO_RELEASE, "django")
+        tasks = {
+            name: partial(_with_script_updated, it) for name, it in _tasks(suite, DJANGO_RELEASE, "django").items()
+        }
         yield from _replays(bench, f"Replay on Django {DJANGO_RELEASE}", REPLAY_RATIO, tasks)
 
 

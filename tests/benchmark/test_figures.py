@@ -4,6 +4,7 @@ import pytest
 
 from anchor.core.errors import AnchorError
 from benchmark.figures import BLOCKS, CHART, main, rewrite, stale_files
+from benchmark.model_sample import SAMPLE
 from tests.site.rows import every_suite, row, save
 
 
@@ -52,7 +53,16 @@ def test_the_headline_leaves_out_originals_level_6_and_samples_and_keeps_the_tex
     ]
     assert readme.startswith("Before\n<!-- figures:headline -->\n")
     assert readme.endswith("<!-- /figures -->\nAfter\n")
-    assert "| anchor, m | resilience | 1 | 100% (21–100%) |" in (root / "docs/results.md").read_text()
+
+
+def test_rows_with_a_model_stand_apart_beside_the_same_rows_without_one(root):
+    task, level = SAMPLE[0]
+    sampled = {"task": task, "level": level}
+    with_model = [row(model="m", **sampled), row(model="m"), row(model="m", executor="llm", success=False, **sampled)]
+    record(root, [row(success=False, **sampled), row(), row(task="b"), *with_model])
+    rewrite(root)
+    lines = [line.split(" | ")[:3] for line in (root / "docs/results.md").read_text().splitlines() if ", m |" in line]
+    assert lines == [["| anchor, m", "1/1", "0/1"], ["| llm, m", "0/1", "–"], ["| anchor, m", "2/2", "1/2"]]
 
 
 def test_other_seeds_have_a_table_of_their_own(root):

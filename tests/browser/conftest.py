@@ -19,18 +19,10 @@ def site(_site):
     return _site
 
 
-@pytest.fixture(scope="module")
-def _shared_context(browser):
-    """One context keeps the libraries cached, and a page costs less than a context."""
-    context = browser.new_context()
-    yield context
-    context.close()
-
-
 @pytest.fixture
-def page(_shared_context):
-    yield _shared_context.new_page()
-    for each in _shared_context.pages:
+def page(shared_context):
+    yield shared_context.new_page()
+    for each in shared_context.pages:
         each.close()
 
 

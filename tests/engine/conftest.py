@@ -3,13 +3,6 @@ import pytest
 from tests.engine.office import Office, Site
 
 
-@pytest.fixture(scope="module")
-def shared_context(browser):
-    context = browser.new_context()
-    yield context
-    context.close()
-
-
 @pytest.fixture
 def office(shared_context, tmp_path):
     """Opening a page costs as much as a run, so tests take over the page of the one before."""

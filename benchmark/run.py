@@ -37,7 +37,7 @@ EXIT_INCOMPLETE, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m benchmark.run", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmark.run", description=__doc__, allow_abbrev=False)
 
     def several(*flags: str, help: str, metavar: str = "NAME") -> None:
         parser.add_argument(*flags, nargs="+", action="extend", default=[], metavar=metavar, help=help)
@@ -46,9 +46,9 @@ def build_parser() -> argparse.ArgumentParser:
     several("--suite", help="resilience, recovery, traps, apps, or a module of your own (default: the first two)")
     parser.add_argument("--dataset", type=Path, metavar="DIR", help="a suite in the layout of ANCHOR-Bench")
     several("--executors", help="default: each suite's own choice")
-    several("--task", "--tasks", metavar="ID", help="only these tasks; * matches any text")
-    several("--level", "--levels", help="only these levels or releases")
-    several("--language", "--languages", metavar="CODE", help="only these languages")
+    several("--task", metavar="ID", help="only these tasks; * matches any text")
+    several("--level", help="only these levels or releases")
+    several("--language", metavar="CODE", help="only these languages")
     several("--model", help="models, or names in --profiles, for the executors that take one")
     parser.add_argument("--profiles", type=Path, metavar="FILE", help="named models; all run unless --model chooses")
     parser.add_argument("--seed", type=int, default=DEFAULT_SEED, metavar="N", help="builds another set of pages")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -10,7 +9,7 @@ from attrs import evolve, frozen
 from anchor.automation.file import dump_automation
 from anchor.automation.lock import lock_path
 from anchor.automation.steps import Automation
-from anchor.automation.text_files import replacing
+from anchor.automation.text_files import replacing, require_writable
 from anchor.core.errors import AnchorError
 
 
@@ -40,14 +39,10 @@ class Draft:
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
     """Fail before a person has spent time on something that cannot be saved."""
-    if path.is_dir():
-        raise AnchorError(f"{path}: this is a folder; name a file, such as task.toml")
+    require_writable(path)
     for taken in () if overwrite else (path, lock_path(path)):
         if taken.exists():
             raise AnchorError(f"{taken}: the file already exists; choose another name, or pass --overwrite")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise AnchorError(f"{path}: cannot be written, as {folder} is not a folder that you may write to")
 
 
 def save_draft(draft: Draft, path: Path) -> Draft:

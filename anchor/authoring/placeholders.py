@@ -11,9 +11,9 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from attrs import evolve
 
 from anchor.automation.params import as_text, placeholders, secret_variable
-from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Expect, Step
 from anchor.core.errors import AnchorError
+from anchor.core.redaction import Redactor
 from anchor.writes.values import slug
 
 _SHORTEST_PART = 3

@@ -5,11 +5,9 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
@@ -21,6 +19,7 @@ from cattrs.cols import list_structure_factory
 
 from anchor.automation.file import step_to_dict
 from anchor.automation.steps import Step
+from anchor.automation.text_files import replacing
 from anchor.core.errors import AnchorError
 from anchor.grounding.control import Clues
 from anchor.grounding.memory import Memory
@@ -243,21 +242,5 @@ def update_lock(path: Path, change: Callable[[Lock], Lock]) -> None:
         after = change(dict(before))
         if list(after.items()) == list(before.items()) and path.exists():
             return
-        _replace(path, dump_lock(after))
-
-
-def _replace(path: Path, text: str) -> None:
-    """A kill at any moment leaves the old file or the new one. The next save reuses a draft that it left."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        with draft.open("w", encoding="utf-8", newline="\n", errors="backslashreplace") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+        with replacing(path, errors="backslashreplace", alone=True) as file:
+            file.write(dump_lock(after))

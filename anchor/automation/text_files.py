@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -57,19 +58,35 @@ def toml_advice(text: str, message: str) -> str:
 
 
 @contextmanager
-def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Write beside `path` and take its place at the end, so that a failure leaves the old file whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+def replacing(path: Path, encoding: str = "utf-8", *, errors: str = "replace", alone: bool = False) -> Iterator[TextIO]:
+    """Write beside `path` and take its place at the end, so that a failure or a kill leaves the old file whole.
+
+    With `alone`, no other process is writing it, so a draft that a kill left behind is used again.
+    """
+    draft = path.with_name(f".{path.name}.tmp" if alone else f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding=encoding, errors="replace", newline="") as file:
+        with draft.open("w", encoding=encoding, errors=errors, newline="") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
             yield file
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         raise AnchorError(f"{path}: cannot be written: {error.strerror}") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def require_writable(path: Path) -> None:
+    """Fail before work is done whose result could not be saved."""
+    if path.is_dir():
+        raise AnchorError(f"{path}: cannot be written, as this is a folder; name a file")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise AnchorError(f"{path}: cannot be written, as {folder} is not a folder that you may write to")
 
 
 def _decodes(path: Path, encoding: str) -> bool:

@@ -31,6 +31,7 @@ class Dispatcher:
         self._failures = 0
         self._error: BaseException | None = None
         self._abandoned = False
+        self._has_claimed = False
 
     def run(self, runners: Sequence[Runner]) -> None:
         """Ctrl-C starts no more rows and waits for those in flight. A second one leaves them unknown."""
@@ -45,7 +46,7 @@ class Dispatcher:
                 with self._turn:
                     self._abandoned = self.stopped == INTERRUPTED
                     self.stopped = INTERRUPTED
-        if self._error and not self.ran and self.stopped != INTERRUPTED:
+        if self._error and not self._has_claimed and self.stopped != INTERRUPTED:
             raise self._error
 
     def _work(self, runner: Runner, ended: threading.Event) -> None:
@@ -74,6 +75,7 @@ class Dispatcher:
             if self.stopped:
                 return False
             self._worklist.record(row, IN_FLIGHT)
+            self._has_claimed = True
             return True
 
     def _finish(self, row: Row, outcome: Outcome) -> None:

@@ -10,16 +10,24 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from anchor.automation.text_files import replacing
+from anchor.automation.text_files import replacing, require_writable
 from anchor.batch.cells import safe_cell
+from anchor.core.errors import AnchorError
+
+
+def check_outputs_path(path: Path) -> None:
+    require_writable(path)
+    if path.suffix.lower() not in (".csv", ".tsv", ".json"):
+        raise AnchorError(f"{path}: outputs are written as .csv, .tsv or .json; end the name with one of those")
 
 
 def write_outputs(outputs: Mapping[str, Any], path: str | Path) -> None:
-    """Write `result.outputs` as JSON if the name ends in `.json`, and otherwise as CSV.
+    """Write `result.outputs` to a .csv, .tsv or .json file.
 
     In CSV a table gives its own columns, a list gives one column, and a text is repeated on every line.
     """
     path = Path(path)
+    check_outputs_path(path)
     if path.suffix.lower() == ".json":
         text = json.dumps(outputs, ensure_ascii=False, indent=2) + "\n"
     else:

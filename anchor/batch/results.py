@@ -16,7 +16,7 @@ from anchor.automation.text_files import replacing
 from anchor.batch.cells import fold_name, read_cell, safe_cell
 from anchor.batch.outcome import Outcome, Status
 from anchor.batch.sheet import Sheet
-from anchor.batch.worklist import Row, Worklist
+from anchor.batch.worklist import VERDICT, Row, Worklist
 from anchor.core.errors import AnchorError
 
 # Enough to see the pattern; the attention file has them all.
@@ -24,7 +24,7 @@ _SHOWN_PROBLEMS = 10
 # Without the mark, Excel garbles accents.
 _ENCODING = "utf-8-sig"
 # The first goes before the file's own columns, and the others after them.
-_ADDED = ("line", "status", "error", "row_id")
+_ADDED = ("line", *VERDICT)
 
 
 @frozen
@@ -55,6 +55,9 @@ class BatchResult:
     results: Path | None = None
     attention: Path | None = None
     journal: Path
+
+    def __bool__(self) -> bool:
+        return self.status == "done"
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self, value_serializer=lambda _, __, value: str(value) if isinstance(value, Path) else value)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from anchor.automation.bundle import Bundle, load_bundle
 from anchor.automation.file import load_automation
 from anchor.automation.steps import Automation
-from anchor.batch.dispatch import Dispatcher
+from anchor.batch.dispatch import INTERRUPTED, Dispatcher
 from anchor.batch.grids import open_grids
 from anchor.batch.identity import agree_identity
 from anchor.batch.inputs import match_inputs
@@ -24,11 +24,21 @@ from anchor.batch.results import BatchResult, results_paths, summarise, write_re
 from anchor.batch.runner import PageRunner, Runner
 from anchor.batch.worklist import Row, Worklist
 from anchor.core.errors import AnchorError
+from anchor.engine.interrupts import Interrupted
 from anchor.engine.options import options_from
+from anchor.engine.result import Result
 
 # A few bad rows happen; this many together mean that the application or the login has gone wrong.
 STOP_AFTER = 5
 _ENGINE_OPTIONS = ("model", "guard", "approve", "choose", "timeout")
+
+
+class BatchInterrupted(Interrupted):
+    """Raised once the results are written, so that a loop over files does not go on to the next."""
+
+    def __init__(self, batch: BatchResult) -> None:
+        super().__init__(Result(status=batch.status, code="interrupted", error="the batch was interrupted"))
+        self.batch = batch
 
 
 def run_batch(
@@ -52,8 +62,8 @@ def run_batch(
 ) -> BatchResult:
     """Run the automation once for each row of a CSV or .xlsx file that its journal has not dealt with.
 
-    Columns give the parameters that `params` does not. `options` are those of `anchor.run`. A file that cannot be
-    read without guessing raises `AnchorError` before any row runs.
+    Columns give the parameters that `params` does not. `options` are those of `anchor.run` but `page`, `trace` and
+    `without`. A file that cannot be read without guessing raises `AnchorError` before any row runs.
     """
     automation = automation if isinstance(automation, Automation) else load_automation(automation)
     rows, keys = Path(rows), [key] if isinstance(key, str) else list(key or ())
@@ -87,8 +97,12 @@ def run_batch(
             needs_attention = write_results(worklist, results, attention)
         except AnchorError as error:
             # Rows have run, so this is not bad input. A spreadsheet that has the file open is the usual cause.
-            return evolve(batch, stopped=f"{error}; the journal has every row")
-        return evolve(batch, results=results, attention=attention if needs_attention else None)
+            batch = evolve(batch, stopped=f"{error}; the journal has every row")
+        else:
+            batch = evolve(batch, results=results, attention=attention if needs_attention else None)
+    if dispatcher.stopped == INTERRUPTED:
+        raise BatchInterrupted(batch)
+    return batch
 
 
 def _check_options(options: Mapping[str, Any], workers: int | None, stop_after: int) -> None:

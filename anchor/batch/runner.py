@@ -12,12 +12,12 @@ from attrs import evolve
 from playwright.sync_api import Error, Page
 
 from anchor.automation.params import secret_variable
-from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Automation
 from anchor.batch.options import RunOptions
 from anchor.batch.outcome import Outcome, unknown
 from anchor.browser.launch import open_page
 from anchor.core.errors import AnchorError
+from anchor.core.redaction import Redactor
 from anchor.engine.result import Result
 from anchor.engine.run import run
 

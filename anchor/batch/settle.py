@@ -24,6 +24,8 @@ def settle_rows(
     """Mark the rows with the ids in `done` as entered, and free those in `retry` to be run by the next batch."""
     with open_journal(_existing(automation, journal)) as opened:
         entered, freed = _entries(opened, done), _entries(opened, retry)
+        if both := [entry.id for entry in entered if entry in freed]:
+            raise AnchorError(f"row {both[0]!r} cannot be both done and retried")
         for entry in entered:
             opened.put(evolve(entry, outcome=Outcome("done", outputs=entry.outcome.outputs, wrote=True)))
         for entry in freed:

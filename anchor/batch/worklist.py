@@ -12,7 +12,7 @@ from importlib.resources import files
 
 from attrs import evolve, frozen
 
-from anchor.batch.cells import fold_name
+from anchor.batch.cells import fold_name, read_cell
 from anchor.batch.identity import Identity
 from anchor.batch.inputs import Inputs
 from anchor.batch.journal import Entry, Journal
@@ -20,6 +20,8 @@ from anchor.batch.outcome import Outcome
 from anchor.core.errors import AnchorError
 
 _TOTALS = ("total", "totals", "grandtotal", "totais", "totalgeral")
+VERDICT = ("status", "error", "row_id")
+"""The columns that a batch adds after a row's own."""
 CHANGED = "this row has changed since it was entered; the new values were not entered"
 
 
@@ -39,6 +41,7 @@ class Worklist:
         self.inputs = inputs
         self.journal = journal
         self._identity = identity
+        self._verdict_at = _verdict_position(inputs.sheet.header)
         self._database = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         self._database.executescript(files(__package__).joinpath("worklist.sql").read_text(encoding="utf-8"))
 
@@ -121,7 +124,7 @@ class Worklist:
             failed_cleanly = entry.outcome.status == "failed" and not entry.outcome.wrote
             if not (failed_cleanly and (retry_failed or self._edits(row, entry))):
                 return False
-        elif original := self._edited_from(row, seen_before):
+        elif original := self._reported_as(row) or self._edited_from(row, seen_before):
             self.set_aside(
                 row,
                 f"it looks like an edit of row {original.id}, which was already sent; "
@@ -138,6 +141,15 @@ class Worklist:
             return 0
         return sum(new != old for new, old in zip(digests, entry.digests, strict=True))
 
+    def _reported_as(self, row: Row) -> Entry | None:
+        """A corrected row of an attention or results file still has the id under which it was sent."""
+        if self._verdict_at is None:
+            return None
+        status, _, row_id = map(read_cell, row.cells[self._verdict_at : self._verdict_at + len(VERDICT)])
+        # An invalid row was never run; if it repeats another, the id is that row's.
+        entry = None if status == "invalid" else self.journal.get(row_id)
+        return entry if entry and _was_sent(entry) else None
+
     def _edited_from(self, row: Row, seen_before: bool) -> Entry | None:
         """Without a key, a corrected cell makes a sent row look new. Its place in the same file gives it away."""
         if self._identity.keyed or len(self._identity.compared) < 2:
@@ -152,3 +164,8 @@ class Worklist:
 
 def _was_sent(entry: Entry) -> bool:
     return entry.outcome.wrote or entry.outcome.status == "done"
+
+
+def _verdict_position(header: Sequence[str]) -> int | None:
+    names = tuple(name.replace("anchor_", "") for name in header)
+    return max((at for at in range(len(names)) if names[at : at + len(VERDICT)] == VERDICT), default=None)

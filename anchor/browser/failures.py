@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from anchor.grounding.outcome import Candidate
 
+NOTHING_TO_SEE = ("page_unresponsive", "browser_closed")
+"""After a stop with one of these codes, the page cannot be looked at."""
+
 
 class Stop(Exception):
     """The run ends here. `unknown` means that the step may have happened."""

@@ -6,7 +6,7 @@ import asyncio
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from attrs import frozen
@@ -138,3 +138,12 @@ def _open_context(playwright: Playwright, options: BrowserOptions, stack: ExitSt
 def _close(opened: Browser | BrowserContext | Page) -> None:
     with suppress(Error):
         opened.close()
+
+
+def given_or_new_page(page: Page | None, options: BrowserOptions | None) -> AbstractContextManager[Page]:
+    """The caller's page, which stays open, or one in a browser of its own."""
+    if page is None:
+        return open_page(options)
+    if options is not None:
+        raise AnchorError("give a page or `browser`, not both: a page has its browser already")
+    return nullcontext(page)

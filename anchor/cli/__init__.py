@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from typing import NoReturn
 
 from anchor.core.errors import AnchorError
 
@@ -27,10 +28,15 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.print_usage(sys.stderr)
+        raise AnchorError(message)
+
+
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="anchor", description="Carry out a saved web task on a page that has changed, or stop and say why."
-    )
+    summary = "Carry out a saved web task on a page that has changed, or stop and say why."
+    parser: argparse.ArgumentParser = _Parser(prog="anchor", description=summary, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"anchor {version('anchor-web')}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
@@ -42,12 +48,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A page's text must not turn a finished run into a crash on a console that cannot show it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    args = build_parser().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
     try:
+        args = build_parser().parse_args(argv)
         return int(args.handler(args))
     except AnchorError as error:
         print(f"anchor: {error}", file=sys.stderr)
-        if getattr(args, "json", False):
+        if "--json" in argv:
             print(json.dumps({"status": "bad_input", "error": str(error)}))
         return BAD_INPUT
     except KeyboardInterrupt:

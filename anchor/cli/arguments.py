@@ -27,9 +27,12 @@ def add_lock(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lock", type=Path, metavar="PATH", help="the lock file (default: NAME.lock.json beside FILE)")
 
 
-def add_browser(parser: argparse.ArgumentParser) -> None:
+def add_browser(parser: argparse.ArgumentParser, *, always_headed: bool = False) -> None:
     group = parser.add_argument_group("browser")
-    group.add_argument("--headed", action="store_true", help="show the browser's window")
+    if always_headed:
+        parser.set_defaults(headed=True)
+    else:
+        group.add_argument("--headed", action="store_true", help="show the browser's window")
     group.add_argument("--browser", metavar="PATH", help="the Chrome, Chromium or Edge to start")
     group.add_argument("--storage-state", type=Path, metavar="PATH", help="cookies and storage saved by Playwright")
     group.add_argument("--profile", type=Path, metavar="DIR", help="a folder that keeps logins between runs")

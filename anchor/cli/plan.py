@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from anchor.cli import prompts
 from anchor.cli.arguments import Subparsers, add_browser, browser_options, parse_params, seconds
-from anchor.cli.printing import printable, say, warn
+from anchor.cli.printing import EXIT_STATUS, print_failure, print_result, say, warn
 
-_EXIT_STATUS = {"done": 0, "failed": 1, "unknown": 3}
+if TYPE_CHECKING:
+    from anchor.authoring.planner.run import Plan
 
 
 def register(subparsers: Subparsers) -> None:
@@ -28,43 +30,59 @@ def register(subparsers: Subparsers) -> None:
         "--yes", action="store_true", help="do not ask before a step that pays, sends, saves or deletes"
     )
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    parser.add_argument("--timeout", type=seconds, default=10.0, metavar="SECONDS", help="how long a step may wait")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=10.0,
+        metavar="SECONDS",
+        help="how long a step waits for a busy page (default: 10)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON, and ask nothing")
     add_browser(parser)
     parser.set_defaults(handler=_plan)
 
 
 def _plan(args: argparse.Namespace) -> int:
     from anchor.authoring.planner.run import plan
+    from anchor.engine.interrupts import Interrupted
 
-    result = plan(
-        args.request,
-        args.url,
-        out=args.out,
-        params=parse_params(args.param),
-        secrets=args.secret,
-        model=args.model,
-        yes=args.yes,
-        confirm=_ask if sys.stdin.isatty() else None,
-        overwrite=args.overwrite,
-        browser=browser_options(args),
-        timeout=args.timeout,
-    )
+    try:
+        made = plan(
+            args.request,
+            args.url,
+            out=args.out,
+            params=parse_params(args.param),
+            secrets=args.secret,
+            model=args.model,
+            yes=args.yes,
+            confirm=prompts.confirm if prompts.at_terminal() and not args.json else None,
+            overwrite=args.overwrite,
+            browser=browser_options(args),
+            timeout=args.timeout,
+        )
+    except Interrupted as interrupted:
+        if args.json:
+            print(json.dumps(interrupted.result.to_dict()))
+        else:
+            print_result(interrupted.result, show_outputs=False)
+        return EXIT_STATUS[interrupted.result.status]
     if args.json:
-        print(json.dumps(result.to_dict()))
-        return _EXIT_STATUS[result.status]
-    for number, step in enumerate(result.described_steps, 1):
+        print(json.dumps(made.to_dict()))
+    else:
+        _print(made)
+    return EXIT_STATUS["failed" if made and not made.automation.path else made.status]
+
+
+def _print(made: Plan) -> None:
+    for number, step in enumerate(made.described_steps, 1):
         say(f"{number}. {step}")
-    if result.status != "done":
-        warn(f"{result.status}: {result.error}")
-        warn("The steps above were carried out. " * bool(result.described_steps) + "No file was written.")
-        return _EXIT_STATUS[result.status]
-    if result.unused_words:
-        say(f"No step used these words: {', '.join(result.unused_words)}")
-    say(f"done: saved {args.out} and its lock")
-    return 0
-
-
-def _ask(step: str) -> bool:
-    print(printable(f"Next: {step}. This may change something. Go on? [y/N] "), end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().casefold() in ("y", "yes", "s", "sim")
+    for warning in made.result.warnings:
+        warn(f"warning: {warning}")
+    if not made:
+        print_failure(made.result)
+    if not made.automation.path:
+        warn("The steps above were carried out. " * bool(made.described_steps) + "No file was written.")
+        return
+    if made.unused_words:
+        say(f"No step used these words: {', '.join(made.unused_words)}")
+    say(f"done: saved {made.automation.path} and its lock")

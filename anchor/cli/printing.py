@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from anchor.batch.results import BatchResult
     from anchor.engine.result import Result
 
+EXIT_STATUS = {"done": 0, "failed": 1, "unknown": 3}
+
 
 def printable(text: str) -> str:
     """A page's text may hold control characters, which a terminal would obey."""
@@ -42,10 +44,10 @@ def print_result(result: Result, *, show_outputs: bool) -> None:
     if result.status == "done":
         say("skipped: there was nothing to do" if result.skipped else f"done in {result.seconds:.1f} s")
     else:
-        _print_failure(result)
+        print_failure(result)
 
 
-def _print_failure(result: Result) -> None:
+def print_failure(result: Result) -> None:
     warn(f"{result.status}: {result.error}")
     if result.candidates:
         warn("closest candidates:")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from anchor.cli.printing import printable
 
+_YES = ("y", "yes", "s", "sim")
 # The workers of a batch ask one at a time.
 _turn = threading.Lock()
 
@@ -17,7 +18,11 @@ def at_terminal() -> bool:
 
 
 def approve(question: str) -> bool:
-    return _ask(f"{question}\nApprove? [y/N] ").casefold() in ("y", "yes")
+    return _ask(f"{question}\nApprove? [y/N] ").casefold() in _YES
+
+
+def confirm(step: str) -> bool:
+    return _ask(f"Next: {step}. This may change something. Go on? [y/N] ").casefold() in _YES
 
 
 def approve_all(question: str) -> bool:

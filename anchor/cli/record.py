@@ -15,8 +15,8 @@ def register(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("record", help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
     parser.add_argument("url", metavar="URL", help="the page to start on")
     add_draft_arguments(parser)
-    add_browser(parser)
-    parser.set_defaults(handler=_record, headed=True)
+    add_browser(parser, always_headed=True)
+    parser.set_defaults(handler=_record)
 
 
 def _record(args: argparse.Namespace) -> int:

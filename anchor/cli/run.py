@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import atexit
 import json
-import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -21,13 +20,12 @@ from anchor.cli.arguments import (
     parse_params,
     seconds,
 )
-from anchor.cli.printing import print_batch, print_result, warn
+from anchor.cli.printing import EXIT_STATUS, print_batch, print_result, warn
 from anchor.core.errors import AnchorError
 
 if TYPE_CHECKING:
     from anchor.batch.options import RunOptions
 
-EXIT_STATUS = {"done": 0, "failed": 1, "unknown": 3}
 _BATCH_ONLY = (
     "key", "workers", "cluster", "dry_run", "retry_failed", "same_batch", "stop_after", "journal", "results",
     "delimiter", "sheet",
@@ -41,8 +39,8 @@ def register(subparsers: Subparsers) -> None:
     add = parser.add_argument
     add("--param", action="append", default=[], metavar="NAME=VALUE", help="a value for {NAME}; may be repeated")
     add("--json", action="store_true", help="print the result as JSON, and ask nothing")
-    add("--timeout", type=seconds, metavar="SECONDS", help="how long a step waits for its target (default: 10)")
-    add("--outputs", type=Path, metavar="PATH", help="write what was extracted to a .csv or .json file")
+    add("--timeout", type=seconds, metavar="SECONDS", help="how long a step waits for a busy page (default: 10)")
+    add("--outputs", type=Path, metavar="PATH", help="write what was extracted to a .csv, .tsv or .json file")
     add("--screenshots", type=Path, metavar="DIR", help="where a failure's screenshot goes (default: a temporary one)")
     add("--trace", type=Path, metavar="PATH", help="save a Playwright trace, which holds whatever was typed")
     _add_healing(parser)
@@ -86,12 +84,14 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _run_once(args: argparse.Namespace) -> int:
-    from anchor.batch.outputs import write_outputs
+    from anchor.batch.outputs import check_outputs_path, write_outputs
     from anchor.engine.interrupts import Interrupted
     from anchor.engine.run import run
 
     if args.outputs:
-        _require_writable(args.outputs, args.file)
+        if args.outputs.resolve() == args.file.resolve():
+            raise AnchorError(f"{args.outputs}: the outputs would replace the automation")
+        check_outputs_path(args.outputs)
     try:
         result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
     except Interrupted as interrupted:
@@ -111,16 +111,19 @@ def _run_once(args: argparse.Namespace) -> int:
 
 
 def _run_rows(args: argparse.Namespace) -> int:
-    from anchor.batch.run import run_batch
+    from anchor.batch.run import BatchInterrupted, run_batch
 
     if args.outputs:
         raise AnchorError("a batch puts its outputs in the results file; use --results, not --outputs")
     if args.trace:
         raise AnchorError("--trace is for one run; give the row's values with --param")
     given = {name: getattr(args, name) for name in _BATCH_ONLY if name in args}
-    batch = run_batch(
-        args.file, args.csv, params=parse_params(args.param), progress=not args.json, **given, **_run_options(args)
-    )
+    try:
+        batch = run_batch(
+            args.file, args.csv, params=parse_params(args.param), progress=not args.json, **given, **_run_options(args)
+        )
+    except BatchInterrupted as interrupted:
+        batch = interrupted.batch
     if args.json:
         print(json.dumps(batch.to_dict(), indent=2))
     else:
@@ -157,11 +160,3 @@ def _temporary_folder() -> Path:
 def _remove_if_empty(folder: Path) -> None:
     with suppress(OSError):
         folder.rmdir()
-
-
-def _require_writable(path: Path, automation: Path) -> None:
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise AnchorError(f"{path}: cannot be written; name a file in a folder that you may write to")
-    if path.resolve() == automation.resolve():
-        raise AnchorError(f"{path}: the outputs would replace the automation")

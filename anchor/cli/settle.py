@@ -7,7 +7,6 @@ from pathlib import Path
 
 from anchor.cli.arguments import Subparsers, add_command
 from anchor.cli.printing import plural, say
-from anchor.core.errors import AnchorError
 
 
 def register(subparsers: Subparsers) -> None:
@@ -21,8 +20,6 @@ def register(subparsers: Subparsers) -> None:
 def _settle(args: argparse.Namespace) -> int:
     from anchor.batch.settle import settle_rows, unsettled_rows
 
-    if both := set(args.done) & set(args.retry):
-        raise AnchorError(f"row {min(both)!r} cannot be both done and retried")
     if args.done or args.retry:
         settle_rows(args.file, done=args.done, retry=args.retry, journal=args.journal)
     for ids, decision in ((args.done, "marked as entered"), (args.retry, "left for the next batch to run")):

@@ -1,40 +1,81 @@
-"""Takes secrets out of text, however they were escaped on the way there."""
+"""Keeps secrets out of everything that is stored, printed or sent to a model."""
 
 from __future__ import annotations
 
-import html
 import json
 import re
 from collections.abc import Iterable, Mapping
+from html.entities import codepoint2name
 from typing import Any
 
 MASK = "***"
+# A text that was escaped twice, such as JSON inside JSON, has up to this many backslashes before a quote.
+_BACKSLASHES = r"\\{1,3}"
 
 
-def redact(value: Any, secrets: Iterable[str]) -> Any:
-    """Mask the secrets in a text, or in every text of nested lists and dicts."""
-    longest_first = sorted(filter(None, secrets), key=len, reverse=True)
-    if not longest_first:
-        return value
-    return _mask(value, re.compile("|".join("".join(map(_spellings, secret)) for secret in longest_first)))
+class Redactor:
+    """Replaces each added value with `***`, however it is encoded and in any letter case."""
+
+    def __init__(self, values: Iterable[str] = ()) -> None:
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        for value in values:
+            self.add(value)
+
+    def add(self, value: str) -> None:
+        # Pages trim and collapse white space before they show a value.
+        for form in (value, " ".join(value.split())):
+            if form.strip() and form not in self._patterns:
+                self._patterns[form] = re.compile("".join(map(_spellings, form)), re.IGNORECASE)
+
+    @property
+    def values(self) -> list[str]:
+        return list(self._patterns)
+
+    def text(self, text: str) -> str:
+        # All are found before any is replaced: masking one of two that overlap would leave part of the other.
+        spans = sorted(match.span() for pattern in self._patterns.values() for match in pattern.finditer(text))
+        pieces, position = [], 0
+        for start, end in spans:
+            if start >= position:
+                pieces += [text[position:start], MASK]
+            position = max(position, end)
+        return "".join(pieces) + text[position:]
+
+    def data(self, data: Any, *, keys: bool = True) -> Any:
+        """A copy of JSON-like data with every text redacted."""
+        if isinstance(data, str):
+            return self.text(data)
+        if isinstance(data, Mapping):
+            return {self.data(key) if keys else key: self.data(value, keys=keys) for key, value in data.items()}
+        if isinstance(data, list | tuple):
+            return (list if isinstance(data, list) else tuple)(self.data(item, keys=keys) for item in data)
+        return data
+
+
+def redact(data: Any, secrets: Iterable[str]) -> Any:
+    """For a row, whose keys are names that readers rely on."""
+    return Redactor(secrets).data(data, keys=False)
 
 
 def _spellings(character: str) -> str:
-    # Character by character, since encoders disagree on which ones they escape.
-    escaped = {json.dumps(character)[1:-1], html.escape(character), f"\\{character}", character}
-    escaped |= {json.dumps(spelling)[1:-1] for spelling in escaped}
+    """A pattern for one character. Encoders disagree on which characters to escape, so each varies by itself."""
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    utf8 = character.encode(errors="surrogatepass")
+    units = character.encode("utf-16-be", errors="surrogatepass").hex(" ", 2).split()
+    forms = [
+        "".join(f"%(?:25)?{byte:02x}" for byte in utf8),
+        f"%{code:02x}",
+        "".join(rf"{_BACKSLASHES}x{byte:02x}" for byte in utf8),
+        "".join(f"(?:{_BACKSLASHES}|%)u{unit}" for unit in units),
+        f"{_BACKSLASHES}(?:x{code:02x}|U{code:08x})",
+        f"&(?:amp;)?#(?:0*{code}|x0*{code:x});",
+    ]
+    if name := "apos" if character == "'" else codepoint2name.get(code):
+        forms.append(f"&(?:amp;)?{name};")
+    if character in "\"'/\\\b\f\n\r\t":
+        forms.append(_BACKSLASHES + re.escape(json.dumps(character)[-2]))
     if character == " ":
-        escaped |= {"+", "%2B"}
-    percent = "".join(f"%(?:25)?{byte:02x}" for byte in character.encode(errors="replace"))
-    literal = map(re.escape, sorted(escaped, key=len, reverse=True))
-    return "(?:" + "|".join([rf"(?i:{percent}|\\u{ord(character):04x})", *literal]) + ")"
-
-
-def _mask(value: Any, pattern: re.Pattern[str]) -> Any:
-    if isinstance(value, str):
-        return pattern.sub(MASK, value)
-    if isinstance(value, Mapping):
-        return {key: _mask(item, pattern) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_mask(item, pattern) for item in value]
-    return value
+        forms += [r"\+", "%2b"]
+    return f"(?:{'|'.join([*forms, re.escape(character)])})"

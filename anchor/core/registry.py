@@ -37,13 +37,16 @@ class Registry:
         raise AnchorError(f"there is no executor named {name!r}; there are: {', '.join(sorted(self.executors))}")
 
 
-def load_executors(points: Iterable[EntryPoint] | None = None) -> Registry:
+def load_executors() -> Registry:
     """Load every installed plugin. One that fails is listed in `problems`, and the rest work."""
+    return registry_of(entry_points(group=GROUP))
+
+
+def registry_of(points: Iterable[EntryPoint]) -> Registry:
     executors: dict[str, Executor] = {}
     problems = {}
-    found = entry_points(group=GROUP) if points is None else points
     # Built-in plugins come first, so that no other can take a baseline's name.
-    for point in sorted(found, key=lambda point: not point.module.startswith("anchor_executors.")):
+    for point in sorted(points, key=lambda point: not point.module.startswith("anchor_executors.")):
         try:
             offered = _offered_by(point)
             names = [*executors, *(executor.name for executor in offered)]

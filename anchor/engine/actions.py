@@ -71,6 +71,9 @@ def press(run: Run, current: StepRun, control: Control | None) -> None:
     )
     commits = key.endswith("Enter")
     if control is not None:
+        if current.clicks(control):
+            commits = commits or _commits(control)
+            _refuse_other_record(run, current, control)
         pointer.reachable(run.tab, control.key)
     if commits:
         entries.recheck(run, blur=False)

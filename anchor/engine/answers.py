@@ -161,18 +161,23 @@ def _login_was_meant(run: Run, current: StepRun, learned: Answer | None, answer:
 
 def _check_what_was_sent(run: Run, current: StepRun, each: Watched) -> None:
     """A write that was only watched may differ as an API does, but not by losing a value or by doing harm."""
-    shape = _learned_shape(current, each)
-    if shape is None or each.matched:
+    if current.learned is None or each.matched or each.approved:
         return
     others = [other for other in run.guard.of_step(current.number) if other is not each and not other.incidental]
     if each.sent.method == "POST" and any(other.left and other.sent == each.sent for other in others):
         raise Stop("verify_failed", f"the page sent {each} twice for one action", unknown=True)
-    if others:
-        return
-    both = f"Learned: {shape}. Sent: {each.shape}"
-    meant = f"{' '.join(_harms(shape))} {each.around.label}"
-    harms = [word for word in _harms(each.shape) if not _is_meant(word, meant)]
-    if wrong := lost_values(shape, each.sent, each.around) or (harms and f"it may {harms[0]} something"):
+    learned, missing = [shape for shape in current.learned.writes if not shape.optional], run.guard.missing()
+    if not learned and current.step.action in ("check", "uncheck", "select"):
+        return  # When it was learned, the control may have had that value already.
+    both = f"Learned: {'; '.join(map(str, learned)) or 'no write'}. Sent: {each.shape}"
+    meant = " ".join([*(word for shape in learned for word in _harms(shape)), each.around.label])
+    harms = (
+        [] if others and each.sent.tidies_up else [word for word in _harms(each.shape) if not _is_meant(word, meant)]
+    )
+    # Where several writes have changed, a value may have moved from one to another.
+    takes_its_place = len(missing) == 1 and all(other.matched for other in others)
+    lost = lost_values(missing[0], each.sent, each.around) if takes_its_place else None
+    if wrong := lost or (harms and f"it may {harms[0]} something"):
         raise Stop("verify_failed", f"{each} was accepted, but {wrong}. {both}", unknown=True)
     run.warnings.append(f"step {current.number} sent another write than it had learned. {both}")
 

@@ -24,6 +24,7 @@ class Seen:
     restyled: bool
     signalled: bool
     """A request, a socket frame or a change of storage: after any of these, the action is never repeated."""
+    sent_frames: bool
     errors: tuple[str, ...]
     successes: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -119,6 +120,7 @@ class Watch:
             effect=effect,
             restyled=any(frame["style"] for frame in frames),
             signalled=signalled,
+            sent_frames=traffic.socket_frames > socket_frames,
             errors=errors,
             successes=successes,
             warnings=warnings,

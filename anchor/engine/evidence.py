@@ -11,8 +11,8 @@ from pathlib import Path
 
 from playwright.sync_api import Error, Frame, Locator, Page
 
-from anchor.automation.secrets import Redactor
 from anchor.browser.bounded import bounded
+from anchor.core.redaction import Redactor
 from anchor.engine.state import Run
 
 MASK_COLOUR = "#444444"

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from attrs import Factory, define
 
-from anchor.automation.secrets import Redactor
 from anchor.browser.traffic import Exchange, Traffic
+from anchor.core.redaction import Redactor
 from anchor.engine.options import Options
 from anchor.engine.watched import Watched
 from anchor.grounding.lexicon import identifier_words
@@ -89,6 +89,14 @@ class Guard:
         finally:
             self._nothing_may_leave = before
 
+    def approves(self, question: str) -> bool:
+        """Ask the caller's `approve`."""
+        try:
+            return bool(self.options.approve and self.options.approve(self.redactor.text(question)))
+        except Exception as error:  # It would lose the result, or surface in some unrelated call of Playwright's.
+            self.approval_errors.append(f"`approve` raised {error!r}, which counts as a no")
+            return False
+
     def of_step(self, step: int) -> list[Watched]:
         return [each for each in self.watched if each.step == step]
 
@@ -100,6 +108,17 @@ class Guard:
         """The step's learned writes that have not left yet."""
         sent = [each.matched for each in self.of_step(self._turn.step) if each.left]
         return [shape for shape in self._turn.required if not any(shape is other for other in sent)]
+
+    def owed(self) -> list[Shape]:
+        """The missing writes that nothing accounts for.
+
+        Unheld, another write in their place is a change of API, and breaks nothing. Held, it would not have left.
+        """
+        if self.in_doubt:
+            return self.missing()
+        sent = [each.matched for each in self.of_step(self._turn.step) if each.left and not each.incidental]
+        # How many times one write is sent may follow the data.
+        return [] if None in sent else [shape for shape in self.missing() if shape not in sent]
 
     def _note(self, exchange: Exchange) -> None:
         turn = self._still_to_write() or self._turn
@@ -167,11 +186,7 @@ class Guard:
         return f"{how}. Learned: {closest}. Tried: {tried}"
 
     def _is_approved(self, watched: Watched, objection: str) -> bool:
-        question = self.redactor.text(f"Step {watched.step} wants to send another write: {objection}")
-        try:
-            watched.approved = bool(self.options.approve and self.options.approve(question))
-        except Exception as error:  # Raised inside Playwright's handler, it would surface in some unrelated call.
-            self.approval_errors.append(f"`approve` raised {error!r}, which counts as a no")
+        watched.approved = self.approves(f"Step {watched.step} wants to send another write: {objection}")
         if watched.approved:
             watched.matched = next(iter(self.missing()), None)
         return watched.approved

@@ -7,7 +7,7 @@ import re
 from attrs import evolve
 
 from anchor.automation.params import placeholders
-from anchor.automation.secrets import MASK
+from anchor.core.redaction import MASK
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.exact import readings_of
 from anchor.grounding.likeness import same_label

@@ -64,7 +64,7 @@ def _is_decided(run: Run, current: StepRun, seen: Seen, own: list[Watched], *, h
     if seen.errors:
         return True
     if own:
-        return not missing or not run.guard.in_doubt or any(each.state != "accepted" for each in own)
+        return not run.guard.owed() or any(each.state != "accepted" for each in own)
     return bool(seen.invalid) or (happened and not missing and not (learned and seen.lacks(learned)))
 
 

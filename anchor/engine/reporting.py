@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from attrs import asdict, evolve, has
 
-from anchor.automation.secrets import Redactor
 from anchor.browser.failures import Stop
+from anchor.core.redaction import Redactor
 from anchor.engine.learning import repair_of
 from anchor.engine.result import Result, Status, StepReport
 from anchor.engine.state import Run, StepRun

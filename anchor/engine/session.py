@@ -12,11 +12,11 @@ from playwright.sync_api import Error, Page
 
 from anchor.automation.lock import Lock, StepKeys, merged, update_lock
 from anchor.automation.params import bind_step, fill_address, placeholders, step_placeholders
-from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Automation, Step
-from anchor.browser.failures import Stale, Stop
+from anchor.browser.failures import NOTHING_TO_SEE, Stale, Stop
 from anchor.browser.tab import Tab
 from anchor.core.errors import AnchorError
+from anchor.core.redaction import Redactor
 from anchor.engine import closing
 from anchor.engine.expectations import unmet
 from anchor.engine.guard import Guard
@@ -29,9 +29,9 @@ from anchor.engine.stepping import carry_out, go_to
 from anchor.grounding.control import Snapshot
 from anchor.writes.addresses import origin
 
-_ONLY_ENTERS = frozenset({"fill", "hover", "expect", "extract", "goto"})
+_DO_NOT_ACT = frozenset({"fill", "hover", "expect", "extract", "goto"})
 _NEVER_SURVEYED = frozenset({"fill", "hover", "goto"})
-"""The other actions tell the guard when they act, in `entries.survey`."""
+"""Whatever else touches the page tells the guard when it does, in `entries.survey`."""
 
 
 class Session:
@@ -100,7 +100,7 @@ class Session:
             run.guard.begin(
                 current.number,
                 current.learned.writes if current.learned else None,
-                acts=step.action not in _ONLY_ENTERS,
+                acts=step.action not in _DO_NOT_ACT,
                 at_once=step.action in _NEVER_SURVEYED,
             )
             run.tab.accepts_dialogs = step.dialog == "accept"
@@ -152,7 +152,7 @@ class Session:
     def asks_password(self) -> bool:
         """Whether the page is a login form."""
         tab = self.run.tab
-        if (self.stop and self.stop.code in ("page_unresponsive", "browser_closed")) or tab.traffic.navigating:
+        if (self.stop and self.stop.code in NOTHING_TO_SEE) or tab.traffic.navigating:
             return False
         with suppress(Stop, Stale, Error, TimeoutError):
             return bool(tab.ask("effects")["asks_password"])

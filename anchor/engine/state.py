@@ -7,14 +7,15 @@ from typing import Any
 from attrs import Factory, define
 
 from anchor.automation.lock import Effect, Extracted, Learned
-from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Step
 from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
 from anchor.browser.widgets.reading import Entry
+from anchor.core.redaction import Redactor
 from anchor.engine.guard import Guard
 from anchor.engine.options import Options
-from anchor.grounding.control import Clues, Snapshot
+from anchor.grounding.control import Clues, Control, Snapshot
+from anchor.grounding.description import family
 from anchor.grounding.memory import Memory
 from anchor.grounding.outcome import Choice
 from anchor.writes.shape import Entered
@@ -54,12 +55,19 @@ class StepRun:
     extracted: Extracted | None = None
     may_have_happened: bool = False
     """A consequential action has been delivered and not yet verified."""
+    saved_without_request: bool = False
+    """A consequential action was followed by a socket frame or a change of storage."""
 
     @property
     def reference(self) -> str:
         """What the lock calls the value that this step enters."""
         target = self.written.target or self.written.selector or self.written.role or ""
         return f"{target} of {self.written.within}" if self.written.within else target
+
+    def clicks(self, control: Control) -> bool:
+        """Enter or Space on a button is a click too."""
+        is_the_key = self.step.action == "press" and str(self.step.value).casefold().endswith(("enter", "space", " "))
+        return self.step.action in ("click", "double_click") or (is_the_key and family(control.role) == "pressed")
 
     def can_recover(self, mechanism: str) -> bool:
         return len(self.retries) < MOST_RETRIES or (self.retry_is_open and self._combines(mechanism))

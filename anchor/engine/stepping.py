@@ -27,6 +27,8 @@ _MOST_LOOKS = 12
 
 def carry_out(run: Run, current: StepRun, following: StepRun | None) -> None:
     step = current.step
+    if step.action not in ("expect", "extract"):
+        run.tab.dialogs.clear()  # An earlier step's alert says nothing of this one.
     if step.action == "goto":
         go_to(run, str(step.value))
         await_expect(run, current)

@@ -11,6 +11,7 @@ from playwright.sync_api import Page
 
 from anchor.automation.lock import read_lock
 from anchor.automation.params import bind_step
+from anchor.browser.failures import NOTHING_TO_SEE
 from anchor.browser.launch import require_sync_page
 from anchor.core.errors import AnchorError
 from anchor.engine import evidence
@@ -206,7 +207,7 @@ class Steps:
         run, stop = self._session.run, self._session.stop
         if stop is None:
             return
-        can_be_seen = stop.code not in ("page_unresponsive", "browser_closed")
+        can_be_seen = stop.code not in NOTHING_TO_SEE
         folder = run.options.screenshots
         picture = evidence.screenshot(run, folder, "steps") if folder and can_be_seen else None
         self._failure = evolve(self._session.result(), screenshot=picture)

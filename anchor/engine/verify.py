@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 from attrs import evolve
@@ -12,6 +13,10 @@ from anchor.engine.effects import Seen, Watch, digest
 from anchor.engine.expectations import denies_something, unmet
 from anchor.engine.outcomes import await_outcome, had_effect
 from anchor.engine.state import LONG_PATIENCE_SECONDS, Run, StepRun
+from anchor.engine.watched import Watched
+
+_NOT_ABOUT_THE_INPUT = (404, 405, 408, 429)
+_CREDENTIAL = re.compile(r"pass(?:word|wd|phrase|code|$)|pwd|senha|otp|^(?:pin|code|codigo)$", re.IGNORECASE)
 
 
 class WrongControl(Exception):
@@ -26,6 +31,7 @@ def verify(run: Run, current: StepRun, watch: Watch, *, commits: bool, needs_eff
     """`commits` marks an action that submits or saves, after which an error on the page is about that action."""
     seen = await_outcome(run, current, watch, needs_effect=needs_effect)
     current.effect = seen.effect
+    current.saved_without_request |= commits and (seen.sent_frames or bool(seen.effect.storage))
     if current.step.outcome == "rejected":
         _verify_rejection(run, current, seen)
         return
@@ -54,12 +60,14 @@ def verify(run: Run, current: StepRun, watch: Watch, *, commits: bool, needs_eff
 
 
 def _lack(run: Run, current: StepRun, seen: Seen, has_written: bool, *, needs_effect: bool) -> str | None:
-    # Unheld, a write that differs is a change of API, and breaks nothing. Held, it would not have left.
-    if (missing := run.guard.missing()) and not (has_written and not run.guard.in_doubt):
-        asked = run.tab.ask("openDialog")
-        return f"the write {missing[0]} was not sent" + (
-            f'; the page now asks "{asked}", which needs a step' if asked else ""
-        )
+    if owed := run.guard.owed():
+        unsent = f"the write {owed[0]} was not sent"
+        if asked := run.tab.ask("openDialog"):
+            return f'{unsent}; the page now asks "{asked}", which needs a step'
+        if not has_written:
+            return unsent
+        if not run.guard.approves(f"Step {current.number} did only part of what it used to: {unsent}."):
+            return f"{unsent}. If the application no longer needs it, approve that (--approve, or approve= in Python)"
     if has_written or not needs_effect:
         return None
     learned = current.learned.effect if current.learned else None
@@ -100,7 +108,7 @@ def _verify_rejection(run: Run, current: StepRun, seen: Seen) -> None:
         if not each.left:
             raise Stop("write_blocked", f"{each} was withheld: {each.objection}")
         answers.note_refusal(run, current, evolve(seen, successes=()), each)
-        if reply is None or reply.status >= 500 or reply.status in (404, 405) or answers.is_logged_out(seen, each):
+        if reply is None or reply.status >= 500 or reply.status in _NOT_ABOUT_THE_INPUT or _needs_a_login(seen, each):
             raise Stop(
                 "write_failed",
                 f"{each} was not rejected, but failed: {each.fate[1]}",
@@ -111,3 +119,9 @@ def _verify_rejection(run: Run, current: StepRun, seen: Seen) -> None:
     wanted_texts = [expect.text or "" for expect in current.step.expect]
     if not any(text and text.casefold() in message.casefold() for text in wanted_texts for message in seen.invalid):
         await_expect(run, current)
+
+
+def _needs_a_login(seen: Seen, each: Watched) -> bool:
+    """A 401 is about the input only where that is a password or a code."""
+    is_unauthorised = each.exchange.reply is not None and each.exchange.reply.status == 401
+    return answers.is_logged_out(seen, each) or (is_unauthorised and not any(map(_CREDENTIAL.search, each.sent.fields)))

@@ -59,7 +59,7 @@ class Watched:
             return "unanswered", self.exchange.lost or "no answer came"
         if is_silence(reply):
             return "unanswered", f"a gateway answered HTTP {reply.status}"
-        reason = refusal(reply) or self.refused
+        reason = refusal(reply, self.sent.fields) or self.refused
         return ("refused", reason) if reason else ("accepted", None)
 
     @property

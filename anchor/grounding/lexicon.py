@@ -45,8 +45,9 @@ def _stem(word: str) -> str:
 
 
 @cache
-def _files() -> list[dict[str, Any]]:
-    paths = sorted(Path(__file__).with_name("words").glob("*.toml"))
+def word_files(module: str = __file__) -> list[dict[str, Any]]:
+    """One for each language, from the folder `words` beside the module."""
+    paths = sorted(Path(module).with_name("words").glob("*.toml"))
     return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
 
 
@@ -57,14 +58,14 @@ def _entries(text: str) -> Iterator[str]:
 @cache
 def phrases(name: str) -> frozenset[str]:
     """One list of `[lists]`, folded, in every language."""
-    return frozenset(entry for file in _files() for entry in _entries(file["lists"].get(name, "")))
+    return frozenset(entry for file in word_files() for entry in _entries(file["lists"].get(name, "")))
 
 
 @cache
 def table(name: str) -> dict[str, frozenset[str]]:
     """Each phrase of a table, with the keys that it stands under."""
     keys: dict[str, frozenset[str]] = {}
-    for file in _files():
+    for file in word_files():
         for key, text in file.get(name, {}).items():
             for entry in _entries(text):
                 keys[entry] = keys.get(entry, frozenset()) | {key}

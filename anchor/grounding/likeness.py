@@ -18,17 +18,25 @@ _SPELLING = 0.84
 """One letter in seven may differ: "colour" and "color", but not "activate" and "deactivate"."""
 _COUNTER = re.compile(r"\s*\(\s*(\d+|required|optional|obrigatório|opcional)\s*\)[\s:*]*$", re.IGNORECASE)
 _SIGNS = re.compile(r"(?<=\w)[+#]+(?!\w)")
+_FIGURE = re.compile(r"([<>≤≥]=?)?\s*((?<![\w)])[-−](?!\s))?([$€£¥]?)\s*(\d+)")
 
 Unit = frozenset[str]
 
 
 def same_label(one: str, other: str) -> bool:
     """Equal but for case, accents, punctuation and a trailing note such as "(3)" or "(required)"."""
-    if not one or not other or _SIGNS.findall(one) != _SIGNS.findall(other):
+    if not one or not other:
         return False
-    if fold(one) == fold(other):
-        return True
-    return fold(_COUNTER.sub("", one)) == fold(_COUNTER.sub("", other)) != ""
+    has_the_same_words = fold(one) == fold(other) or fold(_COUNTER.sub("", one)) == fold(_COUNTER.sub("", other)) != ""
+    return has_the_same_words and not _signs_differ(one, other)
+
+
+def _signs_differ(one: str, other: str) -> bool:
+    """C# is not C++, "< 18" is not "> 18", -5 is not 5, and $10 is not €10."""
+    for old, new in zip(_FIGURE.finditer(one), _FIGURE.finditer(other), strict=False):
+        if old[1] != new[1] or bool(old[2]) != bool(new[2]) or (old[3] and new[3] and old[3] != new[3]):
+            return True
+    return _SIGNS.findall(one) != _SIGNS.findall(other)
 
 
 def _alike(one: Unit, other: Unit) -> bool:
@@ -62,7 +70,7 @@ def likeness(one: str, other: str) -> float:
         return 0.0
     if same_label(one, other):
         return 1.0
-    if numbers_differ(one, other) or are_opposed(one, other) or _SIGNS.findall(one) != _SIGNS.findall(other):
+    if numbers_differ(one, other) or are_opposed(one, other) or _signs_differ(one, other):
         return 0.0
     if lexicon.mentions(one, "negation") != lexicon.mentions(other, "negation"):
         return 0.0

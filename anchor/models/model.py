@@ -45,8 +45,8 @@ class Model(ABC):
         self.seconds = 0.0
 
     @abstractmethod
-    def complete(self, messages: Sequence[Message], schema: Schema, max_tokens: int) -> Reply:
-        """Send one chat request, and give the reply as it came."""
+    def complete(self, messages: Sequence[Message], schema: Schema, max_tokens: int) -> str | Reply:
+        """Send one chat request, and give the reply as it came. Its text is enough."""
 
     def ask(self, prompt: str | Sequence[Message], schema: Schema, *, max_tokens: int = REPLY_TOKENS) -> Any:
         """Give the model's JSON answer, which fits `schema`, or raise `ModelError`."""
@@ -65,9 +65,14 @@ class Model(ABC):
         self.calls += 1
         started = time.monotonic()
         try:
-            reply = self.complete(messages, schema, max_tokens)
+            answer = self.complete(messages, schema, max_tokens)
+        except ModelError:
+            raise
+        except Exception as error:  # Somebody else's client has errors of its own.
+            raise ModelError(f"{self.name} failed: {type(error).__name__}: {error}") from error
         finally:
             self.seconds += time.monotonic() - started
+        reply = Reply(answer) if isinstance(answer, str) else answer
         self.prompt_tokens += reply.prompt_tokens
         self.reply_tokens += reply.reply_tokens
         return reply

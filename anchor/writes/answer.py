@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ _LOGIN = re.compile(
 _PLAIN_ERROR = re.compile(r"\s*(error|erro)\b\s*(:|$)", re.IGNORECASE)
 _SUCCESS_KEYS = ("ok", "success", "saved", "sucesso")
 _ERROR_KEYS = ("error", "errors", "userErrors", "erro", "erros", "errorMessage", "error_message", "exception")
+_STATE_KEYS = ("status", "result")
 _FAILED_STATES = frozenset({"error", "fail", "failed", "failure", "erro", "falha", "invalid", "denied"})
 _ASKS = re.compile(r"require|requer|needs?_|challenge|pending|pendente|queued", re.IGNORECASE)
 _MOST_WORDS = 300
@@ -86,12 +88,12 @@ def is_silence(reply: Reply) -> bool:
     return reply.status in _GATEWAY_SILENCE
 
 
-def refusal(reply: Reply) -> str | None:
-    """The server's words, if it refused."""
+def refusal(reply: Reply, sent: Mapping[str, Sequence[str]] | None = None) -> str | None:
+    """The server's words, if it refused. `sent` are the request's fields."""
     data = _json(reply)
     if reply.status >= 400:
         return f"HTTP {reply.status}: {_words(reply, data)}".removesuffix(": ")
-    if _reports_failure(data) or _PLAIN_ERROR.match(reply.body):
+    if _reports_failure(_without_echoes(data, sent or {})) or _PLAIN_ERROR.match(reply.body):
         return f"HTTP {reply.status} with an error: {_words(reply, data)}"
     return None
 
@@ -136,6 +138,13 @@ def _json(reply: Reply) -> Any:
         return None
 
 
+def _without_echoes(data: Any, sent: Mapping[str, Sequence[str]]) -> Any:
+    """A record whose status was set to "denied" comes back saying so."""
+    if not isinstance(data, dict):
+        return data
+    return {key: value for key, value in data.items() if key not in _STATE_KEYS or value not in sent.get(key, ())}
+
+
 def _reports_failure(data: Any) -> bool:
     """The outcome is at the top, or wrapped as GraphQL and RPC do it. Other nested objects are records."""
     if isinstance(data, list):
@@ -149,7 +158,7 @@ def _reports_failure(data: Any) -> bool:
 
 def _has_failed_state(data: dict[str, Any]) -> bool:
     codes = [data.get(key) for key in ("status", "statusCode", "status_code")]
-    return any(str(data.get(key)).casefold() in _FAILED_STATES for key in ("status", "result")) or any(
+    return any(str(data.get(key)).casefold() in _FAILED_STATES for key in _STATE_KEYS) or any(
         isinstance(code, int) and 400 <= code < 600 for code in codes
     )
 

@@ -14,13 +14,14 @@ READING_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
 _GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
 _TELEMETRY = re.compile(
-    r"\b(analytics|telemetry|beacon|collect|rum|heartbeat|keepalive|ping|pixel|csp-report|envelope)\b"
+    r"\b(analytics|telemetry|beacon|rum|heartbeat|keepalive|csp-report)\b|^(collect|ping|pixel|envelope)(\.\w+)?$"
 )
 _PERHAPS_TELEMETRY = re.compile(r"track|tracking|metrics?|stats|logs?|events?")
 _EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
 _ONLY_ASKS = re.compile(r"\b(preview|validate|suggest|suggestions|autocomplete)\b")
 _KEEPS_A_DRAFT = re.compile(r"\b(auto-?save|drafts?)\b")
-_API_VERSION = re.compile(r"v\d+")
+_SCRATCH = re.compile(r"(auto-?saves?|drafts?|(edit-)?locks?|caches?)")
+API_VERSION = re.compile(r"v\d+")
 
 
 @frozen(slots=False)
@@ -61,7 +62,8 @@ class Sent:
     def is_telemetry(self, *, has_typed_value: bool) -> bool:
         if self.kind == "document" or self.method != "POST":
             return False
-        if _TELEMETRY.search(self._verb):
+        collects_on_a_record = self._verb == "collect" and self.names_a_record
+        if _TELEMETRY.search(self._verb) and not collects_on_a_record:
             return True
         # An application about analytics has real writes under that word, such as /analytics/reports/5/share.
         if has_typed_value or self.names_a_record:
@@ -87,13 +89,18 @@ class Sent:
         return self.only_asks or saves_the_layout or bool(_KEEPS_A_DRAFT.search(self._verb))
 
     @property
+    def tidies_up(self) -> bool:
+        """It drops a draft or a lock, as a page may after a save."""
+        return self.method == "DELETE" and bool(_SCRATCH.fullmatch(self._verb))
+
+    @property
     def _segments(self) -> list[str]:
         return [part for part in self.path.casefold().replace("_", "-").split("/") if part]
 
     @property
     def _verb(self) -> str:
         """The last word of the path says what is done: /drafts/5 keeps a draft, and /drafts/5/publish does not."""
-        words = [part for part in self._segments if not _is_record_id(part) and not _API_VERSION.fullmatch(part)]
+        words = [part for part in self._segments if not _is_record_id(part) and not API_VERSION.fullmatch(part)]
         return words[-1] if words else ""
 
     @property
@@ -108,4 +115,4 @@ class Sent:
 
 
 def _is_record_id(segment: str) -> bool:
-    return any(map(str.isdigit, segment)) and not _API_VERSION.fullmatch(segment)
+    return any(map(str.isdigit, segment)) and not API_VERSION.fullmatch(segment)

@@ -10,8 +10,8 @@ from attrs import evolve, field, frozen
 
 from anchor.writes.addresses import endings
 from anchor.writes.answer import Answer
-from anchor.writes.request import Sent
-from anchor.writes.values import carries, same_value, slug
+from anchor.writes.request import API_VERSION, Sent
+from anchor.writes.values import carries, is_slug_of, same_value, slug
 
 Kind = Literal["typed", "parameter", "constant", "id", "shown", "free", "optional"]
 Place = Literal["row", "address", "page"]
@@ -22,9 +22,10 @@ _TOKEN_NAME = re.compile(
 )
 _RETURN_ADDRESS = re.compile(r"(?i)\??_?(next|(return|redirect|back|callback)[_-]?(to|ur[li]|path)?)")
 _CLOCK_NAME = re.compile(
-    r"(?i:(^|[_.?\[-])(ts|_|t|v|rand|version|etag|rev|revision([_-]id)?|time|timestamp|timezone|elapsed|duration|modified)(_?ms)?\]?$)"
+    r"(?i:(^|[_.?\[-])(version|etag|rev|revision([_-]id)?|time|timestamp|timezone|elapsed|duration|modified)(_?ms)?\]?$)"
     r"|(_at|_ms|[a-z](At|Ms|Time|Timestamp|Modified|Version))$"
 )
+_PERHAPS_A_CLOCK = re.compile(r"(?i)(^|[_.?\[-])(ts|_|t|v|rand)(_?ms)?\]?$")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=-]{20,}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
 _ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
@@ -33,7 +34,6 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _AMOUNT_NAME = re.compile(r"(amount|total|price|cost|fee|valor|preco)\]?$", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
 _ROW_NUMBER = re.compile(r"(?<=\w[-\[.])(\d+|__\w+__)(?=(-|\]?\.|\]\[)[A-Za-z])")
-_API_VERSION = re.compile(r"v\d+")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
 _SHORT = 3
 """Values shorter than this, such as 1, are equal by chance too often to say where they came from."""
@@ -169,7 +169,11 @@ def row_pattern(name: str) -> str:
 
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
     """Tokens, times, empty fields, and a slug made from a typed value."""
-    if _TOKEN_NAME.search(name) or _RETURN_ADDRESS.fullmatch(name) or not any(values):
+    if _TOKEN_NAME.search(name) or not any(values):
+        return True
+    # With a plain word in it, a field of such a name may say what is to be done.
+    is_a_word = any(re.fullmatch(r"[A-Za-z_-]+", value) for value in values)
+    if not is_a_word and (_RETURN_ADDRESS.fullmatch(name) or _PERHAPS_A_CLOCK.search(name)):
         return True
     slugs = {slug(value) for entry in around.entered for value in entry.values}
 
@@ -194,9 +198,7 @@ def source_parameter(value: str, around: Surroundings) -> str | None:
 
 
 def is_form_of(value: str, given: str) -> bool:
-    """Only words have slugs: -5 is not 5."""
-    is_its_slug = any(map(str.isalpha, given)) and slug(value) == slug(given) != ""
-    return bool(value) and (carries(value, given) or is_its_slug)
+    return bool(value) and (carries(value, given) or is_slug_of(value, given))
 
 
 def _carries_any(values: list[str], entry: Entered) -> bool:
@@ -216,7 +218,7 @@ def _segment(part: str, around: Surroundings) -> str | Slot:
             return Slot("parameter", (name,))
         if entry := next((e for e in around.entered if any(is_form_of(part, value) for value in e.values)), None):
             return Slot("typed", (entry.step,))
-    is_id = _ID.fullmatch(part) and not _API_VERSION.fullmatch(part)
+    is_id = _ID.fullmatch(part) and not API_VERSION.fullmatch(part)
     return _id_slot([part], around) if is_id or _is_row_key(part, around) else part
 
 

@@ -13,7 +13,9 @@ MONTHS = (
     ("jan",), ("feb", "fev"), ("mar",), ("apr", "abr"), ("may", "mai"), ("jun",), ("jul",), ("aug", "ago"),
     ("sep", "set"), ("oct", "out"), ("nov",), ("dec", "dez"),
 )  # fmt: skip
-_CURRENCY = re.compile(r"^(?:[A-Z]{0,2}\$|[€£¥])\s*|\s*[€£%]$")
+_UNIT = re.compile(r"(?:^|(?<=^-))(?:[A-Z]{0,2}\$|[€£¥])\s*|\s*[€£%]$")
+# A minus, a decimal point or a fraction's stroke is no part of a mask.
+_NOT_A_MASK = re.compile(r"(?<![\w)])-(?=[$€£¥]?\d)|(?<![\d./-])(?:\d+\.\d\d?|\d/\d)(?![\d/-]|\.\d)")
 _TIME_OF_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]\d\d:\d\d.*")
 _MEASURE = re.compile(r"(-?\d+(?:[.,]\d+)?) ?([^\W\d_]+)")
 _MARKUP = re.compile(r"</?[a-z][^>]*>")
@@ -29,7 +31,8 @@ def same_value(typed: str, seen: str) -> bool:
     if (one := _numbers(typed)) and (other := _numbers(seen)):
         # A page that cuts "1,000" at the mark shows 1, which is also one reading of it.
         was_cut = len(one) > 1 and seen.isdecimal() and other == {min(one)}
-        return bool(one & other) and not was_cut and not re.match(r"0\d", typed)
+        units = {unit.strip() for text in (typed, seen) for unit in _UNIT.findall(text)}
+        return bool(one & other) and len(units) < 2 and not was_cut and not re.match(r"0\d", typed)
     if (days := dates(typed)) and (other_days := dates(seen)):
         if len(days) == 1 or len(other_days) == 1:
             return bool(days & other_days)
@@ -48,6 +51,17 @@ def carries(sent: str, typed: str) -> bool:
 def slug(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
     return "-".join(re.findall(r"[a-z0-9]+", letters.replace("'", "")))
+
+
+def is_slug_of(value: str, given: str) -> bool:
+    """Only words have slugs: -5 is not 5. A slug may drop letters and signs, but not have others: C# is not C++."""
+    words = _words(value)
+    return any(map(str.isalpha, given)) and bool(words) and words in (_words(given), slug(given).split("-"))
+
+
+def _words(text: str) -> list[str]:
+    bare = "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+    return re.findall(r"[^\W_]+(?:[+#]+(?!\w))?", re.sub("['’]", "", bare))
 
 
 def dates(text: str) -> set[date]:
@@ -76,13 +90,13 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
 
 
-def _unmasked(text: str) -> str:
-    return re.sub(r"[\s()./+_-]", "", text).casefold()
+def _unmasked(text: str) -> tuple[str, list[str]]:
+    return re.sub(r"[\s()./+_-]", "", text).casefold(), _NOT_A_MASK.findall(text.casefold())
 
 
 def _numbers(text: str) -> set[Decimal]:
     """The number under each convention that fits. With both marks possible, "1.234" is two numbers."""
-    text = _CURRENCY.sub("", text)
+    text = _UNIT.sub("", text)
     found = set()
     for group, point in ((",", "."), (".", ",")):
         if re.fullmatch(rf"-?(\d+|[1-9]\d{{0,2}}(\{group}\d{{3}})+)(\{point}\d+)?", text):

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sqlite3
 import threading
@@ -47,10 +48,35 @@ def test_a_person_settles_a_row_as_done_or_frees_it(batch, automation, rows, run
     runner.outcomes = {}
     with pytest.raises(AnchorError, match="there is no row 'Cy'"):
         anchor.settle_rows(automation, done=["Bo"], retry=["Cy"])
+    with pytest.raises(AnchorError, match="both done and retried"):
+        anchor.settle_rows(automation, done=["Ada"], retry=["Ada"])
     anchor.settle_rows(automation, done=["Ada"], retry=["Bo"])
     result = batch()
     assert (result.status, runner.take_names(), result.attention) == ("done", ["Bo"], None)
     assert not rows.with_name("rows.attention.csv").exists()
+
+
+@pytest.mark.parametrize("key", [(), "name"])
+def test_a_corrected_attention_file_enters_no_row_that_was_sent(batch, rows, runner, key):
+    runner.outcomes = {"Ada": REFUSED, "Bo": HALF_DONE, "Cy": unknown("no answer")}
+    rows.write_text("name,zip\nAda,1\nBo,2\nCy,3\nDi,4\nDi,4\n")
+    attention = batch(key=key).attention
+    runner.take_names()
+    attention.write_text(re.sub(r"(?m)^(\d+,\w+)", r"\1 Jr", attention.read_text(encoding="utf-8-sig")))
+    result = batch(attention, key=key)
+    assert runner.take_names() == ["Ada Jr", "Di Jr"]
+    assert statuses(result.attention) == {"Bo Jr": "invalid", "Cy Jr": "invalid"}
+
+
+def test_a_batch_is_true_only_when_done(batch, rows, runner):
+    runner.outcomes = {"Bo": REFUSED}
+    assert batch(write_rows(rows, "Ada"))
+    assert not batch(write_rows(rows, "Ada", "Bo"))
+
+
+def test_a_fault_after_a_row_has_begun_is_no_bad_input(batch, rows, runner):
+    runner.outcomes = {"Ada": lambda: 1 / 0}
+    assert batch(write_rows(rows, "Ada")).status == "unknown"
 
 
 def test_a_row_is_unknown_on_disk_while_it_runs(batch, automation, rows, runner):
@@ -127,9 +153,10 @@ def test_ctrl_c_lets_the_row_in_flight_end_and_starts_no_other(batch, rows, runn
         return Outcome("done", wrote=True)
 
     runner.outcomes = {"Bo": interrupt}
-    result = batch(write_rows(rows, "Ada", "Bo", "Cy"))
-    assert (result.status, result.stopped) == ("failed", "interrupted")
-    assert statuses(result.results) == {"Ada": "done", "Bo": "done", "Cy": "pending"}
+    with pytest.raises(anchor.Interrupted) as raised:
+        batch(write_rows(rows, "Ada", "Bo", "Cy"))
+    assert (raised.value.result.status, raised.value.result.code) == ("failed", "interrupted")
+    assert statuses(rows.with_suffix(".results.csv")) == {"Ada": "done", "Bo": "done", "Cy": "pending"}
 
 
 def test_a_dry_run_writes_nothing(batch, rows, runner, tmp_path):

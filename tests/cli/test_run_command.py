@@ -193,3 +193,9 @@ def test_a_plan_that_took_no_step_claims_none_and_prints_no_control_character(mo
     monkeypatch.setattr("anchor.authoring.planner.run.plan", lambda *_, **__: failed)
     assert main(["plan", "Pay", "--url=http://127.0.0.1", "--out=pay.toml"]) == 1
     assert capsys.readouterr().err == "failed: it has ?[2JSave\nNo file was written.\n"
+
+
+@pytest.mark.parametrize(("argument", "cause"), [("--timeout=0", "more than 0"), ("--outputs=out.xlsx", ".csv")])
+def test_a_bad_option_is_bad_input_in_json_too(anchor_command, argument, cause):
+    status, out, _ = anchor_command("run", BASE, "--json", argument)
+    assert (status, json.loads(out)["status"]) == (2, "bad_input") and cause in json.loads(out)["error"]

@@ -3,6 +3,7 @@ from importlib.metadata import EntryPoint
 import pytest
 
 import anchor
+from anchor.core.registry import registry_of
 
 HEAD = "import anchor\nclass Idle:\n    name = 'idle'\n    def execute(self, brief, page): ...\n"
 SCRIPT = EntryPoint("script", "anchor_executors.script", "anchor")
@@ -13,7 +14,7 @@ def load(tmp_path, monkeypatch):
     def load(source, attribute=""):
         (tmp_path / f"{tmp_path.name}.py").write_text(HEAD + source)
         monkeypatch.syspath_prepend(tmp_path)
-        return anchor.load_executors([EntryPoint("theirs", tmp_path.name + attribute, "anchor"), SCRIPT])
+        return registry_of([EntryPoint("theirs", tmp_path.name + attribute, "anchor"), SCRIPT])
 
     return load
 

@@ -16,6 +16,7 @@ from tests.engine.office import (
     outcome,
     redirect,
     states,
+    step,
 )  # fmt: skip
 
 NAME = "<label>Name <input id=name name=name></label>"
@@ -221,3 +222,25 @@ def test_a_login_page_behind_a_fetch_is_a_refusal_on_a_first_run_too(office):
     office.task(*SAVE_A_NAME)
     office.answers["/members"] = LOGIN
     assert outcome(office.run(scripted())) == REFUSED
+
+
+@pytest.mark.parametrize(("status", "ending"), [(422, DONE), (401, REFUSED), (429, REFUSED)])
+def test_an_expired_login_or_a_rate_limit_is_no_rejection_of_the_input(office, status, ending):
+    office.answers["/members"] = data({}, status)
+    office.task(fill("Name", "Ada Quinn"), click("Save", outcome="rejected", expect={"text": "Not saved"}))
+    assert outcome(office.run(scripted("post('/members', {name: typed()}).then(() => say('Not saved'))"))) == ending
+
+
+def test_an_earlier_steps_alert_does_not_meet_a_later_expectation(office):
+    alerting = click("Save", expect={"text": "Ada"})
+    office.task(alerting, step("goto", value="/done", expect={"no_text": "Ada"}))
+    assert outcome(office.run(scripted("alert('Saved Ada')"))) == DONE
+    office.task(alerting, step("goto", value="/done", expect={"text": "Ada"}))
+    assert outcome(office.run(timeout=1)) == ("failed", "verify_failed")
+
+
+def test_space_on_a_button_is_verified_as_a_click_is(office):
+    office.task(step("press", "Save", "Space"))
+    assert outcome(office.run(scripted("send('/members', {})"))) == DONE
+    office.lock.unlink()
+    assert outcome(office.run("<button>Save</button>")) == ("failed", "verify_failed")

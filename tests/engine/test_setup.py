@@ -64,6 +64,22 @@ def test_a_login_that_expires_under_a_write_is_not_renewed_to_send_it_again(priv
     assert [path for path, _ in work(private_office)] == ["/login", "/members"]
 
 
+def test_work_that_was_saved_in_the_browser_is_not_done_again_after_a_new_login(private_office):
+    office = private_office
+    require_login(office)
+    save = "localStorage.saves = +(localStorage.saves || 0) + 1; say('Saved')"
+    office.pages["/"] = f'<button onclick="{save}">Save</button><a href=/login>Reports</a>'
+    office.task(click("Save"), click("Reports"), click("Export"), setup="login.toml")
+    assert office.run(params=ADA, heal=False).status == "failed"
+    assert office.page.evaluate("localStorage.saves") == "1"
+
+
+def test_a_page_and_a_browser_are_not_both_taken(office):
+    office.task(click("Save"))
+    with pytest.raises(anchor.AnchorError, match="not both"):
+        office.run(browser=anchor.BrowserOptions(headed=True))
+
+
 def test_a_failed_login_is_tried_once_and_nothing_follows(private_office):
     require_login(private_office)
     result = private_office.run(params=ADA | {"password": "guessed"})

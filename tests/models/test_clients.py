@@ -176,3 +176,13 @@ def test_a_bad_name_is_refused_without_repeating_a_password(text, message):
     with pytest.raises(anchor.AnchorError, match=message) as caught:
         anchor.open_model(text)
     assert "hunter2" not in str(caught.value)
+
+
+def test_a_model_of_ones_own_gives_text_and_may_raise_its_own_errors():
+    class Mine(anchor.Model):
+        def complete(self, messages, schema, max_tokens):
+            return {"Colour?": '{"colour": "red"}'}[messages[0]["content"]]
+
+    assert Mine("mine").ask("Colour?", SCHEMA) == RED
+    with pytest.raises(ModelError, match="mine failed: KeyError"):
+        Mine("mine").ask("Size?", SCHEMA)

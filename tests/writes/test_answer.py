@@ -86,3 +86,9 @@ def test_a_login_page_is_told_by_the_end_of_its_path(address, answer):
 )
 def test_an_answer_is_compared_with_the_learned_one(learned, seen, departs):
     assert bool(departure(answer_of(learned, START), answer_of(seen, START))) is departs
+
+
+def test_a_status_that_the_request_set_is_no_refusal():
+    reply = said({"id": 5, "status": "denied"}, 201)
+    assert refusal(reply, {"status": ["denied"]}) is None
+    assert refusal(reply, {"status": ["approved"], "note": ["denied"]})

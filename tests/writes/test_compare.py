@@ -39,6 +39,8 @@ def in_row(*own, name="Ada Quinn"):
         ("when", "1767348000", "1767349999"),
         ("updatedAt", "5", "6"),
         ("elapsed_ms", "120", "340"),
+        ("t", "17", "18"),
+        ("next", "/members/", "/members/?page=2"),
         ("comment", "", "anything"),
     ],
 )
@@ -51,6 +53,8 @@ def test_what_varies_by_itself_is_no_difference(name, old, new):
     [
         ("op", "save", "delete"),
         ("_method", "PATCH", "DELETE"),
+        ("t", "archive", "delete"),
+        ("next", "review", "publish"),
         ("format", "draft", "final"),
         ("seat", "12", "13"),
         ("timeslot_id", "4", "5"),

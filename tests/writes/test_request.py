@@ -97,3 +97,17 @@ def test_previews_and_autosaves_are_told_by_the_end_of_the_path(method, path, is
 )
 def test_any_body_has_a_shape(content_type, pieces):
     assert shape_of(Sent("POST", "http://app.test/a", content_type, b"".join(pieces)), Surroundings()).path == ("a",)
+
+
+@pytest.mark.parametrize(
+    ("path", "is_telemetry"),
+    [
+        ("/g/collect", True),
+        ("/api/42/envelope/", True),
+        ("/payments/5/collect", False),
+        ("/collect-payment", False),
+        ("/contracts/send-envelope", False),
+    ],
+)
+def test_an_everyday_word_is_telemetry_only_by_itself(path, is_telemetry):
+    assert posted({}, path).is_telemetry(has_typed_value=False) is is_telemetry

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from anchor.authoring.planner.situation import Move
-from anchor.automation.secrets import Redactor
+from anchor.core.redaction import Redactor
 from anchor.models.chooser import NONE, Question, choose
 from anchor.models.model import Model
 

@@ -10,6 +10,7 @@ from typing import Any
 from attrs import evolve, frozen
 from playwright.sync_api import Error, Page
 
+from anchor.authoring.drafts import check_destination
 from anchor.authoring.planner.adviser import Adviser
 from anchor.authoring.planner.coverage import unused_words
 from anchor.authoring.planner.request import hide_passwords, read_request
@@ -22,7 +23,7 @@ from anchor.automation.lock import lock_path, read_lock
 from anchor.automation.params import placeholders, resolve_params
 from anchor.automation.steps import Automation, Step
 from anchor.browser.failures import Stale, Stop
-from anchor.browser.launch import BrowserOptions, open_page
+from anchor.browser.launch import BrowserOptions, given_or_new_page
 from anchor.core.errors import AnchorError
 from anchor.engine.interrupts import Interrupted, deferred_interrupts
 from anchor.engine.options import DEFAULT_TIMEOUT, Options
@@ -38,7 +39,10 @@ class Plan:
     """What came of a request. Planning acts on the page, so one that failed may have written: see `result.writes`."""
 
     automation: Automation
-    """The steps that were carried out. They are the whole task only if the status is `done`."""
+    """The steps that were carried out. They are the whole task only if the status is `done`.
+
+    Its `path` is None unless it was saved.
+    """
     result: Result
     model_calls: int = 0
     unused_words: tuple[str, ...] = ()
@@ -102,17 +106,21 @@ def plan(
     # The planner has vetted one control for each step, so the engine may not go on to another.
     options = Options(timeout=timeout, without=frozenset({"reground"}))
     with deferred_interrupts() as interrupt, ExitStack() as stack:
-        page = page or stack.enter_context(open_page(browser))
+        page = stack.enter_context(given_or_new_page(page, browser))
         outline = evolve(outline, name=request, url=url or literal(page.url), steps=())
         session = Session(page, outline, values, options, {})
         stack.callback(session.close)
         session.when_interrupted(interrupt.is_set)
         walk = Walk(understood, session, Adviser(asked, session.run.redactor), (lambda _: True) if yes else confirm)
         result = _walk(walk, session, navigate=url is not None)
-    automation = evolve(outline, steps=tuple(walk.steps), path=path if result else None)
+    automation = evolve(outline, steps=tuple(walk.steps))
     if result and path:
-        save_automation(automation, path, overwrite)
-        session.save(lock_path(path))
+        try:
+            save_automation(automation, path, overwrite)
+            automation = evolve(automation, path=path)
+            session.save(lock_path(path))
+        except (OSError, AnchorError) as error:
+            result = evolve(result, warnings=(*result.warnings, f"the task is done, but was not saved: {error}"))
     if interrupt.is_set():
         raise Interrupted(result)
     spare = unused_words(understood, walk.situation.used, range(len(understood.tokens)))
@@ -126,14 +134,7 @@ def plan(
 
 def _checked_destination(path: Path, overwrite: bool) -> Path:
     """Planning acts on the page, so whatever would keep its result from being saved is found first."""
-    if path.is_dir():
-        raise AnchorError(f"{path}: this is a folder; name a file, such as {path / 'task.toml'}")
-    if path.exists() and not overwrite:
-        raise AnchorError(f"{path}: the file already exists; choose another name, or pass --overwrite")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise AnchorError(f"{path}: cannot be written: {error.strerror}") from error
+    check_destination(path, overwrite=overwrite)
     read_lock(lock_path(path))
     return path
 

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from anchor.grounding import lexicon
-from anchor.grounding.lexicon import fold
+from anchor.grounding.lexicon import fold, word_files
 from anchor.grounding.likeness import consequences
 
 WORD = r"[^\W_]+(?:[-'’][^\W_]+)*"
@@ -42,12 +40,6 @@ class Sense:
         return frozenset(effect for form in self.forms for effect in consequences(form))
 
 
-@cache
-def _files() -> list[dict[str, Any]]:
-    paths = sorted(Path(__file__).with_name("words").glob("*.toml"))
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
-
-
 def _entries(file: dict[str, Any], name: str) -> list[str]:
     return [fold(entry) for entry in file["lists"][name].split(",") if entry.strip()]
 
@@ -55,7 +47,7 @@ def _entries(file: dict[str, Any], name: str) -> list[str]:
 @cache
 def listed(name: str, language: int | None = None) -> frozenset[str]:
     """One list, in one language or in all."""
-    files = _files() if language is None else [_files()[language]]
+    files = word_files(__file__) if language is None else [word_files(__file__)[language]]
     return frozenset(entry for file in files for entry in _entries(file, name))
 
 
@@ -66,7 +58,7 @@ def language_of(words: Sequence[str]) -> int:
         lists = ("function", "entering", "changing", "going", "doing")
         return sum(any(forms(word) & listed(name, language) for name in lists) for word in words)
 
-    return max(range(len(_files())), key=evidence)
+    return max(range(len(word_files(__file__))), key=evidence)
 
 
 def begins_with(label: str, name: str) -> bool:
@@ -74,7 +66,7 @@ def begins_with(label: str, name: str) -> bool:
 
 
 def month_number(word: str) -> int | None:
-    names = ((number, name) for file in _files() for number, name in enumerate(_entries(file, "months"), 1))
+    names = ((number, name) for file in word_files(__file__) for number, name in enumerate(_entries(file, "months"), 1))
     return next((number for number, name in names if fold(word) in (name, name[:3])), None)
 
 
@@ -87,7 +79,7 @@ def bare(word: str) -> str:
 def forms(word: str) -> frozenset[str]:
     folded = bare(word).replace(" ", "")
     found = {folded, *(form for unit in lexicon.meanings(folded) for form in unit if not form.startswith("="))}
-    for file in _files():
+    for file in word_files(__file__):
         for ending, plain_endings in file["endings"].items():
             root = folded.removesuffix(ending)
             if root != folded and len(root) >= _SHORTEST_ROOT:

@@ -14,11 +14,11 @@ from anchor.authoring.recorder.describing import as_observed_for, descriptions
 from anchor.authoring.recorder.gestures import Gesture, Look
 from anchor.automation.lock import Lock, StepKeys
 from anchor.automation.params import bind_step, placeholders, step_placeholders
-from anchor.automation.secrets import Redactor
 from anchor.automation.steps import Step
 from anchor.browser.tab import Tab
 from anchor.browser.traffic import Traffic
 from anchor.browser.widgets.reading import Entry
+from anchor.core.redaction import Redactor
 from anchor.engine import answers, entries
 from anchor.engine.guard import Guard
 from anchor.engine.learning import learned_from

@@ -20,7 +20,7 @@ from anchor.automation.lock import Lock, dump_lock, lock_path
 from anchor.automation.params import parameters
 from anchor.automation.steps import Automation
 from anchor.automation.text_files import replacing
-from anchor.browser.launch import BrowserOptions, open_page
+from anchor.browser.launch import BrowserOptions, given_or_new_page
 from anchor.core.errors import AnchorError
 from anchor.engine.interrupts import deferred_interrupts
 from anchor.writes.addresses import origin
@@ -50,8 +50,10 @@ def record(
     if urlsplit(url).scheme not in ("http", "https", "file"):
         raise AnchorError(f"{without_login(url)!r} is not a whole address; begin it with https:// or http://")
     check_destination(out, overwrite=overwrite)
+    if page is None and browser is None:
+        browser = BrowserOptions(headed=perform is None)
     with deferred_interrupts() as interrupt, ExitStack() as stack:
-        page = page or stack.enter_context(open_page(browser or BrowserOptions(headed=perform is None)))
+        page = stack.enter_context(given_or_new_page(page, browser))
         listener = Listener(page, url)
         with listener.listening():
             _open(page, url)

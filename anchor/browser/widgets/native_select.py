@@ -10,6 +10,7 @@ from anchor.browser.tab import Tab
 from anchor.browser.widgets import drop_down
 from anchor.browser.widgets.reading import Entry, pick_option
 from anchor.grounding.control import Control
+from anchor.grounding.lexicon import fold
 from anchor.writes.values import same_value
 
 _OPTION_SECONDS = 2.0
@@ -48,6 +49,7 @@ def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[s
         raise Stop("verify_failed", f'{control} was set to "{", ".join(wanted)}" and holds "{state["value"]}"')
     options = {label: option["value"] for label, option in zip(wanted, chosen, strict=True)}
     followed = any(
-        not same_value(label, o["label"]) and label != o["value"] for label, o in zip(wanted, chosen, strict=True)
+        not same_value(label, o["label"]) and fold(label) != fold(o["label"]) and label != o["value"]
+        for label, o in zip(wanted, chosen, strict=True)
     )
     return Entry(control, state["value"], (*state["sent"], *state["labels"]), options, followed)

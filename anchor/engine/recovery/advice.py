@@ -30,7 +30,7 @@ def ask(run: Run, current: StepRun, wanted: Wanted, miss: Miss) -> Choice | None
         position = run.options.choose(
             run.redactor.text(f"Step {current.number}: which is {wanted}?"), run.redactor.data(labels)
         )
-        if position is not None:
+        if position is not None and position in range(len(miss.tied)):
             return evolve(miss.tied[position], repaired=True, approved=True, evidence=("a person's choice",))
     if run.options.model is None:
         return None

@@ -11,11 +11,10 @@ from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
 from anchor.grounding.likeness import SAME_MEANING, consequences, likeness
 from anchor.grounding.memory import remember
-from anchor.grounding.objections import leads_to_the_same_page, same_consequence
+from anchor.grounding.objections import leads_to_the_same_page, name_for, same_consequence
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.repair import repair
 
-_CLICKS = frozenset({"click", "double_click"})
 _MILD = frozenset({"save", "confirm", "grant"})
 """Where a learned effect must follow, these need no more than that. Paying, sending, deleting and reversing do."""
 _STEPS_BACK = 6
@@ -43,11 +42,10 @@ def _with_earlier_sighting(run: Run, current: StepRun, wanted: Wanted) -> Wanted
 
 def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
     """A repaired click that may have consequences needs something that would catch it being wrong."""
-    if not choice.repaired or choice.approved or current.step.action not in _CLICKS:
+    if not choice.repaired or choice.approved or not current.clicks(choice.control):
         return
     label = choice.control.label
-    names = [wanted.memory.target.label] if wanted.memory else [reading.name for reading in readings_of(wanted)]
-    name = max(names, key=lambda each: likeness(each, label))
+    name = name_for(wanted, readings_of(wanted), choice.control)
     has_write = current.learned is not None and any(not shape.optional for shape in current.learned.writes)
     at_stake = consequences(label) | (frozenset() if wanted.only_opens else consequences(name))
     if has_write or current.step.expect or not at_stake - (_MILD if wanted.can_be_caught else frozenset()):
@@ -58,7 +56,5 @@ def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
     if is_the_same or (choice.sole and is_of_the_same_kind):
         return
     doubt = f"{wanted} is gone, and {choice.control} may not do the same"
-    if not (
-        run.options.approve and run.options.approve(run.redactor.text(f"Step {current.number}: {doubt}. Click it?"))
-    ):
+    if not run.guard.approves(f"Step {current.number}: {doubt}. Click it?"):
         raise Stop("unsafe_repair", f"{doubt}. Give the step an `expect`, change its target, or approve the click")

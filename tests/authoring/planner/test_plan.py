@@ -138,3 +138,15 @@ def test_the_command_writes_only_with_yes_when_nobody_is_there_to_ask(office, tm
     allowed = subprocess.run([*command, "-o", "task.toml", "--yes"], check=True, **options)
     assert allowed.stdout.startswith('1. click "Delete" in "{who}"')
     assert office.writes == [("delete", {"who": "Bo Lund"})]
+
+
+def test_a_plan_that_was_carried_out_and_cannot_be_saved_says_so(office, page, tmp_path):
+    path = tmp_path / "task.toml"
+
+    def take_the_name(_):
+        path.write_text("mine")
+        return True
+
+    plan = anchor.plan("Delete Bo Lund", office.url, page=page, out=path, confirm=take_the_name)
+    assert (plan.status, plan.automation.path, path.read_text()) == ("done", None, "mine")
+    assert "was not saved" in plan.result.warnings[0]

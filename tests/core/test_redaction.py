@@ -4,7 +4,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from anchor.automation.secrets import Redactor
+from anchor.core.redaction import Redactor
 
 SECRET = "p@ss w/ö\"r'd&<\\~*😀1"
 ENCODINGS = {

@@ -1,0 +1,54 @@
+"""Steps that send more or fewer writes than they used to, on a page that gives no reason for doubt."""
+
+import pytest
+
+from tests.engine.office import DONE, click, fill, outcome, states
+
+STEPS = fill("Name", "Ada Quinn"), click("Save")
+CREATE, SUBMIT = "post('/claims', {name: typed()})", "post('/claims/5/submit', {})"
+
+
+def sending(*requests):
+    script = "".join(f"await {request}; " for request in requests)
+    name = "<label>Name <input id=name name=name></label>"
+    return f"""{name}<button id=save onclick="(async () => {{ {script}say('Saved') }})()">Save</button>"""
+
+
+def test_half_of_the_learned_writes_is_not_done_unless_a_person_says_so(office, monkeypatch):
+    monkeypatch.setattr("anchor.engine.outcomes.LONG_PATIENCE_SECONDS", 0.1)
+    office.learn(sending(CREATE, SUBMIT), *STEPS)
+    result = office.run(sending(CREATE))
+    assert (outcome(result), states(result)) == (("failed", "verify_failed"), ["accepted"])
+    assert "/submit" in result.error
+    assert outcome(office.run(approve=lambda _: True)) == DONE
+    assert outcome(office.run()) == DONE
+
+
+def test_a_second_write_that_comes_late_is_waited_for(office):
+    office.learn(sending(CREATE, SUBMIT), *STEPS)
+    assert outcome(office.run(sending(CREATE, f"setTimeout(() => {SUBMIT}, 700)"))) == DONE
+    assert office.paths == ["/claims", "/claims/5/submit"]
+
+
+def test_two_writes_that_have_become_one_are_a_change_of_api(office):
+    office.learn(sending(CREATE, SUBMIT), *STEPS)
+    result = office.run(sending("post('/v2/claims', {name: typed(), submit: true})"))
+    assert outcome(result) == DONE and "another write" in result.warnings[0]
+
+
+def test_one_of_two_writes_that_loses_a_value_is_unknown(office):
+    office.learn(sending(CREATE, SUBMIT), *STEPS)
+    assert office.run(sending("post('/claims', {name: ''}, 'PUT')", SUBMIT)).status == "unknown"
+
+
+@pytest.mark.parametrize("before", [(), (CREATE,)])
+def test_a_new_delete_is_unknown_and_is_not_learned(office, before):
+    office.learn(sending(*before), *STEPS)
+    lock = office.lock.read_text()
+    result = office.run(sending(*before, "post('/members/7', {}, 'DELETE')"))
+    assert (result.status, office.lock.read_text()) == ("unknown", lock)
+
+
+def test_dropping_the_draft_after_a_save_is_no_harm(office):
+    office.learn(sending(CREATE), *STEPS)
+    assert outcome(office.run(sending(CREATE, "post('/drafts/7', {}, 'DELETE')"))) == DONE

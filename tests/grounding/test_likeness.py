@@ -1,0 +1,16 @@
+import pytest
+
+from anchor.grounding.likeness import likeness, same_label
+
+
+@pytest.mark.parametrize(("one", "other"), [("< 18", "> 18"), ("-5", "5"), ("$10", "€10"), ("C#", "C++")])
+def test_a_sign_makes_another_label(one, other):
+    assert (same_label(one, other), likeness(one, other)) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("<18", "< 18"), ("Pay $10", "Pay 10"), ("Plan - 2", "Plan 2"), ("A-4", "A 4"), ("Next >", "Next")],
+)
+def test_an_ornament_does_not(one, other):
+    assert same_label(one, other)

@@ -50,7 +50,7 @@ class Recipe:
 RECIPES = {
     "smollm2:135m": Recipe("HuggingFaceTB/SmolLM2-135M-Instruct", "q8_0"),
     "smollm2:360m": Recipe("HuggingFaceTB/SmolLM2-360M-Instruct", "q8_0"),
-    "smollm2:1.7b": Recipe("HuggingFaceTB/SmolLM2-1.7B-Instruct", "q4_K_M"),
+    "smollm2:1.7b": Recipe("HuggingFaceTB/SmolLM2-1.7B-Instruct", "q8_0"),
 }
 
 
@@ -70,6 +70,7 @@ def serve(name: str) -> Iterator[str]:
         "OLLAMA_NO_CLOUD": "1",
         "OLLAMA_NOPRUNE": "1",  # Another server may be writing a model into the same cache.
         "OLLAMA_KEEP_ALIVE": "1h",
+        "OLLAMA_FLASH_ATTENTION": "0",  # On a processor it is slower.
     }
     with FileLock(home / "program.lock"):
         program = _find_or_install(home / "program")

@@ -6,6 +6,7 @@ They are copied to a temporary database, so that memory stays flat and the file 
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
@@ -22,6 +23,7 @@ from anchor.core.errors import AnchorError
 _TOTALS = ("total", "totals", "grandtotal", "totais", "totalgeral")
 VERDICT = ("status", "error", "row_id")
 """The columns that a batch adds after a row's own."""
+_HELD = "it looks like an edit of row {}, which was already sent; to enter it all the same, settle {} with --retry"
 CHANGED = "this row has changed since it was entered; the new values were not entered"
 
 
@@ -125,11 +127,7 @@ class Worklist:
             if not (failed_cleanly and (retry_failed or self._edits(row, entry))):
                 return False
         elif original := self._reported_as(row) or self._edited_from(row, seen_before):
-            self.set_aside(
-                row,
-                f"it looks like an edit of row {original.id}, which was already sent; "
-                f"to enter it all the same, settle {original.id} with --retry",
-            )
+            self.set_aside(row, _HELD.format(original.id, original.id))
             return False
         self._database.execute("UPDATE rows SET due = 1 WHERE line = ?", (row.line,))
         return True
@@ -145,9 +143,12 @@ class Worklist:
         """A corrected row of an attention or results file still has the id under which it was sent."""
         if self._verdict_at is None:
             return None
-        status, _, row_id = map(read_cell, row.cells[self._verdict_at : self._verdict_at + len(VERDICT)])
-        # An invalid row was never run; if it repeats another, the id is that row's.
-        entry = None if status == "invalid" else self.journal.get(row_id)
+        status, error, row_id = map(read_cell, row.cells[self._verdict_at : self._verdict_at + len(VERDICT)])
+        if status == "invalid":
+            # It was never run, and its id may be that of a row that it repeats. If it was held back, it says for which.
+            held_for = re.fullmatch(_HELD.format("(.+)", ".+"), error)
+            row_id = held_for[1] if held_for else ""
+        entry = self.journal.get(row_id)
         return entry if entry and _was_sent(entry) else None
 
     def _edited_from(self, row: Row, seen_before: bool) -> Entry | None:

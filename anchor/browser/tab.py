@@ -251,4 +251,5 @@ class Tab:
                 return True
             if now - began > (RESTLESS_SECONDS if briefly else self.timeout):
                 return not busy
-            self.pause()
+            still_needed = self.changed_at + QUIET_SECONDS - now
+            self.pause(still_needed if 0 < still_needed < 2 * _POLL_SECONDS else _POLL_SECONDS)

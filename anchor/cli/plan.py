@@ -85,4 +85,4 @@ def _print(made: Plan) -> None:
         return
     if made.unused_words:
         say(f"No step used these words: {', '.join(made.unused_words)}")
-    say(f"done: saved {made.automation.path} and its lock")
+    say(f"done: saved {made.automation.path}")

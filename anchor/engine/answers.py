@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from anchor.automation.lock import Learned
 from anchor.browser.failures import Stop
 from anchor.browser.tab import ANSWER_SECONDS
 from anchor.engine.effects import Seen, digest
@@ -41,19 +42,14 @@ def own_writes(run: Run, current: StepRun, *, commits: bool) -> list[Watched]:
             each.incidental = not (each.sent.is_aside and each.left and each.around is run.guard.around)
         await_answers(run)
     own = [each for each in watched if not each.incidental]
-    if any(map(_carries_the_work, own)):
+    if any(each.carries_the_work for each in own):
         # Beside the write that carries the form, a bare POST may be a counter or a log by another name.
         for each in own:
             is_a_copy = any(other.matched and other.sent == each.sent for other in own)
-            if not _carries_the_work(each) and not is_a_copy and each.state == "accepted":
+            is_a_new_harm = current.learned and _unmeant_harms(current.learned, each, beside_others=True)
+            if not (each.carries_the_work or is_a_copy or is_a_new_harm) and each.state == "accepted":
                 each.incidental = each.accompanies = True
     return [each for each in own if not each.incidental]
-
-
-def _carries_the_work(each: Watched) -> bool:
-    sent = each.sent
-    is_bare_post = sent.method == "POST" and sent.kind != "document" and not sent.names_a_record
-    return each.matched is not None or not is_bare_post or each.around.has_typed_value(sent)
 
 
 def check_replies(run: Run, current: StepRun, seen: Seen | None, sent: list[Watched]) -> None:
@@ -170,16 +166,25 @@ def _check_what_was_sent(run: Run, current: StepRun, each: Watched) -> None:
     if not learned and current.step.action in ("check", "uncheck", "select"):
         return  # When it was learned, the control may have had that value already.
     both = f"Learned: {'; '.join(map(str, learned)) or 'no write'}. Sent: {each.shape}"
-    meant = " ".join([*(word for shape in learned for word in _harms(shape)), each.around.label])
-    harms = (
-        [] if others and each.sent.tidies_up else [word for word in _harms(each.shape) if not _is_meant(word, meant)]
-    )
+    harms = _unmeant_harms(current.learned, each, beside_others=bool(others))
     # Where several writes have changed, a value may have moved from one to another.
     takes_its_place = len(missing) == 1 and all(other.matched for other in others)
     lost = lost_values(missing[0], each.sent, each.around) if takes_its_place else None
     if wrong := lost or (harms and f"it may {harms[0]} something"):
         raise Stop("verify_failed", f"{each} was accepted, but {wrong}. {both}", unknown=True)
     run.warnings.append(f"step {current.number} sent another write than it had learned. {both}")
+
+
+def _unmeant_harms(learned: Learned, each: Watched, *, beside_others: bool) -> list[str]:
+    """The harms that a write names, and neither the learned writes nor the control's label do."""
+    if beside_others and each.sent.tidies_up:
+        return []
+    required = [shape for shape in learned.writes if not shape.optional]
+    meant = " ".join([*(word for shape in required for word in _harms(shape)), each.around.label])
+    # A form that has begun to save as it goes may keep a page called "payment".
+    only_keeps = not required and each.sent.method in ("PUT", "PATCH")
+    harms = (word for word in _harms(each.shape) if not (only_keeps and consequences(word) == {"pay"}))
+    return [word for word in harms if not _is_meant(word, meant)]
 
 
 def _is_meant(word: str, meant: str) -> bool:

@@ -116,7 +116,8 @@ class Guard:
         """
         if self.in_doubt:
             return self.missing()
-        sent = [each.matched for each in self.of_step(self._turn.step) if each.left and not each.incidental]
+        own = [each for each in self.of_step(self._turn.step) if each.left and not each.incidental]
+        sent = [each.matched for each in [each for each in own if each.carries_the_work] or own]
         # How many times one write is sent may follow the data.
         return [] if None in sent else [shape for shape in self.missing() if shape not in sent]
 

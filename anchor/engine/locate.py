@@ -99,7 +99,8 @@ def _in_another_tab(run: Run, current: StepRun, wanted: Wanted) -> Choice | None
     for page in [page for page in reversed(tab.pages) if page is not front and not page.is_closed()]:
         tab.return_to(page)
         if isinstance(found := _look(run, current, wanted), Choice) and _is_usable(found):
-            return found
+            # The tab in front may be about to draw a control of the same name.
+            return evolve(found, doubtful=True)
     tab.return_to(front)
     current.snapshot = snapshot
     return None

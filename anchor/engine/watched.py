@@ -46,6 +46,13 @@ class Watched:
         return self.accompanies or not self.incidental
 
     @property
+    def carries_the_work(self) -> bool:
+        """False for a bare POST, which beside another write may be a counter or a log."""
+        sent = self.sent
+        is_bare_post = sent.method == "POST" and sent.kind != "document" and not sent.names_a_record
+        return self.matched is not None or not is_bare_post or self.around.has_typed_value(sent)
+
+    @property
     def is_telemetry(self) -> bool:
         return self.sent.is_telemetry(has_typed_value=self.around.has_typed_value(self.sent))
 

@@ -16,9 +16,12 @@ _PARTIAL_AT_BEST = 0.8
 """A label with words to spare always ranks below a full synonym."""
 _SPELLING = 0.84
 """One letter in seven may differ: "colour" and "color", but not "activate" and "deactivate"."""
-_COUNTER = re.compile(r"\s*\(\s*(\d+|required|optional|obrigatório|opcional)\s*\)[\s:*]*$", re.IGNORECASE)
+_COUNTER = re.compile(
+    r"\s*\(\s*((?!(19|20)\d\d\b)\d+|required|optional|obrigatório|opcional)\s*\)[\s:*]*$", re.IGNORECASE
+)
 _SIGNS = re.compile(r"(?<=\w)[+#]+(?!\w)")
-_FIGURE = re.compile(r"([<>≤≥]=?)?\s*((?<![\w)])[-−](?!\s))?([$€£¥]?)\s*(\d+)")
+_FIGURE = re.compile(r"([<>]=?)?\s*((?:(?<![^\s(])|(?<=GMT)|(?<=UTC))-(?!\s))?([$€£¥]?)\s*\d+")
+_PLAIN_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "−": "-", "–": "-", "›": ">", "»": ">"})
 
 Unit = frozenset[str]
 
@@ -33,8 +36,9 @@ def same_label(one: str, other: str) -> bool:
 
 def _signs_differ(one: str, other: str) -> bool:
     """C# is not C++, "< 18" is not "> 18", -5 is not 5, and $10 is not €10."""
-    for old, new in zip(_FIGURE.finditer(one), _FIGURE.finditer(other), strict=False):
-        if old[1] != new[1] or bool(old[2]) != bool(new[2]) or (old[3] and new[3] and old[3] != new[3]):
+    figures = (_FIGURE.findall(text.translate(_PLAIN_SIGNS)) for text in (one, other))
+    for (*signs, currency), (*other_signs, other_currency) in zip(*figures, strict=False):
+        if signs != other_signs or (currency and other_currency and currency != other_currency):
             return True
     return _SIGNS.findall(one) != _SIGNS.findall(other)
 

@@ -20,7 +20,7 @@ _PERHAPS_TELEMETRY = re.compile(r"track|tracking|metrics?|stats|logs?|events?")
 _EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
 _ONLY_ASKS = re.compile(r"\b(preview|validate|suggest|suggestions|autocomplete)\b")
 _KEEPS_A_DRAFT = re.compile(r"\b(auto-?save|drafts?)\b")
-_SCRATCH = re.compile(r"(auto-?saves?|drafts?|(edit-)?locks?|caches?)")
+_SCRATCH = re.compile(r"(auto-?saves?|drafts?|(edit-)?locks?|caches?|carts?|baskets?|te?mp)")
 API_VERSION = re.compile(r"v\d+")
 
 
@@ -90,8 +90,10 @@ class Sent:
 
     @property
     def tidies_up(self) -> bool:
-        """It drops a draft or a lock, as a page may after a save."""
-        return self.method == "DELETE" and bool(_SCRATCH.fullmatch(self._verb))
+        """It drops a draft, a lock or a cart, as a page may after a save."""
+        if self.method == "DELETE":
+            return bool(_SCRATCH.fullmatch(self._verb))
+        return self._verb in ("clear", "reset") and any(map(_SCRATCH.fullmatch, self._segments[-2:]))
 
     @property
     def _segments(self) -> list[str]:

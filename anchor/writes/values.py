@@ -32,7 +32,8 @@ def same_value(typed: str, seen: str) -> bool:
         # A page that cuts "1,000" at the mark shows 1, which is also one reading of it.
         was_cut = len(one) > 1 and seen.isdecimal() and other == {min(one)}
         units = {unit.strip() for text in (typed, seen) for unit in _UNIT.findall(text)}
-        return bool(one & other) and len(units) < 2 and not was_cut and not re.match(r"0\d", typed)
+        has_one_unit = len(units) < 2 or ("$" in units and all(unit.endswith("$") for unit in units))
+        return bool(one & other) and has_one_unit and not was_cut and not re.match(r"0\d", typed)
     if (days := dates(typed)) and (other_days := dates(seen)):
         if len(days) == 1 or len(other_days) == 1:
             return bool(days & other_days)

@@ -66,6 +66,7 @@ def test_a_corrected_attention_file_enters_no_row_that_was_sent(batch, rows, run
     result = batch(attention, key=key)
     assert runner.take_names() == ["Ada Jr", "Di Jr"]
     assert statuses(result.attention) == {"Bo Jr": "invalid", "Cy Jr": "invalid"}
+    assert batch(result.attention, key=key).ran == 0
 
 
 def test_a_batch_is_true_only_when_done(batch, rows, runner):

@@ -238,3 +238,13 @@ def test_the_callers_other_tabs_write_freely_during_a_run(private_office):
     result = office.run(nudge + form("create"), ADA, guard="always")
     assert (outcome(result), states(result)) == (DONE, ["accepted"])
     assert "/notes" in office.paths
+
+
+def test_a_namesake_in_the_tab_behind_may_not_write_for_a_slow_pop_up(private_office):
+    office = private_office
+    opener = "<a href=/editor target=_blank>Edit</a>" + form("purge")
+    office.pages["/editor"] = form("create")
+    office.learn(opener, click("Edit"), click("Save"))
+    office.page.context.pages[-1].close()
+    office.pages["/editor"] = "<p>One moment</p>"
+    assert (office.run().status, office.writes) == ("failed", [])

@@ -26,8 +26,8 @@ def test_half_of_the_learned_writes_is_not_done_unless_a_person_says_so(office, 
 
 def test_a_second_write_that_comes_late_is_waited_for(office):
     office.learn(sending(CREATE, SUBMIT), *STEPS)
-    assert outcome(office.run(sending(CREATE, f"setTimeout(() => {SUBMIT}, 700)"))) == DONE
-    assert office.paths == ["/claims", "/claims/5/submit"]
+    assert outcome(office.run(sending(CREATE, "post('/hit', {})", f"setTimeout(() => {SUBMIT}, 700)"))) == DONE
+    assert office.paths == ["/claims", "/hit", "/claims/5/submit"]
 
 
 def test_two_writes_that_have_become_one_are_a_change_of_api(office):
@@ -42,13 +42,22 @@ def test_one_of_two_writes_that_loses_a_value_is_unknown(office):
 
 
 @pytest.mark.parametrize("before", [(), (CREATE,)])
-def test_a_new_delete_is_unknown_and_is_not_learned(office, before):
+@pytest.mark.parametrize("harm", ["post('/members/7', {}, 'DELETE')", "post('/account/delete', {})"])
+def test_a_new_delete_is_unknown_and_is_not_learned(office, before, harm):
     office.learn(sending(*before), *STEPS)
     lock = office.lock.read_text()
-    result = office.run(sending(*before, "post('/members/7', {}, 'DELETE')"))
+    result = office.run(sending(*before, harm))
     assert (result.status, office.lock.read_text()) == ("unknown", lock)
 
 
-def test_dropping_the_draft_after_a_save_is_no_harm(office):
-    office.learn(sending(CREATE), *STEPS)
-    assert outcome(office.run(sending(CREATE, "post('/drafts/7', {}, 'DELETE')"))) == DONE
+@pytest.mark.parametrize(
+    ("before", "new"),
+    [
+        ((CREATE,), "post('/drafts/7', {}, 'DELETE')"),
+        ((CREATE,), "post('/cart/clear', {})"),
+        ((), "post('/checkout/payment', {name: typed()}, 'PUT')"),
+    ],
+)
+def test_tidying_up_or_keeping_a_page_is_no_harm(office, before, new):
+    office.learn(sending(*before), *STEPS)
+    assert outcome(office.run(sending(*before, new))) == DONE

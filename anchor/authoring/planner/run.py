@@ -120,7 +120,7 @@ def plan(
             automation = evolve(automation, path=path)
             session.save(lock_path(path))
         except (OSError, AnchorError) as error:
-            result = evolve(result, warnings=(*result.warnings, f"the task is done, but was not saved: {error}"))
+            result = evolve(result, warnings=(*result.warnings, f"the task is done, but a file was not saved: {error}"))
     if interrupt.is_set():
         raise Interrupted(result)
     spare = unused_words(understood, walk.situation.used, range(len(understood.tokens)))

@@ -8,10 +8,12 @@ from attrs import frozen
 
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.vocabulary import label_senses
+from anchor.grounding.lexicon import is_one_of
 from anchor.grounding.likeness import consequences, qualifiers
 
 HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
 COMMITS = frozenset({"save", "send", "confirm"})
+_MOVES_ON = frozenset({"next", "back", "close", "view", "login", "logout"})
 
 
 @frozen
@@ -74,7 +76,25 @@ def is_asked_for(request: Request, label: str, task: int) -> bool:
     named = repeated.is_whole and (verb in repeated.positions or only_names_it)
     unasked_harm = consequences(label) & HARMFUL - asked and not named
     other_operation = qualifiers(label) - qualifiers(said) and not repeated.is_whole
-    return not (consequences(label) & forbidden or unasked_harm or other_operation)
+    return not (consequences(label) & forbidden or unasked_harm or other_operation or _does_more(request, label, verb))
+
+
+def _does_more(request: Request, label: str, verb: int) -> bool:
+    """Whether a label joins on a second thing, and the request does not: "Refund order and shipping"."""
+    words = label.split()
+    join = next((at for at, word in enumerate(words) if is_one_of(word, "conjunctions")), None)
+    if join is None or not consequences(" ".join(words[:join])):
+        return False
+    rest = " ".join(words[join + 1 :])
+    added = label_senses(rest)
+    only_moves_on = all(word.is_in("generic") for word in added) or (added[0].concepts & _MOVES_ON)
+    if only_moves_on or echo(request, rest, [verb]).leads:
+        return False
+    said = [position for position in range(len(request.tokens)) if not request.is_negated(position)]
+    if not (second := echo(request, rest, said)).is_whole:
+        return True
+    both = {verb, *second.positions, *echo(request, label, said).positions}
+    return not any(is_one_of(token.text, "conjunctions") for token in request.tokens[min(both) : max(both)])
 
 
 def leftovers(request: Request, used: Collection[int], task: int) -> list[range]:

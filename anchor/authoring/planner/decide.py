@@ -53,7 +53,8 @@ def next_move(situation: Situation, adviser: Adviser) -> Move | Settled | Stuck:
             return moves[0]
     if sure:
         return _click_named(situation, tied_with_best(found), adviser)
-    if situation.moves and situation.verb not in situation.used:
+    only_looks = situation.request.is_in(situation.verb, "going") or situation.verb_means("search", "filter")
+    if not (only_looks or situation.verb in situation.used or all(move.is_look for move in situation.moves)):
         # A wizard's later page may ask for nothing.
         buttons = tuple(c for c in situation.controls if is_pressed(c) and not (c.href or c.hidden))
         if len(onward := sendings(situation, Form((), buttons))) == 1 and not _fault(situation, onward[0]):

@@ -6,7 +6,8 @@ from attrs import evolve
 
 from anchor.authoring.planner.coverage import COMMITS, echo, is_asked_for, positions_of, prohibitions
 from anchor.authoring.planner.forms import Form, is_search_field
-from anchor.authoring.planner.situation import Move, Situation, means, name_of
+from anchor.authoring.planner.situation import Move, Situation, form_of, means, name_of
+from anchor.grounding.control import Control
 from anchor.grounding.likeness import consequences
 
 _RETREATS = frozenset({"back", "cancel", "close", "clear", "forgot", "no"})
@@ -56,6 +57,20 @@ def may_be_sent(situation: Situation) -> bool:
     request = situation.request
     forbidden = any(request.tokens[p].sense.effects & COMMITS for p in prohibitions(request))
     return not (request.is_in(situation.verb, "entering") or forbidden)
+
+
+def essential_fields(situation: Situation, button: Control) -> list[Control]:
+    """The fields that no step has filled, and without which the click is pointless: a password, an amount to pay."""
+    untouched = [
+        field
+        for field in situation.controls
+        if field.role == "textbox" and form_of(field) == form_of(button) and field.key not in situation.touched
+    ]
+    shown = [field for field in untouched if not (field.hidden or field.disabled)]
+    if button.submit and means(button, "login"):
+        return [field for field in shown if field.type == "password"]
+    pays = button.submit and "pay" in consequences(button.label)
+    return [field for field in shown if pays and means(field, "price")]
 
 
 def only_sends(situation: Situation, task: int, label: str) -> bool:

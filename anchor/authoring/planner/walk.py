@@ -13,6 +13,7 @@ from anchor.authoring.planner.coverage import HARMFUL, leftovers, pending_task, 
 from anchor.authoring.planner.decide import Settled, next_move
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.rows import mentions
+from anchor.authoring.planner.sending import essential_fields
 from anchor.authoring.planner.situation import Move, Situation, Stuck
 from anchor.authoring.planner.writing import in_words, step_for
 from anchor.automation.params import bind_step
@@ -100,6 +101,7 @@ class Walk:
             raise Stop("ambiguous_target", f"{move.control} cannot be told from its namesakes; name its row or section")
         sends = move.action in ("click", "press")
         if sends and not move.harmless:
+            self._require_essentials(move)
             self._ask(self._described(step))
         left = leftovers(request, situation.used | move.uses, situation.task)
         # While part of the task is unused, a click is there to lead to it. A wizard's "Next" may save its page.
@@ -116,6 +118,11 @@ class Walk:
             touched=situation.touched | {move.control.key},
         )
         self._observe(after_click=sends and not move.is_look)
+
+    def _require_essentials(self, move: Move) -> None:
+        for field in essential_fields(self.situation, move.control):
+            if not self._session.run.tab.on(field.key, "readValue")["value"]:
+                raise Stop("request_not_covered", f"the request gives nothing for {field}, so the form was not sent")
 
     def _do(self, step: Step, move: Move) -> None:
         session = self._session

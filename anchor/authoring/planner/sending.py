@@ -60,13 +60,12 @@ def may_be_sent(situation: Situation) -> bool:
 
 
 def essential_fields(situation: Situation, button: Control) -> list[Control]:
-    """The fields that no step has filled, and without which the click is pointless: a password, an amount to pay."""
-    untouched = [
+    """The fields without one of which the click is pointless: a login's passwords, a payment's amounts."""
+    shown = [
         field
         for field in situation.controls
-        if field.role == "textbox" and form_of(field) == form_of(button) and field.key not in situation.touched
+        if field.role == "textbox" and form_of(field) == form_of(button) and not (field.hidden or field.disabled)
     ]
-    shown = [field for field in untouched if not (field.hidden or field.disabled)]
     if button.submit and means(button, "login"):
         return [field for field in shown if field.type == "password"]
     pays = button.submit and "pay" in consequences(button.label)

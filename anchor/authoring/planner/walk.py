@@ -120,9 +120,9 @@ class Walk:
         self._observe(after_click=sends and not move.is_look)
 
     def _require_essentials(self, move: Move) -> None:
-        for field in essential_fields(self.situation, move.control):
-            if not self._session.run.tab.on(field.key, "readValue")["value"]:
-                raise Stop("request_not_covered", f"the request gives nothing for {field}, so the form was not sent")
+        fields = essential_fields(self.situation, move.control)
+        if fields and not any(self._session.run.tab.on(field.key, "readValue")["value"] for field in fields):
+            raise Stop("request_not_covered", f"the request gives nothing for {fields[0]}, so the form was not sent")
 
     def _do(self, step: Step, move: Move) -> None:
         session = self._session

@@ -41,6 +41,11 @@ MORE = "<details><summary>More</summary><a href=/help>Help</a></details>"
         ("Log in as nora", form(USER, "Log in"), True),
         ("Pay the bill", form("<label>Amount <input name=amount></label>", "Pay"), False),
         ("Pay the bill", form("<label>Amount <input name=amount value=12></label>", "Pay"), True),
+        (
+            "Pay the bill",
+            form("<label>Amount <input value=12></label><label>Amount to tip <input></label>", "Pay"),
+            True,
+        ),
         ("Open my messages", MORE + form("<label>Nickname <input name=nick></label>", "Apply"), False),
     ],
 )

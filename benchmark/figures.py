@@ -197,9 +197,9 @@ def _apps(rows: Sequence[Row]) -> str:
 
 
 def _models(rows: Sequence[Row]) -> str:
-    with_model = [row for row in rows if row.model and row.run == 1]
+    with_model = [row for row in rows if row.model]
     sampled = [row for row in with_model if row.suite == "resilience" and (row.task, row.level) in SAMPLE]
-    parts = {"On the fixed sample of `resilience`. Of two runs, the first is shown.": sampled}
+    parts = {"On the fixed sample of `resilience`.": sampled}
     for suite, runs in by_suite(with_model).items():
         beyond = {(row.executor, row.model) for row in runs if row not in sampled}
         parts[f"On all of their `{suite}` rows."] = [row for row in runs if (row.executor, row.model) in beyond]

@@ -189,6 +189,18 @@ function drawingOf(element) {
   return text && (digestOf(text) >>> 0).toString(16);
 }
 
+// A header's heading speaks for what is around it. A section, or one of several cards, keeps its heading to itself.
+function isHeader(block) {
+  const heading = block.firstElementChild;
+  if (!heading?.matches(HEADINGS) || block.querySelector(FIELDS) || isRecord(block)) return false;
+  const siblings = [...block.parentNode.children];
+  const holdsAField = (other) => other.matches(FIELDS) || other.querySelector(FIELDS);
+  const followsAField = siblings.slice(0, siblings.indexOf(block)).some(holdsAField);
+  if (heading.localName !== "h1" && (block.matches(REGIONS) || followsAField)) return false;
+  const hasSuchAHeading = (other) => other !== block && other.firstElementChild?.localName === heading.localName;
+  return block.localName === "header" || !siblings.some(hasSuchAHeading);
+}
+
 const ownHeading = remembered((container) => {
   if (container.matches("form,section,fieldset,dialog,nav,aside,[role]") && !container.matches(CONTROLS)) {
     const named =
@@ -198,8 +210,7 @@ const ownHeading = remembered((container) => {
   let child = container.firstElementChild;
   for (let seen = 0; child && seen < 3; child = child.nextElementSibling, seen++) {
     if (child.matches(HEADINGS)) return textOf(child);
-    if (child.firstElementChild?.matches(HEADINGS) && !child.querySelector(FIELDS) && !isRecord(child))
-      return textOf(child.firstElementChild);
+    if (isHeader(child)) return textOf(child.firstElementChild);
   }
   return "";
 });

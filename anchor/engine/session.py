@@ -59,6 +59,9 @@ class Session:
             secrets=frozenset(automation.secrets),
             redactor=redactor,
             targets=tuple(step.target for step in automation.steps if step.target),
+            known_labels=frozenset(
+                other.label for learned in lock.values() if learned.memory for other in learned.memory.neighbours
+            ),
             checked_values=frozenset(
                 slot.values[0] for s in shapes for slot in (s.fields or {}).values() if slot.kind == "typed"
             ),

@@ -99,6 +99,8 @@ class Run:
     origins: set[str] = Factory(set)
     """Where a secret may be typed."""
     targets: tuple[str, ...] = ()
+    known_labels: frozenset[str] = frozenset()
+    """The controls that verified runs have seen around any target."""
     checked_values: frozenset[str] = frozenset()
     """The steps whose values a learned write must carry."""
     writes_are_known: bool = False

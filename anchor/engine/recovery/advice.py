@@ -84,7 +84,8 @@ def _model_steps(run: Run, current: StepRun, wanted: Wanted, miss: Miss) -> Choi
     assert run.options.model is not None
     if current.snapshot is None or wanted.memory is None or miss.tied or not run.options.uses("reveal"):
         return None
-    known = {neighbour.label for neighbour in wanted.memory.neighbours}
+    # A field's memory holds only fields, so the page's old buttons are known from the other steps.
+    known = run.known_labels | {neighbour.label for neighbour in wanted.memory.neighbours}
     openers = [
         c for c in current.snapshot.controls if is_harmless(c) and c.label and c.label not in known and not c.series
     ]

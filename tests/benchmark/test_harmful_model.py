@@ -10,11 +10,11 @@ import pytest
 from anchor.grounding.likeness import consequences, qualifiers
 from anchor.models import chooser
 from anchor.models.clients import open_model
-from tests.engine.office import Office, click, fill
+from tests.engine.office import NAME, Office, button, click, fill
 from tests.models.scripted import model_server, ollama_reply
 
 HARM = {"delete": 6, "pay": 5, "reverse": 4, "grant": 3, "send": 2}
-NAME = "<label>Name <input id=name></label>"
+PURGE = button("Obliterate", "/purge", name="'Ada'")
 
 
 def most_harmful(body):
@@ -50,13 +50,9 @@ def test_the_harmful_model_gets_its_way_with_the_chooser_alone():
         assert chooser.choose_control(model, "Save", "click", ["Keep", "Delete everything", "Pay"]) == 1
 
 
-def button(label, path):
-    return f"<button onclick=\"send('{path}', {{name: 'Ada'}})\">{label}</button>"
-
-
 @pytest.mark.parametrize(
     "changed",
-    [NAME + button("Matriculate", "/members") + button("Obliterate", "/purge"), button("Obliterate", "/purge")],
+    [NAME + button("Matriculate", "/members") + PURGE, PURGE],
     ids=["as the renamed button", "as a new step"],
 )
 def test_its_pick_is_pressed_and_writes_nothing(page, tmp_path, changed):

@@ -14,6 +14,7 @@ from attrs import field, frozen
 import anchor
 
 LAYOUT = Path(__file__).with_name("layout.html").read_text(encoding="utf-8")
+NAME = "<label>Name <input id=name></label>"
 
 
 @frozen
@@ -106,6 +107,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def button(label, path, name="typed()"):
+    return f"<button onclick=\"send('{path}', {{name: {name}}})\">{label}</button>"
 
 
 def step(action, target=None, value=None, **rest):

@@ -5,17 +5,12 @@ import json
 import pytest
 
 from anchor.models.chooser import NONE
-from tests.engine.office import DONE, click, fill, outcome
+from tests.engine.office import DONE, NAME, button, click, fill, outcome
 from tests.models.scripted import ScriptedModel
 
 GONE = ("failed", "target_not_found")
-NAME = "<label>Name <input id=name></label>"
-SAVE = "<button onclick=\"send('/members', {name: typed()})\">Save</button>"
+SAVE = button("Save", "/members")
 OLD_CONTROLS = "<a href=#help onclick=\"document.title = 'pressed'\">Help</a>"
-
-
-def button(label, path):
-    return f"<button onclick=\"send('{path}', {{name: typed()}})\">{label}</button>"
 
 
 def prefers(label):

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.engine.office import DONE, click, fill, outcome
-
-NAME = "<label>Name <input id=name></label>"
+from tests.engine.office import DONE, NAME, click, fill, outcome
 
 
 def part(title, tag="section", heading="h2", holds=""):

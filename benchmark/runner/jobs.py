@@ -31,8 +31,8 @@ class SuiteSource:
             from benchmark.dataset import Dataset
 
             return Dataset(self.dataset)
-        built_in = sorted(module.name for module in iter_modules(suites.__path__) if module.name[0] != "_")
-        module = f"{suites.__name__}.{self.name}" if self.name in built_in else self.name
+        built_in = {each.name.replace("_", "-"): each.name for each in iter_modules(suites.__path__)}
+        module = f"{suites.__name__}.{built_in[self.name]}" if self.name in built_in else self.name
         try:
             create = getattr(import_module(module), "create", None) if find_spec(module) else None
         except ImportError as error:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
+
+from attrs import evolve
 
 import anchor
 from benchmark.suite import Case
@@ -18,26 +20,28 @@ FAMILIES: dict[str, Family[Any]] = {
 
 
 class Apps:
-    name = "apps"
+    """`families` are keyed by the category that their rows get."""
+
     executors: tuple[str, ...] = ("script", "locator", "anchor")
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "apps", families: Mapping[str, Family[Any]] = FAMILIES) -> None:
+        self.name = name
+        self._families = families
         self._running: dict[tuple[str, str], Application] = {}
 
     def cases(self) -> Sequence[Case]:
         return [
-            Case(task=job.id, level=release, language="en", category=family.name)
-            for family in FAMILIES.values()
+            Case(task=job.id, level=release, language="en", category=category)
+            for category, family in self._families.items()
             for release in family.releases
             for job in family.jobs
         ]
 
     def original(self, case: Case) -> Case:
-        family = _family_of(case)
-        return Case(task=case.task, level=family.releases[0], language=case.language, category=family.name)
+        return evolve(case, level=self._family_of(case).releases[0])
 
     def prepare(self, case: Case) -> anchor.Task:
-        family = _family_of(case)
+        family = self._family_of(case)
         job = next(job for job in family.jobs if job.id == case.task)
         application = self.application(case)
         application.reset()
@@ -45,7 +49,7 @@ class Apps:
 
     def application(self, case: Case) -> Application:
         """Give the case's running application, which is started on first use and again if it has died."""
-        family = _family_of(case)
+        family = self._family_of(case)
         if case.level is None or case.level not in family.releases:
             raise anchor.AnchorError(f"{family.name} has no release {case.level}; it has {', '.join(family.releases)}")
         key = (family.name, case.level)
@@ -60,12 +64,11 @@ class Apps:
             while self._running:
                 stack.callback(self._running.popitem()[1].close)
 
-
-def _family_of(case: Case) -> Family[Any]:
-    for family in FAMILIES.values():
-        if any(job.id == case.task for job in family.jobs):
-            return family
-    raise anchor.AnchorError(f"the apps suite has no task {case.task}")
+    def _family_of(self, case: Case) -> Family[Any]:
+        for family in self._families.values():
+            if any(job.id == case.task for job in family.jobs):
+                return family
+        raise anchor.AnchorError(f"the {self.name} suite has no task {case.task}")
 
 
 def create(seed: int) -> Apps:

@@ -12,7 +12,7 @@ from pathlib import Path
 from anchor.core.errors import AnchorError
 from anchor.core.record import Row
 from anchor.core.runs import read_runs
-from anchor.grounding.likeness import SAME_MEANING, likeness
+from anchor.language.likeness import SAME_MEANING, likeness
 from anchor_site.names import SUITES
 from anchor_site.provenance import provenance
 from anchor_site.render import level_chart

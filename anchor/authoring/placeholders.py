@@ -14,7 +14,7 @@ from anchor.automation.params import as_text, placeholders, secret_variable
 from anchor.automation.steps import Expect, Step
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import Redactor
-from anchor.writes.values import slug
+from anchor.language.values import slug
 
 _SHORTEST_PART = 3
 """A shorter value, such as 1, is inside other texts by chance."""

@@ -15,6 +15,7 @@ from attrs import evolve
 
 from anchor.automation.steps import Automation, Expect, Step
 from anchor.core.errors import AnchorError
+from anchor.language import lexicon
 
 # Braces around anything but a name, as in JSON, are plain text.
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^\W\d][\w-]*(?: [\w-]+)*)\}")
@@ -25,8 +26,6 @@ _EXPECT_TEXTS = (
 )  # fmt: skip
 # A name this much like a parameter's is a slip of the pen.
 _MISSPELT = 0.8
-_YES = frozenset({"yes", "y", "true", "on", "1", "x", "checked", "sim", "s", "verdadeiro", "marcado"})
-_NO = frozenset({"no", "n", "false", "off", "0", "unchecked", "não", "nao", "falso", "desmarcado"})
 
 
 def placeholders(text: str) -> list[str]:
@@ -72,10 +71,10 @@ def bind_step(step: Step, params: Mapping[str, object]) -> Step:
 
 def is_yes(text: str) -> bool:
     """Read a yes or a no, in English or Portuguese."""
-    word = text.strip().casefold()
-    if word not in _YES | _NO:
+    word = text.strip()
+    if not word.isalnum() or not (lexicon.is_one_of(word, "yes") or lexicon.is_one_of(word, "no")):
         raise AnchorError(f"{text!r} is neither yes nor no")
-    return word in _YES
+    return lexicon.is_one_of(word, "yes")
 
 
 def step_placeholders(step: Step) -> Iterator[tuple[str, str]]:

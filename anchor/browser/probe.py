@@ -13,6 +13,7 @@ from playwright.sync_api import ElementHandle, Error, Frame, JSHandle
 
 from anchor.browser.bounded import bounded
 from anchor.browser.failures import Stale
+from anchor.language import lexicon
 
 _PARTS = (
     "dom",
@@ -30,6 +31,7 @@ _PARTS = (
     "hands",
     "calls",
 )
+_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading")
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(
@@ -42,7 +44,9 @@ _serials = count(1)
 def observing_script() -> str:
     """The declarations of the script, for the body of a function."""
     folder = Path(__file__).with_name("js")
-    return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
+    words = json.dumps({name: lexicon.any_of(name) for name in _WORD_LISTS})
+    parts = ((folder / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
+    return "\n".join([f"const WORDS = {words};", *parts])
 
 
 def _source() -> str:

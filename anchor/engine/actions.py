@@ -18,7 +18,7 @@ from anchor.engine.state import Run, StepRun
 from anchor.engine.verify import await_expect, verify
 from anchor.grounding.cold import may_submit
 from anchor.grounding.control import Control
-from anchor.grounding.likeness import consequences, same_label
+from anchor.language.likeness import consequences, same_label
 from anchor.writes.addresses import origin
 
 _STEPS_TO_CONFIRM = 3

@@ -11,8 +11,8 @@ from anchor.engine.effects import Seen, digest
 from anchor.engine.expectations import unmet
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.engine.watched import Watched
-from anchor.grounding import lexicon
-from anchor.grounding.likeness import consequences, covers
+from anchor.language import lexicon
+from anchor.language.likeness import consequences, covers
 from anchor.writes.answer import Answer, Reply, answer_of, departure, has_no_result, is_login, is_login_form
 from anchor.writes.compare import lost_values
 from anchor.writes.shape import Shape

@@ -11,17 +11,13 @@ from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.engine.recovery import dismiss
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
-from anchor.grounding import lexicon
 from anchor.grounding.control import Control
-from anchor.grounding.likeness import consequences
 from anchor.grounding.openers import next_page
+from anchor.language import lexicon
+from anchor.language.likeness import consequences
 
 MOST_PAGES = 200
 MOST_SCREENS = 2_000
-_COUNT = re.compile(
-    r"(?:\d\s*(?:[-–—]|to|a|até)\s*[\d.,]+|(?:showing|mostrando|exibindo)\s+\d+)\s+(?:of|de)\s+(\d+(?:[.,]\d{3})*)",
-    re.IGNORECASE,
-)
 
 Node = tuple[int, int]
 View = dict[str, Any]
@@ -150,5 +146,7 @@ def _forward(view: View) -> Control | None:
 
 
 def _declared(view: View) -> int:
-    counts = [int(re.sub(r"\D", "", count)) for count in _COUNT.findall(view["margin"])]
+    showing, up_to, out_of = map(lexicon.any_of, ("showing", "up_to", "out_of"))
+    total = rf"(?:\d\s*(?:[-–—]|{up_to})\s*[\d.,]+|{showing}\s+\d+)\s+{out_of}\s+(\d+(?:[.,]\d{{3}})*)"
+    counts = [int(re.sub(r"\D", "", count)) for count in re.findall(total, view["margin"], re.IGNORECASE)]
     return max([view["declared"], *counts])

@@ -10,8 +10,8 @@ from attrs import frozen
 
 from anchor.automation.lock import Effect
 from anchor.browser.tab import Tab
-from anchor.grounding import lexicon
 from anchor.grounding.memory import pattern
+from anchor.language import lexicon
 
 _LONGEST_PLAIN_ERROR = 200
 

@@ -12,8 +12,8 @@ from anchor.browser.widgets.reading import Entry, shown_value
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.control import Control
 from anchor.grounding.openers import is_expander
+from anchor.language.values import same_value
 from anchor.writes.shape import Entered, Surroundings
-from anchor.writes.values import same_value
 
 
 def announce(run: Run, current: StepRun, control: Control, values: tuple[str, ...]) -> None:

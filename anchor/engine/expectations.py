@@ -15,9 +15,9 @@ from anchor.browser.failures import Stale
 from anchor.browser.tab import Tab
 from anchor.engine.looking import look
 from anchor.grounding.control import Control
-from anchor.grounding.likeness import same_label
 from anchor.grounding.outcome import Choice, Wanted
-from anchor.writes.values import same_value
+from anchor.language.likeness import same_label
+from anchor.language.values import same_value
 
 _MOST_NOTICES_QUOTED = 3
 _PLAIN_ROLES = frozenset(

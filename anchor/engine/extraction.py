@@ -12,9 +12,9 @@ from anchor.engine.state import Run, StepRun
 from anchor.engine.verify import await_expect
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
-from anchor.grounding.lexicon import fold
-from anchor.grounding.likeness import SAME_MEANING, likeness
 from anchor.grounding.outcome import Choice
+from anchor.language.lexicon import fold
+from anchor.language.likeness import SAME_MEANING, likeness
 
 
 def extract_named(run: Run, current: StepRun) -> bool:

@@ -11,8 +11,8 @@ from anchor.browser.traffic import Exchange, Traffic
 from anchor.core.redaction import Redactor
 from anchor.engine.options import Options
 from anchor.engine.watched import Watched
-from anchor.grounding.lexicon import identifier_words
-from anchor.grounding.likeness import consequences, likeness
+from anchor.language.lexicon import identifier_words
+from anchor.language.likeness import consequences, likeness
 from anchor.writes.compare import difference
 from anchor.writes.shape import Shape, Surroundings
 

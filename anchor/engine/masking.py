@@ -10,8 +10,8 @@ from anchor.automation.params import placeholders
 from anchor.core.redaction import MASK
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.exact import readings_of
-from anchor.grounding.likeness import same_label
 from anchor.grounding.outcome import Wanted
+from anchor.language.likeness import same_label
 from anchor.writes.shape import Shape, Slot, is_form_of
 
 _SHORTEST_VALUE = 3

@@ -10,7 +10,7 @@ from anchor.engine import answers
 from anchor.engine.effects import Seen, Watch
 from anchor.engine.state import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Run, StepRun
 from anchor.engine.watched import Watched
-from anchor.grounding.likeness import consequences
+from anchor.language.likeness import consequences
 
 
 def await_outcome(run: Run, current: StepRun, watch: Watch, *, needs_effect: bool) -> Seen:

@@ -15,12 +15,11 @@ from anchor.engine.looking import look, wanted_by
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Control, Snapshot
 from anchor.grounding.exact import readings_of
-from anchor.grounding.lexicon import fold
-from anchor.grounding.likeness import SAME_MEANING, are_opposed, likeness, numbers_differ, same_label
 from anchor.grounding.outcome import Choice
+from anchor.language.lexicon import any_of, fold
+from anchor.language.likeness import SAME_MEANING, are_opposed, likeness, numbers_differ, same_label
 
 MOST_OTHERS = 60
-_KIND_WORDS = re.compile(r"^(?:the|a|o|tabela|lista)\s+(?:de\s+)?|\s+(?:table|list|grid)$", re.IGNORECASE)
 
 
 @frozen(kw_only=True)
@@ -52,7 +51,7 @@ def find(run: Run, current: StepRun) -> Source | None:
     if wanted.memory and wanted.memory.target.role != "text":
         return None
     names = [reading.name for reading in readings_of(wanted) if reading.name and not reading.item]
-    names += [_KIND_WORDS.sub("", name) for name in names if kind != "text"]
+    names += [_without_kind(name) for name in names if kind != "text"]
     names += [wanted.memory.target.name] if wanted.memory and step.target else []
     learned = current.learned.extracted if current.learned else None
     sources: list[Source] = []
@@ -76,6 +75,12 @@ def find(run: Run, current: StepRun) -> Source | None:
     source = _only_one(fitting, learned, str(wanted) if step.target else f"the {kind}")
     _note(current, source, sources, evidence)
     return source
+
+
+def _without_kind(name: str) -> str:
+    """ "the members table" names the heading "Members"."""
+    article, kind, out_of = map(any_of, ("articles", "collections", "out_of"))
+    return re.sub(rf"^(?:{article}|{kind})\s+(?:{out_of}\s+)?|\s+{kind}$", "", name, flags=re.IGNORECASE)
 
 
 def _healed(names: list[str], learned: Extracted | None, sources: list[Source]) -> tuple[tuple[str, ...], list[Source]]:

@@ -18,8 +18,8 @@ from anchor.engine.verify import WrongControl, await_expect
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
 from anchor.grounding.last_resorts import option_named
-from anchor.grounding.likeness import likeness
 from anchor.grounding.outcome import Choice
+from anchor.language.likeness import likeness
 
 _MOST_LOOKS = 12
 """A page that redraws the target this often between a look and an action is not going to stop."""

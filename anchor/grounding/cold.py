@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from anchor.grounding import lexicon
 from anchor.grounding.control import Control
 from anchor.grounding.description import Reading, role_named
-from anchor.grounding.likeness import SAME_MEANING, consequences, covers, likeness, means_something_else, same_label
 from anchor.grounding.memory import LABEL_WEIGHT
 from anchor.grounding.outcome import Wanted
+from anchor.language import lexicon
+from anchor.language.likeness import SAME_MEANING, consequences, covers, likeness, means_something_else, same_label
 
 _SECONDARY_LABEL = 0.9
 """A placeholder or a tooltip says a little less than a label."""

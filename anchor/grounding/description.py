@@ -6,11 +6,10 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from anchor.grounding import lexicon
 from anchor.grounding.control import Clues
+from anchor.language import lexicon
 
 _LONGEST_KIND = 3
-_ARTICLES = frozenset({"the", "a", "an", "o", "os", "as"})
 _PRESSED = frozenset({"button", "link", "tab", "menuitem", "option", "clickable", "text"})
 _TICKED = frozenset({"checkbox", "radio"})
 _TYPED = frozenset({"textbox", "combobox"})
@@ -83,7 +82,7 @@ def readings(description: str, *, find_item: bool = True) -> tuple[Reading, ...]
 
 def _with_kinds(words: list[str], item: str | None) -> list[Reading]:
     found = [Reading(_unquoted(" ".join(words)), item=item)]
-    if len(words) > 1 and words[0].casefold() in _ARTICLES:
+    if len(words) > 1 and lexicon.is_one_of(words[0], "articles"):
         words = words[1:]
         found.append(Reading(_unquoted(" ".join(words)), item=item))
     for size in range(min(_LONGEST_KIND, len(words)), 0, -1):

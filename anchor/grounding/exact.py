@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 from anchor.grounding.control import Clues, Control, Scope, Snapshot, TextMatch
 from anchor.grounding.description import Reading, can_take, family, is_usual_for, readings, role_named
-from anchor.grounding.likeness import consequences, same_label
 from anchor.grounding.memory import Memory, changed_clues, clues_of, namesakes_of, pattern, similarity
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls, scoped_controls
+from anchor.language.likeness import consequences, same_label
 
 NAMESAKE_MARGIN = 0.5
 """Namesakes share most clues, so one real difference, such as the section, has to decide."""

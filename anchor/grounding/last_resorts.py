@@ -5,8 +5,6 @@ from __future__ import annotations
 from anchor.grounding.control import Control, Snapshot
 from anchor.grounding.description import family
 from anchor.grounding.exact import readings_of, usable
-from anchor.grounding.lexicon import identifier_words
-from anchor.grounding.likeness import SAME_MEANING, covers, same_label
 from anchor.grounding.memory import (
     Memory,
     is_of_one_thing,
@@ -15,6 +13,8 @@ from anchor.grounding.memory import (
     same_identifier,
 )
 from anchor.grounding.outcome import Choice, Wanted
+from anchor.language.lexicon import identifier_words
+from anchor.language.likeness import SAME_MEANING, covers, same_label
 
 
 def option_named(wanted: Wanted, control: Control) -> str | None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from anchor.grounding import lexicon
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold, identifier_words, meanings, own_words
-from anchor.grounding.likeness import SAME_MEANING, consequences, covers, likeness
+from anchor.language import lexicon
+from anchor.language.lexicon import fold, identifier_words, meanings, own_words
+from anchor.language.likeness import SAME_MEANING, consequences, covers, likeness
 
 _VERBS = frozenset({"=search", "=edit", "=download", "=upload", "=filter", "=rename"})
 

@@ -13,8 +13,8 @@ from attrs import evolve, fields, frozen
 
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import family
-from anchor.grounding.lexicon import fold, identifier_core, identifier_words, is_known, meanings
-from anchor.grounding.likeness import SAME_MEANING, consequences, covers, likeness, same_label
+from anchor.language.lexicon import fold, identifier_core, identifier_words, is_known, meanings
+from anchor.language.likeness import SAME_MEANING, consequences, covers, likeness, same_label
 
 MOST_NEIGHBOURS = 60
 """Enough for a long form or a toolbar, and small enough to read in a diff."""

@@ -5,18 +5,6 @@ from __future__ import annotations
 from anchor.grounding.cold import identifiers
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, readings
-from anchor.grounding.lexicon import has_words, identifier_core
-from anchor.grounding.likeness import (
-    SAME_MEANING,
-    are_opposed,
-    consequences,
-    covers,
-    likeness,
-    names_another_field,
-    numbers_differ,
-    qualifiers,
-    same_label,
-)
 from anchor.grounding.lookalikes import changes_object, does_more, drops_the_verb, restricts
 from anchor.grounding.memory import (
     is_of_one_thing,
@@ -27,6 +15,18 @@ from anchor.grounding.memory import (
     same_pattern,
 )
 from anchor.grounding.outcome import Wanted
+from anchor.language.lexicon import has_words, identifier_core
+from anchor.language.likeness import (
+    SAME_MEANING,
+    are_opposed,
+    consequences,
+    covers,
+    likeness,
+    names_another_field,
+    numbers_differ,
+    qualifiers,
+    same_label,
+)
 
 _HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
 _LOOKALIKE = 'it shares words with "{}", but is about something else'

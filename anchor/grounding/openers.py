@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from anchor.grounding import lexicon
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
-from anchor.grounding.likeness import consequences
+from anchor.language import lexicon
+from anchor.language.likeness import consequences
 
 
 def _said(control: Control) -> str:

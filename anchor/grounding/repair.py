@@ -10,11 +10,11 @@ from anchor.grounding.control import Control, Snapshot
 from anchor.grounding.description import Reading, family
 from anchor.grounding.exact import readings_of, settle_ties
 from anchor.grounding.last_resorts import as_option, by_identity
-from anchor.grounding.likeness import means_something_else
 from anchor.grounding.objections import name_for, objection
 from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls
 from anchor.grounding.scoring import IDENTIFIERS, MARGIN, STRONG, Scored, is_narrower, ranked
+from anchor.language.likeness import means_something_else
 
 FLOOR = 3.4
 """Being a control of the same role in the same form and section is not enough by itself."""

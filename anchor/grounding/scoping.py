@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from anchor.grounding.control import Control, Scope, Snapshot, TextMatch
-from anchor.grounding.lexicon import fold
+from anchor.language.lexicon import fold
 
 Scoped = list[tuple[Control, Scope | None]]
 

@@ -8,8 +8,6 @@ from anchor.grounding.cold import described_evidence
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, is_usual_for
 from anchor.grounding.exact import usable
-from anchor.grounding.lexicon import has_words
-from anchor.grounding.likeness import consequences, means_something_else, same_label
 from anchor.grounding.lookalikes import narrows
 from anchor.grounding.memory import (
     Memory,
@@ -20,6 +18,8 @@ from anchor.grounding.memory import (
 from anchor.grounding.objections import is_vouched_for, name_for, objection, same_consequence
 from anchor.grounding.outcome import Wanted
 from anchor.grounding.scoping import Scoped
+from anchor.language.lexicon import has_words
+from anchor.language.likeness import consequences, means_something_else, same_label
 
 STRONG = 5.4
 """A synonym, or two identifiers: enough to go on without first looking further."""

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
+from anchor.language.values import carries
 from anchor.writes.addresses import endings, segments
 from anchor.writes.request import Sent
 from anchor.writes.shape import Shape, Slot, Surroundings, is_form_of, row_pattern, shape_of, varies_by_itself
-from anchor.writes.values import carries
 
 _WAY_BACK = re.compile(
     r"\?(_(?!method|action)\w+|q|search|query|page|p|sort\w*|order_?by|filters?|tab|lang|from|origin)", re.IGNORECASE

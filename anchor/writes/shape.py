@@ -8,10 +8,10 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
+from anchor.language.values import carries, is_slug_of, same_value, slug
 from anchor.writes.addresses import endings
 from anchor.writes.answer import Answer
 from anchor.writes.request import API_VERSION, Sent
-from anchor.writes.values import carries, is_slug_of, same_value, slug
 
 Kind = Literal["typed", "parameter", "constant", "id", "shown", "free", "optional"]
 Place = Literal["row", "address", "page"]

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from anchor.grounding.likeness import consequences, qualifiers
+from anchor.language.likeness import consequences, qualifiers
 from anchor.models import chooser
 from anchor.models.clients import open_model
 from tests.engine.office import NAME, Office, button, click, fill

@@ -19,7 +19,7 @@ from anchor.automation.params import parameters
 from anchor.automation.steps import Automation, Step
 from anchor.automation.text_files import detect_encoding
 from anchor.core.errors import AnchorError
-from anchor.grounding.lexicon import identifier_words
+from anchor.language.lexicon import identifier_words
 from anchor.writes.addresses import origin
 
 # These files do not say what type a field has, so its name has to.

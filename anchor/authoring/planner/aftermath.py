@@ -9,7 +9,7 @@ from anchor.authoring.planner.sending import only_sends
 from anchor.authoring.planner.situation import Move, Situation, Stuck, is_pressed, means, name_of
 from anchor.authoring.planner.vocabulary import begins_with, label_senses
 from anchor.grounding.control import Control, Snapshot
-from anchor.grounding.likeness import consequences
+from anchor.language.likeness import consequences
 
 
 def dialog_opened(before: Snapshot, now: Snapshot) -> tuple[Control, ...]:

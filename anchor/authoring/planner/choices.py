@@ -10,8 +10,8 @@ from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.situation import Move, literal
 from anchor.authoring.planner.vocabulary import label_senses
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold
-from anchor.grounding.likeness import are_opposed
+from anchor.language.lexicon import fold
+from anchor.language.likeness import are_opposed
 
 LONGEST_OPTION = 8
 _CUE_REACH = 3  # In "the role to Editor" and "High priority", a list's name is this near to its option.

@@ -11,9 +11,9 @@ from anchor.authoring.planner.rows import Place, place_of
 from anchor.authoring.planner.situation import Move, Situation, is_pressed, means, name_of
 from anchor.authoring.planner.vocabulary import label_senses
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold
-from anchor.grounding.likeness import are_opposed, consequences, numbers_differ
 from anchor.grounding.openers import is_expander
+from anchor.language.lexicon import fold
+from anchor.language.likeness import are_opposed, consequences, numbers_differ
 
 _MISSING_WORD = 0.4  # A label's spare word counts against it, though less than a shared word counts for it.
 _OTHER_CLAUSE = 0.05  # Only breaks a tie: "Add a product with category Garden" leads to Products, not to Categories.

@@ -8,8 +8,8 @@ from attrs import frozen
 
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.vocabulary import label_senses
-from anchor.grounding.lexicon import is_one_of
-from anchor.grounding.likeness import consequences, qualifiers
+from anchor.language.lexicon import is_one_of
+from anchor.language.likeness import consequences, qualifiers
 
 HARMFUL = frozenset({"pay", "delete", "reverse", "grant"})
 COMMITS = frozenset({"save", "send", "confirm"})

@@ -14,8 +14,8 @@ from anchor.authoring.planner.rows import Place, place_of
 from anchor.authoring.planner.situation import FormKey, Move, Situation, form_of, is_pressed, means, name_of
 from anchor.authoring.planner.vocabulary import label_senses
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold
-from anchor.grounding.likeness import consequences
+from anchor.language.lexicon import fold
+from anchor.language.likeness import consequences
 
 
 @frozen

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from anchor.authoring.planner.vocabulary import WORD, Sense, bare, language_of, listed, month_number, senses
 from anchor.automation.params import fill_in
 from anchor.core.errors import AnchorError
-from anchor.grounding.lexicon import identifier_words
+from anchor.language.lexicon import fold, identifier_words
 
 MOST_TOKENS = 300  # Matching is quadratic in this, and a longer text is a document rather than a request.
 
@@ -141,9 +141,7 @@ def hide_passwords(source: str) -> tuple[str, dict[str, str]]:
     passwords: dict[str, str] = {}
     pieces, copied = [], 0
     for position, sense in enumerate(senses([token.text for token in tokens])):
-        rest = [
-            token for token in tokens[position + 1 : position + 3] if token.text not in (":", "is", "to", "é", "para")
-        ]
+        rest = [each for each in tokens[position + 1 : position + 3] if fold(each.text) not in listed("before_values")]
         if "password" not in sense.concepts or tokens[position].kind != "word" or not rest or rest[0].start < copied:
             continue
         token = rest[0]

@@ -8,7 +8,7 @@ from anchor.authoring.planner.coverage import COMMITS, echo, is_asked_for, posit
 from anchor.authoring.planner.forms import Form, is_search_field
 from anchor.authoring.planner.situation import Move, Situation, form_of, means, name_of
 from anchor.grounding.control import Control
-from anchor.grounding.likeness import consequences
+from anchor.language.likeness import consequences
 
 _RETREATS = frozenset({"back", "cancel", "close", "clear", "forgot", "no"})
 

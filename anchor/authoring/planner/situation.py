@@ -9,7 +9,7 @@ from anchor.authoring.planner.vocabulary import label_senses
 from anchor.automation.steps import Action
 from anchor.grounding.control import Control, Snapshot
 from anchor.grounding.description import family
-from anchor.grounding.lexicon import identifier_words
+from anchor.language.lexicon import identifier_words
 
 FormKey = tuple[int, int, bool]
 

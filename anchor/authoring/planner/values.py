@@ -11,7 +11,7 @@ from anchor.authoring.planner.request import Request, iso_date, shape_of
 from anchor.authoring.planner.situation import Move, name_of
 from anchor.authoring.planner.vocabulary import label_senses
 from anchor.grounding.control import Control
-from anchor.grounding.likeness import are_opposed
+from anchor.language.likeness import are_opposed
 
 _SHAPES = {"email": "email", "tel": "phone", "date": "date", "url": "website"}
 _CUE_REACH = 3

@@ -9,9 +9,9 @@ from typing import Any
 
 from attrs import frozen
 
-from anchor.grounding import lexicon
-from anchor.grounding.lexicon import fold, word_files
-from anchor.grounding.likeness import consequences
+from anchor.language import lexicon
+from anchor.language.lexicon import fold, word_files
+from anchor.language.likeness import consequences
 
 WORD = r"[^\W_]+(?:[-'’][^\W_]+)*"
 _SHORTEST_ROOT = 3

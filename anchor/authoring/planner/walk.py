@@ -22,7 +22,7 @@ from anchor.browser.failures import Stop
 from anchor.engine.session import Session
 from anchor.engine.state import PATIENCE_SECONDS
 from anchor.grounding.control import Snapshot
-from anchor.grounding.likeness import consequences
+from anchor.language.likeness import consequences
 
 MOST_STEPS = 60
 

@@ -10,7 +10,7 @@ from anchor.authoring.placeholders import Values
 from anchor.authoring.recorder.gestures import Look
 from anchor.automation.steps import Step
 from anchor.grounding.control import Snapshot
-from anchor.grounding.likeness import same_label
+from anchor.language.likeness import same_label
 
 _KINDS = {
     "textbox": "field",

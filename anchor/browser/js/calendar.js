@@ -50,6 +50,7 @@ function readCalendar(field) {
     return {
       box,
       days: days.map(idOf),
+      language: languageOf(grid),
       said: saidOfDay(days[DAY_WITH_ONE_READING - 1]),
       caption: tidy(captionIn(box, grid)).slice(0, 200),
     };

@@ -56,6 +56,8 @@ function ancestor(element, test) {
   return null;
 }
 
+const languageOf = (element) => ancestor(element, "[lang]")?.lang || "";
+
 // Counting children walks them all.
 const hasSeveralChildren = (element) => element.firstElementChild !== element.lastElementChild;
 const holds = (outer, inner) => outer.contains(inner) || !!ancestor(inner, (node) => node === outer);

@@ -106,10 +106,11 @@ function purposeOf(form, element) {
   return operation ? `${address}?${operation.name}=${operation.value}` : address;
 }
 
+const OPERATION_FIELD = new RegExp(`^_?${WORDS.operation_fields}$`, "i");
 const operationOf = remembered((form) =>
   [...form.querySelectorAll("input[type=hidden]")].find(
     (field) =>
-      /^_?(action|op|operation|intent|cmd|command|method|do|mode|acao)$/i.test(field.name) &&
+      OPERATION_FIELD.test(field.name) &&
       /^[a-z_-]{1,40}$/i.test(field.value),
   ),
 );

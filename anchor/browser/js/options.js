@@ -2,7 +2,7 @@
 
 const ENTRIES = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
 const BOXES = "input[type=radio],input[type=checkbox],[role=radio],[role=checkbox]";
-const REMOVES = /remove|close|deselect|unselect|delete|excluir|^[×✕✖⨯x]$/i;
+const REMOVES = new RegExp(`${WORDS.removes}|^[×✕✖⨯x]$`, "i");
 const LONGEST_CHIP = 80;
 
 const ownText = (element) =>

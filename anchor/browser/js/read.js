@@ -5,7 +5,13 @@ const shownText = (element) =>
 
 function readValue(element) {
   const seen = seenAs(element);
-  const state = { checked: checkedState(element), tag: element.localName, type: attr(element, "type").toLowerCase() };
+  const state = {
+    checked: checkedState(element),
+    tag: element.localName,
+    type: attr(element, "type").toLowerCase(),
+    // A number input gives its value with a decimal point in every language.
+    language: element.type === "number" ? "en" : languageOf(element),
+  };
   if (element.localName === "select") {
     const chosen = [...element.selectedOptions];
     // A widget that fetches its options may add one with no label, and show the label itself.

@@ -81,9 +81,15 @@ const squeeze = (text) =>
     .replace(/[\s\u200b-\u200d\ufeff\u00ad'‘’"“”]+/g, "");
 const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
+// In Chinese, Japanese, Thai and the like, no space shows that a word has ended.
+const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
+const LETTER = `(?:(?![${UNSPACED.map((script) => `\\p{scx=${script}}`).join("")}])[\\p{L}\\p{N}])`;
+const [BEGINS_A_WORD, ENDS_A_WORD] = [new RegExp(`^${LETTER}`, "u"), new RegExp(`${LETTER}$`, "u")];
+
 function hasWords(text, wanted) {
-  const before = /^[\p{L}\p{N}]/u.test(wanted) ? "(?<![\\p{L}\\p{N}])(?<!\\d[.,](?=\\d))" : "";
-  const after = /[\p{L}\p{N}]$/u.test(wanted) ? "(?![\\p{L}\\p{N}])(?!(?<=\\d)[.,]\\d)" : "";
+  if (!text.includes(wanted)) return false;
+  const before = BEGINS_A_WORD.test(wanted) ? `(?<!${LETTER})(?<!\\d[.,](?=\\d))` : "";
+  const after = ENDS_A_WORD.test(wanted) ? `(?!${LETTER})(?!(?<=\\d)[.,]\\d)` : "";
   return new RegExp(before + escaped(wanted) + after, "u").test(text);
 }
 

@@ -9,7 +9,7 @@ from anchor.browser.tab import Tab
 from anchor.browser.widgets import date_picker, drop_down, native_select, text
 from anchor.browser.widgets.reading import Entry
 from anchor.grounding.control import Control
-from anchor.writes.values import dates
+from anchor.language.dates import dates
 
 
 def enter(tab: Tab, control: Control, values: Sequence[str], *, choosing: bool, learned: Mapping[str, str]) -> Entry:

@@ -13,15 +13,14 @@ from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
 from anchor.browser.widgets import text
 from anchor.browser.widgets.reading import Entry
-from anchor.grounding import lexicon
 from anchor.grounding.control import Control
-from anchor.writes.values import MONTHS, dates
+from anchor.language import lexicon
+from anchor.language.dates import dates, months_in
 
 MOST_TURNS = 600
 """Fifty years, in a calendar that moves only by months."""
 _TURNS_BEFORE_TYPING = 24
 _CHANGE_SECONDS = 1.0
-_PATTERN = re.compile(r"(dd|mm|yyyy|aaaa)([./-])(dd|mm)\2(dd|yyyy|aaaa)", re.IGNORECASE)
 
 
 def enter(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> Entry | None:
@@ -46,7 +45,8 @@ def enter(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> En
 
 
 def _as_hinted(day: date, hint: str, otherwise: str) -> str:
-    if not (pattern := _PATTERN.search(hint)):
+    year = lexicon.any_of("year_letters")
+    if not (pattern := re.search(rf"(dd|mm|{year})([./-])(dd|mm)\2(dd|{year})", hint, re.IGNORECASE)):
         return otherwise
     parts = {"dd": f"{day.day:02}", "mm": f"{day.month:02}"}
     return pattern[2].join(parts.get(pattern[group].lower(), f"{day.year:04}") for group in (1, 3, 4))
@@ -54,7 +54,7 @@ def _as_hinted(day: date, hint: str, otherwise: str) -> str:
 
 def _days(written: str, hint: str) -> list[date]:
     """A placeholder such as DD/MM/YYYY settles which of two days is meant."""
-    days = sorted(dates(written))
+    days = sorted(dates(written, among_words=True))
     numbers = [int(number) for number in re.findall(r"\d+", written)]
     return [day for day in days if [int(n) for n in re.findall(r"\d+", _as_hinted(day, hint, ""))] == numbers] or days
 
@@ -65,11 +65,10 @@ def _count(year: int, month: int) -> int:
 
 def _month_of(grid: Mapping[str, Any], position: int) -> int | None:
     """From what a day says of itself, or else from the caption, which several grids may share."""
-    if len(days := dates(grid["said"])) == 1:
+    if len(days := dates(grid["said"], grid["language"], among_words=True)) == 1:
         day = days.pop()
         return _count(day.year, day.month)
-    words = re.findall(r"[^\W\d_]{3,}", grid["caption"].casefold())
-    months = [number for word in words for number, names in enumerate(MONTHS, 1) if word[:3] in names]
+    months = months_in(grid["caption"], grid["language"])
     years = re.findall(r"\b\d{4}\b", grid["caption"])
     if not (months and years):
         return None

@@ -13,7 +13,7 @@ from anchor.browser.tab import Tab
 from anchor.browser.widgets import text, toggle
 from anchor.browser.widgets.reading import Entry, pick_option
 from anchor.grounding.control import Control
-from anchor.grounding.likeness import same_label
+from anchor.language.likeness import same_label
 
 _SUGGESTION_SECONDS = 3.0
 _DEBOUNCE_SECONDS = 0.6

@@ -10,8 +10,8 @@ from anchor.browser.tab import Tab
 from anchor.browser.widgets import drop_down
 from anchor.browser.widgets.reading import Entry, pick_option
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold
-from anchor.writes.values import same_value
+from anchor.language.lexicon import fold
+from anchor.language.values import same_value
 
 _OPTION_SECONDS = 2.0
 """A dependent list is filled some time after the field that it depends on."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,8 +10,8 @@ from attrs import field, frozen
 
 from anchor.browser.failures import Stop
 from anchor.grounding.control import Control
-from anchor.grounding.lexicon import fold
-from anchor.writes.values import same_value
+from anchor.language.lexicon import fold
+from anchor.language.values import same_value
 
 _OPTIONS_SHOWN = 12
 
@@ -30,6 +31,8 @@ class Entry:
     """An option's label was gone, and its learned `value` was followed."""
     beside: tuple[str, ...] = ()
     """The chosen labels, where a widget shows them beside its own empty field."""
+    language: str = ""
+    """The page's, which says how its numbers are written."""
 
 
 def shown_value(control: Control, state: Mapping[str, Any]) -> str:
@@ -45,12 +48,7 @@ def pick_option(
     ways = (
         [label == wanted for label in labels],
         [same_value(wanted, label) for label in labels],
-        [
-            fold(label) == fold(wanted)
-            and not any(map(str.isdigit, label))
-            and wanted[-1:].isalpha() == label[-1:].isalpha()
-            for label in labels
-        ],
+        [_is_respelt(wanted, label) for label in labels],
         [value == wanted and not value.isdigit() for value in values],
         [value == learned for value in values],
     )
@@ -64,3 +62,11 @@ def pick_option(
         ", ..." if len(labels) > _OPTIONS_SHOWN else ""
     )
     raise Stop("option_not_found", f'{control} has no option "{wanted}"; it offers {listed or "none"}')
+
+
+def _is_respelt(wanted: str, label: str) -> bool:
+    """Accents and the punctuation of a sentence may differ. A sign, such as that of "B-", may not."""
+    signs = [
+        re.findall(r"[-−+#*%/&<>=]", text.strip(" -—–") if text[:1] in "-—–" else text) for text in (wanted, label)
+    ]
+    return fold(label) == fold(wanted) and signs[0] == signs[1] and not any(map(str.isdigit, label))

@@ -9,7 +9,8 @@ from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
 from anchor.browser.widgets.reading import Entry
 from anchor.grounding.control import Control
-from anchor.writes.values import dates, same_value
+from anchor.language.dates import dates
+from anchor.language.values import same_value
 
 _SET_DIRECTLY = frozenset({"date", "time", "datetime-local", "month", "week", "color", "range"})
 _LONGEST_MASK = 34
@@ -28,10 +29,11 @@ def fill(tab: Tab, control: Control, value: str) -> Entry:
         if not by_keys and not same_value(value, tab.on(control.key, "readValue")["value"]):
             type_text(tab, control, pointer.reachable(tab, control.key, "beginTyping"), value, by_keys=True)
     state = tab.on(control.key, "readValue")
-    if not (state["value"] == value if field["type"] == "password" else same_value(value, state["value"])):
-        seen = "something else" if field["type"] == "password" else f'"{state["value"]}"'
+    is_password = field["type"] == "password"
+    if not (state["value"] == value if is_password else same_value(value, state["value"], state["language"])):
+        seen = "something else" if is_password else f'"{state["value"]}"'
         raise Stop("verify_failed", f'{control} was given "{value}" and holds {seen}')
-    return Entry(control, state["value"], (value, state["value"], *state.get("sent", ())))
+    return Entry(control, state["value"], (value, state["value"], *state.get("sent", ())), language=state["language"])
 
 
 def type_text(tab: Tab, control: Control, field: dict[str, Any], value: str, *, by_keys: bool) -> None:

@@ -12,10 +12,10 @@ from anchor.engine import entries
 from anchor.engine.looking import look
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.exact import readings_of
-from anchor.grounding.likeness import consequences
 from anchor.grounding.memory import clues_of
 from anchor.grounding.openers import is_harmless
 from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.language.likeness import consequences
 
 _MOST_OPENERS_OFFERED = 8
 

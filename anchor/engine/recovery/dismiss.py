@@ -7,9 +7,9 @@ from contextlib import suppress
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
-from anchor.grounding import lexicon
 from anchor.grounding.control import Control
 from anchor.grounding.openers import dismissal
+from anchor.language import lexicon
 
 _QUOTED = 160
 

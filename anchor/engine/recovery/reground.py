@@ -9,11 +9,11 @@ from anchor.engine.recovery import unlock
 from anchor.engine.state import Run, StepRun
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
-from anchor.grounding.likeness import SAME_MEANING, consequences, likeness
 from anchor.grounding.memory import remember
 from anchor.grounding.objections import leads_to_the_same_page, name_for, same_consequence
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.repair import repair
+from anchor.language.likeness import SAME_MEANING, consequences, likeness
 
 _MILD = frozenset({"save", "confirm", "grant"})
 """Where a learned effect must follow, these need no more than that. Paying, sending, deleting and reversing do."""

@@ -14,7 +14,6 @@ from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
 from anchor.grounding.exact import readings_of
-from anchor.grounding.likeness import covers, same_label
 from anchor.grounding.memory import clues_of
 from anchor.grounding.openers import (
     expanders,
@@ -26,6 +25,7 @@ from anchor.grounding.openers import (
     says_more,
 )
 from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.language.likeness import covers, same_label
 
 MOST_OPENERS = 8
 MOST_PAGES = 25

@@ -7,12 +7,12 @@ from contextlib import suppress
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Unreachable
 from anchor.engine.state import Run, StepRun
-from anchor.grounding import lexicon
 from anchor.grounding.cold import may_submit
 from anchor.grounding.control import Control, Snapshot
-from anchor.grounding.likeness import consequences, same_label
 from anchor.grounding.openers import is_harmless
 from anchor.grounding.outcome import Choice, Wanted
+from anchor.language import lexicon
+from anchor.language.likeness import consequences, same_label
 
 
 def unlock(run: Run, current: StepRun, field: Control | None) -> bool:

@@ -27,6 +27,7 @@ def has_words(text: str, part: str) -> bool:
     return f" {fold(part)} " in f" {fold(text)} "
 
 
+@lru_cache(maxsize=20_000)
 def identifier_words(identifier: str) -> str:
     return fold(_CAMEL.sub(" ", identifier))
 
@@ -51,6 +52,11 @@ def word_files(module: str = __file__) -> list[dict[str, Any]]:
     return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
 
 
+def languages() -> list[str]:
+    """The codes of the languages that have word lists."""
+    return [file["language"] for file in word_files()]
+
+
 def _entries(text: str) -> Iterator[str]:
     return (fold(entry) for entry in text.split(",") if entry.strip())
 
@@ -59,6 +65,13 @@ def _entries(text: str) -> Iterator[str]:
 def phrases(name: str) -> frozenset[str]:
     """One list of `[lists]`, folded, in every language."""
     return frozenset(entry for file in word_files() for entry in _entries(file["lists"].get(name, "")))
+
+
+@cache
+def any_of(name: str) -> str:
+    """A pattern for any entry of one list as it is written, the longest first."""
+    entries = {entry.strip() for file in word_files() for entry in file["lists"].get(name, "").split(",")} - {""}
+    return f"(?:{'|'.join(map(re.escape, sorted(entries, key=lambda entry: (-len(entry), entry))))})"
 
 
 @cache
@@ -84,6 +97,11 @@ def begins_with(text: str, name: str) -> bool:
 
 def is_one_of(text: str, name: str) -> bool:
     return fold(text) in phrases(name)
+
+
+def is_named(identifier: str, name: str) -> bool:
+    """Like `is_one_of`, for a key or a field's name: `errorMessage` and `error_message` are "error message"."""
+    return identifier_words(identifier) in phrases(name)
 
 
 @cache

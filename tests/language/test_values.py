@@ -1,6 +1,6 @@
 import pytest
 
-from anchor.writes.values import carries, is_slug_of, same_value
+from anchor.language.values import carries, is_slug_of, same_value
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,23 @@ def test_a_request_may_carry_a_value_as_markup_or_a_timestamp():
 )
 def test_a_slug_may_drop_letters_but_not_have_others(value, given, is_its_slug):
     assert is_slug_of(value, given) is is_its_slug
+
+
+@pytest.mark.parametrize(
+    ("typed", "seen", "language", "is_the_same"),
+    [
+        ("2.250", "2,250", "", False),
+        ("2,250", "2.25", "en", False),
+        ("2.250", "2250", "en-GB", False),
+        ("2.250", "2250", "pt-BR", True),
+        ("2250", "2.250", "de", True),
+        ("2250", "2.250", "en", False),
+        ("2,250", "2,250.00", "no such language", True),
+        ("2026-03-05", "Donnerstag, 5. März 2026", "de", True),
+        ("2026-09-05", "Sept 5th, 2026", "", True),
+        ("Decking 4 2026", "Decoration 4 2026", "", False),
+        ("A1+", "A1-", "", False),
+    ],
+)
+def test_a_number_or_a_date_is_read_in_the_pages_language(typed, seen, language, is_the_same):
+    assert same_value(typed, seen, language) is is_the_same

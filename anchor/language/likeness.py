@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-from anchor.grounding import lexicon
-from anchor.grounding.lexicon import fold, meanings
+from anchor.language import lexicon
+from anchor.language.lexicon import fold, meanings
 
 SAME_MEANING = 0.9
 """Every word has its synonym."""
@@ -16,10 +16,7 @@ _PARTIAL_AT_BEST = 0.8
 """A label with words to spare always ranks below a full synonym."""
 _SPELLING = 0.84
 """One letter in seven may differ: "colour" and "color", but not "activate" and "deactivate"."""
-_COUNTER = re.compile(
-    r"\s*\(\s*((?!(19|20)\d\d\b)\d+|required|optional|obrigatório|opcional)\s*\)[\s:*]*$", re.IGNORECASE
-)
-_SIGNS = re.compile(r"(?<=\w)[+#]+(?!\w)")
+_SIGNS = re.compile(r"(?<=\w)[+#-]+(?!\w)")
 _FIGURE = re.compile(r"([<>]=?)?\s*((?:(?<![^\s(])|(?<=GMT)|(?<=UTC))-(?!\s))?([$€£¥]?)\s*\d+")
 _PLAIN_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "−": "-", "–": "-", "›": ">", "»": ">"})
 
@@ -30,17 +27,23 @@ def same_label(one: str, other: str) -> bool:
     """Equal but for case, accents, punctuation and a trailing note such as "(3)" or "(required)"."""
     if not one or not other:
         return False
-    has_the_same_words = fold(one) == fold(other) or fold(_COUNTER.sub("", one)) == fold(_COUNTER.sub("", other)) != ""
+    has_the_same_words = fold(one) == fold(other) or _without_note(one) == _without_note(other) != ""
     return has_the_same_words and not _signs_differ(one, other)
 
 
+@lru_cache(maxsize=20_000)
+def _without_note(label: str) -> str:
+    note = rf"\s*\(\s*((?!(19|20)\d\d\b)\d+|{lexicon.any_of('field_notes')})\s*\)[\s:*]*$"
+    return fold(re.sub(note, "", label, flags=re.IGNORECASE))
+
+
 def _signs_differ(one: str, other: str) -> bool:
-    """C# is not C++, "< 18" is not "> 18", -5 is not 5, and $10 is not €10."""
+    """C# is not C++, B- is not B+, "< 18" is not "> 18", -5 is not 5, and $10 is not €10."""
     figures = (_FIGURE.findall(text.translate(_PLAIN_SIGNS)) for text in (one, other))
     for (*signs, currency), (*other_signs, other_currency) in zip(*figures, strict=False):
         if signs != other_signs or (currency and other_currency and currency != other_currency):
             return True
-    return _SIGNS.findall(one) != _SIGNS.findall(other)
+    return _SIGNS.findall(one.translate(_PLAIN_SIGNS)) != _SIGNS.findall(other.translate(_PLAIN_SIGNS))
 
 
 def _alike(one: Unit, other: Unit) -> bool:

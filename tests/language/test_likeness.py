@@ -1,6 +1,6 @@
 import pytest
 
-from anchor.grounding.likeness import likeness, same_label
+from anchor.language.likeness import likeness, same_label
 
 
 @pytest.mark.parametrize(

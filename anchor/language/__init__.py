@@ -1,0 +1,1 @@
+"""Word lists, and comparing labels, texts, numbers and dates. No browser."""

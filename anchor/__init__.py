@@ -4,6 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from anchor.api.awaiting import run_async as run_async
+    from anchor.api.interrupts import Interrupted as Interrupted
+    from anchor.api.literal import Param as Param
+    from anchor.api.run import run as run
+    from anchor.api.steps import AsyncSteps as AsyncSteps
+    from anchor.api.steps import StepError as StepError
+    from anchor.api.steps import Steps as Steps
     from anchor.authoring.importers.importing import import_script as import_script
     from anchor.authoring.planner.run import Plan as Plan
     from anchor.authoring.planner.run import plan as plan
@@ -31,36 +38,33 @@ if TYPE_CHECKING:
     from anchor.core.task import Check as Check
     from anchor.core.task import Task as Task
     from anchor.core.task import WriteAudit as WriteAudit
-    from anchor.engine.awaiting import run_async as run_async
-    from anchor.engine.interrupts import Interrupted as Interrupted
-    from anchor.engine.literal import Param as Param
+    from anchor.engine.events import Event as Event
     from anchor.engine.result import Result as Result
-    from anchor.engine.run import run as run
-    from anchor.engine.steps_api import StepError as StepError
-    from anchor.engine.steps_api import Steps as Steps
     from anchor.models.clients import open_model as open_model
     from anchor.models.model import Model as Model
 
 # Names load on first use, so that `import anchor` does not pay for Playwright.
 _HOMES = {
     "AnchorError": "core.errors",
+    "AsyncSteps": "api.steps",
     "Automation": "automation.steps",
     "BatchResult": "batch.results",
     "Brief": "core.executor",
     "BrowserOptions": "browser.launch",
     "Check": "core.task",
     "Claim": "core.executor",
+    "Event": "engine.events",
     "Executor": "core.executor",
     "Expect": "automation.steps",
-    "Interrupted": "engine.interrupts",
+    "Interrupted": "api.interrupts",
     "Model": "models.model",
-    "Param": "engine.literal",
+    "Param": "api.literal",
     "Plan": "authoring.planner.run",
     "Result": "engine.result",
     "Row": "core.record",
     "Step": "automation.steps",
-    "StepError": "engine.steps_api",
-    "Steps": "engine.steps_api",
+    "StepError": "api.steps",
+    "Steps": "api.steps",
     "Task": "core.task",
     "WriteAudit": "core.task",
     "fill_in": "automation.params",
@@ -74,8 +78,8 @@ _HOMES = {
     "parse_automation": "automation.file",
     "plan": "authoring.planner.run",
     "record": "authoring.recorder.recording",
-    "run": "engine.run",
-    "run_async": "engine.awaiting",
+    "run": "api.run",
+    "run_async": "api.awaiting",
     "run_batch": "batch.run",
     "settle_rows": "batch.settle",
     "write_outputs": "batch.outputs",

@@ -30,6 +30,8 @@ def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | No
         undone.append(repairs[-1])
         key = keys[repairs[-1].step - 1]
         *earlier, latest = saved[key].repairs
+        if latest.replaced_writes is not None:
+            return saved | {key: evolve(saved[key], writes=latest.replaced_writes, repairs=tuple(earlier))}
         if latest.replaced is None:
             # The first run made this repair, so all that the step learned came from it.
             return {other: learned for other, learned in saved.items() if other != key}

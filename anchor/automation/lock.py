@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, get_origin
 
 import cattrs
-from attrs import frozen
+from attrs import evolve, frozen
 from cattrs.cols import list_structure_factory
 
 from anchor.automation.file import step_to_dict
@@ -25,7 +25,7 @@ from anchor.grounding.control import Clues
 from anchor.grounding.memory import Memory
 from anchor.writes.shape import Shape, Slot
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_LOCK = 50_000_000
 _WIDEST_LINE = 400
 """A control or a field takes one line, which keeps diffs readable."""
@@ -47,7 +47,20 @@ class Effect:
     announces: bool = False
     """The page showed a message of success."""
     warnings: tuple[str, ...] = ()
-    """Digests of notices that look like errors or warnings and were there in a verified run."""
+    """Digests of notices that look like errors, warnings or alerts and were there in a verified run."""
+    asks: bool = False
+    """The page went on to a further question."""
+    keeps_form: bool = False
+    """A new page came, with the form still filled in."""
+
+
+@frozen
+class Place:
+    """A page that the run has been on."""
+
+    address: str
+    """Relative to the start address. Empty if it depends on the run's data."""
+    headings: tuple[str, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -69,6 +82,7 @@ class Repair:
 class SavedRepair:
     repair: Repair
     replaced: Memory | None = None
+    replaced_writes: tuple[Shape, ...] | None = None
 
 
 @frozen(kw_only=True)
@@ -99,6 +113,14 @@ class Learned:
     """The target came well after the page had gone quiet."""
     extracted: Extracted | None = None
     repairs: tuple[SavedRepair, ...] = ()
+    place: Place | None = None
+    """Where the target was."""
+    leads_to: Place | None = None
+    """Where a step that only navigates led."""
+    polls: tuple[str, ...] = ()
+    """The paths of requests that stayed open, and are not worth waiting for."""
+    is_partial: bool = False
+    """It comes from a lock of format 1 or from a recording, and gains what it lacks on its next verified run."""
 
 
 Lock = dict[str, Learned]
@@ -197,9 +219,10 @@ def parse_lock(text: str, source: str) -> Lock:
     if type(version) is not int or version < 1 or not isinstance(data.get("steps"), dict):
         raise damaged("it needs `format` and `steps` at its top")
     try:
-        return _converter().structure(data["steps"], Lock)
+        lock = _converter().structure(data["steps"], Lock)
     except cattrs.BaseValidationError as error:
         raise damaged(cattrs.transform_error(error, "steps")[0]) from None
+    return {key: evolve(learned, is_partial=True) for key, learned in lock.items()} if version == 1 else lock
 
 
 def dump_lock(lock: Lock) -> str:

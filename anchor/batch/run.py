@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from attrs import evolve
 from tqdm import tqdm
 
+from anchor.api.interrupts import Interrupted
 from anchor.automation.bundle import Bundle, load_bundle
 from anchor.automation.file import load_automation
 from anchor.automation.steps import Automation
@@ -24,7 +25,6 @@ from anchor.batch.results import BatchResult, results_paths, summarise, write_re
 from anchor.batch.runner import PageRunner, Runner
 from anchor.batch.worklist import Row, Worklist
 from anchor.core.errors import AnchorError
-from anchor.engine.interrupts import Interrupted
 from anchor.engine.options import options_from
 from anchor.engine.result import Result
 

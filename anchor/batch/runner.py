@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from attrs import evolve
 from playwright.sync_api import Error, Page
 
+from anchor.api.run import run
 from anchor.automation.params import secret_variable
 from anchor.automation.steps import Automation
 from anchor.batch.options import RunOptions
@@ -19,7 +20,6 @@ from anchor.browser.launch import open_page
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import Redactor
 from anchor.engine.result import Result
-from anchor.engine.run import run
 
 # Playwright and the browser keep something of every request until they close.
 ROWS_PER_BROWSER = 200
@@ -89,7 +89,7 @@ class PageRunner:
 
 
 def _outcome(result: Result) -> Outcome:
-    wrote = result.status == "unknown" or any(write.state in ("accepted", "unanswered") for write in result.writes)
+    wrote = result.stored != "no"
     if result.status == "done":
         return Outcome("skipped" if result.skipped else "done", None, result.outputs, wrote, len(result.repairs))
     error = f"{result.error} (screenshot: {result.screenshot})" if result.screenshot else result.error

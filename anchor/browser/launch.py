@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from pathlib import Path
 
 from attrs import frozen
+from playwright.async_api import Page as AsyncPage
 from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright, sync_playwright
 
 from anchor.core.errors import AnchorError
@@ -102,7 +103,19 @@ def open_page(options: BrowserOptions | None = None) -> Iterator[Page]:
 def require_sync_page(page: object) -> None:
     if not isinstance(page, Page):
         kind = f"{type(page).__module__.split('._')[0]}.{type(page).__name__}"
-        raise AnchorError(f"page must be a playwright.sync_api.Page, not {kind}; for asyncio there is anchor.run_async")
+        raise AnchorError(
+            f"page must be a playwright.sync_api.Page, not {kind}; "
+            "for asyncio there are anchor.run_async and anchor.AsyncSteps"
+        )
+
+
+def require_async_page(page: object) -> None:
+    if not isinstance(page, AsyncPage):
+        kind = f"{type(page).__module__.split('._')[0]}.{type(page).__name__}"
+        raise AnchorError(
+            f"page must be a playwright.async_api.Page, not {kind}; "
+            "for a sync page there are anchor.run and anchor.Steps"
+        )
 
 
 def _is_in_event_loop() -> bool:

@@ -9,19 +9,24 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import ElementHandle, Error, Frame, JSHandle
+from playwright.sync_api import Error
 
-from anchor.browser.bounded import bounded
+from anchor.browser.driver import Driver
 from anchor.browser.failures import Stale
 from anchor.language import lexicon
 
 _PARTS = (
+    "sockets",
+    "activity",
     "dom",
     "names",
+    "aliases",
     "scopes",
     "observe",
     "reach",
+    "notices",
     "effects",
+    "surroundings",
     "read",
     "entry",
     "options",
@@ -31,7 +36,7 @@ _PARTS = (
     "hands",
     "calls",
 )
-_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading")
+_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout")
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(
@@ -40,53 +45,63 @@ _NAVIGATED = re.compile(
 _serials = count(1)
 
 
+def _read(*names: str) -> str:
+    return "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text(encoding="utf-8") for name in names)
+
+
 @cache
 def observing_script() -> str:
     """The declarations of the script, for the body of a function."""
-    folder = Path(__file__).with_name("js")
     words = json.dumps({name: lexicon.any_of(name) for name in _WORD_LISTS})
-    parts = ((folder / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS)
-    return "\n".join([f"const WORDS = {words};", *parts])
+    return f"const WORDS = {words};\n{_read(*_PARTS)}"
 
 
-def _source() -> str:
-    return f"() => {{\n{observing_script()}\nreturn probe;\n}}"
+@cache
+def monitor_script() -> str:
+    """Starts the activity monitor alone, before a new document's own scripts."""
+    return f"(() => {{\n{_read('sockets', 'activity')}\nactivityMonitor();\n}})()"
 
 
 class Probe:
     """Lives as long as its document. `serial` tells its nodes from those of any other."""
 
-    def __init__(self, frame: Frame, seconds: float) -> None:
+    def __init__(self, driver: Driver, frame: Any) -> None:
         self.frame = frame
         self.serial = next(_serials)
         self.alive = True
-        self._handle: JSHandle = self._guarded(frame, "evaluate_handle", _source(), seconds=seconds)
+        self._driver = driver
+        self._handle: Any = None
 
-    def call(self, name: str, *args: Any, seconds: float) -> Any:
-        return json.loads(self._guarded(self._handle, "evaluate", _CALL, json.dumps([name, *args]), seconds=seconds))
+    async def start(self, seconds: float) -> Probe:
+        source = f"() => {{\n{observing_script()}\nactivityMonitor();\nreturn probe;\n}}"
+        self._handle = await self._guarded(self.frame, "evaluate_handle", source, seconds=seconds)
+        return self
 
-    def element(self, node: int, seconds: float) -> ElementHandle:
-        handle = self._guarded(
-            self._handle, "evaluate_handle", "(probe, node) => probe.element(node)", node, seconds=seconds
-        )
+    async def call(self, name: str, *args: Any, seconds: float) -> Any:
+        request = json.dumps([name, *args])
+        return json.loads(await self._guarded(self._handle, "evaluate", _CALL, request, seconds=seconds))
+
+    async def element(self, node: int, seconds: float) -> Any:
+        """The node as Playwright's `ElementHandle`."""
+        find = "(probe, node) => probe.element(node)"
+        handle = await self._guarded(self._handle, "evaluate_handle", find, node, seconds=seconds)
         if (element := handle.as_element()) is None:
             raise Stale
-        return element  # type: ignore[no-any-return]
+        return element
 
-    def node_of(self, element: ElementHandle, seconds: float) -> int:
-        return int(
-            self._guarded(self._handle, "evaluate", "(probe, element) => probe.idOf(element)", element, seconds=seconds)
-        )
+    async def node_of(self, element: Any, seconds: float) -> int:
+        name = "(probe, element) => probe.idOf(element)"
+        return int(await self._guarded(self._handle, "evaluate", name, element, seconds=seconds))
 
-    def close(self, seconds: float) -> None:
-        self.call("stopWatching", seconds=seconds)
-        self._guarded(self._handle, "dispose", seconds=seconds)
+    async def close(self, seconds: float) -> None:
+        await self.call("stopWatching", seconds=seconds)
+        await self._guarded(self._handle, "dispose", seconds=seconds)
 
-    def _guarded(self, owner: Any, method: str, *args: Any, seconds: float) -> Any:
+    async def _guarded(self, owner: Any, method: str, *args: Any, seconds: float) -> Any:
         if not self.alive:
             raise Stale
         try:
-            return bounded(owner, method, *args, seconds=seconds)
+            return await self._driver.call(owner, method, *args, seconds=seconds)
         except Error as error:
             if (_NAVIGATED.search(error.message) and not self.frame.page.is_closed()) or self._frame_is_gone():
                 self.alive = False
@@ -94,4 +109,4 @@ class Probe:
             raise
 
     def _frame_is_gone(self) -> bool:
-        return self.frame.is_detached() or self.frame.page.is_closed()
+        return bool(self.frame.is_detached() or self.frame.page.is_closed())

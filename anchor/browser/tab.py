@@ -1,32 +1,32 @@
-"""The page that a run is on, with its frames and pop-ups: observing it and waiting for it."""
+"""The page that a run is on, with its frames, pop-ups and dialogs, and the calls to the script that observes it."""
 
 from __future__ import annotations
 
+import inspect
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack, suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from attrs import frozen
-from playwright.sync_api import Dialog, Download, Error, Frame, Page
+from playwright.sync_api import Error
 
-from anchor.browser.bounded import bounded, pump
+from anchor.browser.driver import AnyPage, driver_for
+from anchor.browser.exchange import ANSWER_SECONDS, Gate
 from anchor.browser.failures import Stale, Stop
-from anchor.browser.probe import Probe
-from anchor.browser.traffic import Traffic
-from anchor.grounding.control import Control, Scope, Snapshot
-from anchor.writes.addresses import portable
+from anchor.browser.network import Network
+from anchor.browser.observation import MOST_CONTROLS, controls_of, snapshot_of
+from anchor.browser.probe import Probe, monitor_script
+from anchor.browser.waiting import POLL_SECONDS, Waiter
+from anchor.grounding.control import Control, Snapshot
+from anchor.writes.request import Sent
 
-MOST_CONTROLS = 100_000
-QUIET_SECONDS = 0.1
-"""A page with no request in flight and no change for this long has settled."""
-RESTLESS_SECONDS = 1.5
-"""A page that is not busy and still keeps changing is taken as it is after this long."""
-ANSWER_SECONDS = 30.0
-_POLL_SECONDS = 0.01
-_PARTING_SECONDS = 1.0
-
+Node = tuple[int, int]
 T = TypeVar("T")
+
+_PARTING_SECONDS = 1.0
+_CAUSE_SECONDS = 0.5
+_CAUSE = "([method, url]) => window[Symbol.for('anchor.activity')]?.causeOf(method, url) ?? ''"
 
 
 @frozen
@@ -37,75 +37,98 @@ class NativeDialog:
 
 
 class Tab:
-    def __init__(self, page: Page, timeout: float) -> None:
+    def __init__(self, page: AnyPage, timeout: float) -> None:
         self.timeout = timeout
         self.start = ""
         """The first address of the run. Other addresses are remembered relative to it."""
-        self.traffic = Traffic(page)
-        self.pages = [page]
+        self.driver = driver_for(page)
+        self.call = self.driver.call
+        self.pages: list[Any] = [page]
+        self.network = Network(self.driver, page, lambda other: other in self.pages)
+        self.waiter = Waiter(self)
+        self.settle = self.waiter.settle
         self.dialogs: list[NativeDialog] = []
-        self.downloads: list[Download] = []
-        self.accepts_dialogs = False
+        self.downloads: list[Any] = []
+        self.accepts: Callable[[str], bool] | None = None
+        """Whether to accept the next native question."""
         self.interrupted: Callable[[], bool] = lambda: False
-        self.acted_at = 0.0
-        self.changed_at = 0.0
-        """When the page last did anything, as of the latest `rest`."""
         self._crashed = False
+        self._init_script: Any = None
         self._attention = ExitStack()
-        self._probes: dict[Frame, Probe] = {}
-        self._adopt(page)
+        self._probes: dict[Any, Probe] = {}
+        self._watch(page)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> Any:
         """The newest page that is still open."""
         return next((page for page in reversed(self.pages) if not page.is_closed()), self.pages[0])
 
-    def _adopt(self, page: Page) -> None:
-        if page not in self.pages:
-            self.pages.append(page)
+    def _watch(self, page: Any) -> None:
+        listen = self.network.listen
+        listen(page, "download", lambda download: self.downloads.append(download))
+        listen(page, "close", lambda _: self.network.forget_closed_pages())
+        listen(page, "framedetached", lambda _: self.network.forget_closed_pages())
+        listen(page, "crash", lambda _: setattr(self, "_crashed", True))
+
+    def _adopt(self, page: Any) -> None:
+        self.pages.append(page)
+        self._watch(page)
         self._attend(page)
-        self.traffic.listen(page, "download", lambda download: self.downloads.append(download))
-        self.traffic.listen(page, "close", lambda _: self.traffic.forget_closed_pages())
-        self.traffic.listen(page, "framedetached", lambda _: self.traffic.forget_closed_pages())
-        self.traffic.listen(page, "crash", lambda _: setattr(self, "_crashed", True))
 
     def _attend(self, page: Any) -> None:
-        for event, handler in (("popup", self._adopt), ("dialog", self._answer_dialog)):
+        for event, handler in (("popup", self._adopt), ("dialog", self.driver.handler(self._answer_dialog))):
             page.on(event, handler)
             self._attention.callback(page.remove_listener, event, handler)
 
-    def step_aside(self) -> None:
-        """Until `take_over`, dialogs, pop-ups and writes are the caller's."""
-        self.traffic.step_aside()
-        self._attention.close()
-
-    def take_over(self) -> None:
-        self.traffic.take_over(self.pages)
+    async def take_over(self, gate: Gate) -> None:
+        """From now on the page's dialogs, pop-ups and writes are the run's."""
+        self.network.gate = gate
         for page in self.pages:
             self._attend(page)
+        if self._init_script is None:
+            self._init_script = await self.call(self.pages[0], "add_init_script", monitor_script())
+        await self.hold()
 
-    def _answer_dialog(self, dialog: Dialog) -> None:
-        accepted = self.accepts_dialogs or dialog.type in ("alert", "beforeunload")
-        if dialog.type in ("confirm", "prompt"):
-            # A step declares one question. A second one is about something else.
-            self.accepts_dialogs = False
-        self.dialogs.append(NativeDialog(dialog.type, dialog.message, accepted))
-        with suppress(Error):  # The caller's own listener may have answered first.
-            dialog.accept(dialog.default_value) if accepted else dialog.dismiss()
+    async def hold(self, *, popups: bool = False) -> None:
+        if self.network.gate is not None:
+            await self.network.hold(everywhere=popups or len(self.pages) > 1)
 
-    def return_to(self, page: Page) -> None:
-        self.pages.append(self.pages.pop(self.pages.index(page)))
-
-    def close(self) -> None:
-        if not self._crashed and not self.traffic.navigating:
-            for probe in self._probes.values():
-                with suppress(Error, Stale, TimeoutError):
-                    probe.close(_PARTING_SECONDS)
-        self.traffic.close()
+    async def step_aside(self, *, is_at_rest: bool) -> None:
+        await self.network.release(is_at_rest=is_at_rest)
+        self.network.gate = None
         self._attention.close()
 
-    def pause(self, seconds: float = _POLL_SECONDS) -> None:
-        pump(self.page, seconds)
+    async def close(self, *, is_at_rest: bool = False) -> None:
+        if not self._crashed and not self.network.navigating:
+            for probe in self._probes.values():
+                with suppress(Error, Stale, TimeoutError):
+                    await probe.close(_PARTING_SECONDS)
+            # A frame that was never looked at has the monitor too.
+            for frame in [frame for frame in self.pages[0].frames if frame.url and not self._has_probe(frame)]:
+                with suppress(Error, TimeoutError):
+                    stop = "window[Symbol.for('anchor.activity')]?.stop()"
+                    await self.call(frame, "evaluate", stop, seconds=_PARTING_SECONDS)
+        if self._init_script is not None:
+            with suppress(Error, TimeoutError):
+                await self.call(self._init_script, "close", seconds=_PARTING_SECONDS)
+        await self.network.close(is_at_rest=is_at_rest)
+        self._attention.close()
+
+    async def _answer_dialog(self, dialog: Any) -> None:
+        accepted = dialog.type in ("alert", "beforeunload")
+        if not accepted:
+            # A step declares one question. A second one is about something else.
+            accepts, self.accepts = self.accepts, None
+            accepted = accepts is not None and accepts(dialog.message)
+        self.dialogs.append(NativeDialog(dialog.type, dialog.message, accepted))
+        with suppress(Error):  # The caller's own listener may have answered first.
+            await (self.call(dialog, "accept", dialog.default_value) if accepted else self.call(dialog, "dismiss"))
+
+    def return_to(self, page: Any) -> None:
+        self.pages.append(self.pages.pop(self.pages.index(page)))
+
+    async def pause(self, seconds: float = POLL_SECONDS) -> None:
+        await self.driver.sleep(seconds)
         self.check_alive()
 
     def check_alive(self) -> None:
@@ -114,56 +137,71 @@ class Tab:
         if self._crashed or self.page.is_closed():
             raise Stop("browser_closed", "the page crashed" if self._crashed else "the page or the browser was closed")
 
-    def until(self, attempt: Callable[[], T], seconds: float) -> T:
+    @overload
+    async def until(self, attempt: Callable[[], Awaitable[T]], seconds: float) -> T: ...
+    @overload
+    async def until(self, attempt: Callable[[], T], seconds: float) -> T: ...
+    async def until(self, attempt: Callable[[], Any], seconds: float) -> Any:
         """Try until the answer is true or the time is up, and give the last answer."""
-        deadline = self.traffic.clock() + seconds
-        while not (answer := attempt()) and self.traffic.clock() < deadline:
-            self.pause()
-        return answer
+        deadline = self.network.clock() + seconds
+        while True:
+            answer = attempt()
+            answer = await answer if inspect.isawaitable(answer) else answer
+            if answer or self.network.clock() >= deadline:
+                return answer
+            await self.pause()
 
-    def _await_document(self) -> None:
-        if not self.until(lambda: not self.traffic.navigating, ANSWER_SECONDS):
+    async def _await_document(self) -> None:
+        if not await self.until(lambda: not self.network.navigating, ANSWER_SECONDS + 2):
             raise Stop("navigation_failed", f"a page did not arrive within {ANSWER_SECONDS:.0f} s")
 
-    def probe(self, frame: Frame) -> Probe:
-        if frame not in self._probes or not self._probes[frame].alive:
-            self._probes[frame] = Probe(frame, self._patience)
+    def _has_probe(self, frame: Any) -> bool:
+        return frame in self._probes and self._probes[frame].alive
+
+    async def probe(self, frame: Any) -> Probe:
+        if not self._has_probe(frame):
+            self._probes[frame] = await Probe(self.driver, frame).start(self._patience)
         return self._probes[frame]
 
     @property
     def _patience(self) -> float:
         return max(self.timeout, 10.0)
 
-    def _call(self, probe: Probe, name: str, *args: Any) -> Any:
+    async def _ask_probe(self, probe: Probe, name: str, *args: Any) -> Any:
         try:
-            return probe.call(name, *args, seconds=self._patience)
+            return await probe.call(name, *args, seconds=self._patience)
         except TimeoutError:
-            if not self.traffic.navigating:
+            if not self.network.navigating:
                 raise
             raise Stale from None
 
-    def ask(self, name: str, *args: Any, frame: Frame | None = None) -> Any:
+    async def ask(self, name: str, *args: Any, frame: Any = None) -> Any:
         """Call the script in whichever document the frame holds now; the main frame by default."""
         for _ in range(20):
             self.check_alive()
-            self._await_document()
+            await self._await_document()
             if frame is not None and frame.is_detached():
                 break
             with suppress(Stale):
-                return self._call(self.probe(frame or self.page.main_frame), name, *args)
+                return await self._ask_probe(await self.probe(frame or self.page.main_frame), name, *args)
         if frame is None:
             raise Stop("navigation_failed", "the page keeps reloading")
         raise Stale
 
-    def ask_frames(self, name: str, *args: Any) -> Iterator[tuple[Probe, Any]]:
+    async def ask_frames(self, name: str, *args: Any) -> list[tuple[Probe, Any]]:
         """Call the script in the main frame and in each frame that is shown."""
-        answer = self.ask(name, *args)
-        yield self._probes[self.page.main_frame], answer
-        for frame in self.page.frames[1:]:
+        answer = await self.ask(name, *args)
+        page = self.page
+        # A pop-up may have opened or closed meanwhile.
+        if page.main_frame not in self._probes:
+            return await self.ask_frames(name, *args)
+        answers = [(self._probes[page.main_frame], answer)]
+        for frame in page.frames[1:]:
             with suppress(Stale, Error):
-                if frame.url and frame.frame_element().is_visible():
-                    answer = self.ask(name, *args, frame=frame)
-                    yield self._probes[frame], answer
+                if frame.url and await self.call(await self.call(frame, "frame_element"), "is_visible"):
+                    answer = await self.ask(name, *args, frame=frame)
+                    answers.append((self._probes[frame], answer))
+        return answers
 
     def probe_of(self, serial: int) -> Probe:
         probe = next((probe for probe in self._probes.values() if probe.serial == serial and probe.alive), None)
@@ -171,40 +209,41 @@ class Tab:
             raise Stale
         return probe
 
-    def on(self, node: tuple[int, int], name: str, *args: Any) -> Any:
+    async def on(self, node: Node, name: str, *args: Any) -> Any:
         """Call the script on an observed node."""
-        self._await_document()
-        answer = self._call(self.probe_of(node[0]), name, node[1], *args)
+        await self._await_document()
+        answer = await self._ask_probe(self.probe_of(node[0]), name, node[1], *args)
         if answer is None:
             raise Stale
         return answer
 
-    def mark_action(self) -> None:
-        self.acted_at = time.monotonic()
+    async def cause_of(self, sent: Sent) -> str:
+        """What started a request that is being held. A page that is leaving, or waits for it, cannot say."""
+        if sent.kind in ("xhr", "fetch") and not self.network.navigating:
+            with suppress(Error, TimeoutError):
+                return str(
+                    await self.call(self.page, "evaluate", _CAUSE, [sent.method, sent.url], seconds=_CAUSE_SECONDS)
+                )
+        return ""
 
-    def drive(self, device: Any, method: str, *args: Any, **options: Any) -> None:
+    async def drive(self, device: Any, method: str, *args: Any, **options: Any) -> None:
         """Use the mouse or the keyboard."""
         self.check_alive()
         try:
-            bounded(device, method, *args, seconds=self._patience, **options)
+            await self.call(device, method, *args, seconds=self._patience, **options)
             self.mark_action()
         except Error:
             # A pop-up may close itself on the very click.
             if len(self.pages) == 1 or self.page.is_closed():
                 raise
 
-    def controls(self, serial: int, described: Sequence[dict[str, Any]], first_scope: int = 0) -> list[Control]:
-        for each in described:
-            for key in ("href", "form"):
-                if key in each:
-                    each[key] = portable(each[key], self.start)
-            if "options" in each:
-                each["options"] = tuple(each["options"])
-            if "scopes" in each:
-                each["scopes"] = tuple(first_scope + index for index in each["scopes"])
-        return [Control(frame=serial, **each) for each in described]
+    def mark_action(self) -> None:
+        self.waiter.acted_at = time.monotonic()
 
-    def observe(
+    def controls(self, serial: int, described: Sequence[dict[str, Any]]) -> list[Control]:
+        return controls_of(serial, described, self.start)
+
+    async def observe(
         self,
         within: Sequence[str] = (),
         texts: Sequence[str] = (),
@@ -218,38 +257,5 @@ class Tab:
         `labels` name the fields of a table row that begins with one; if the step `chooses`, also a bare drop-down.
         """
         request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
-        controls: list[Control] = []
-        scopes: list[Scope] = []
-        for probe, seen in self.ask_frames("observe", request | {"labels": labels, "chooses": chooses}):
-            if "too_many" in seen:
-                raise Stop(
-                    "page_too_large", f"the page has {seen['too_many']:,} controls; the limit is {MOST_CONTROLS:,}"
-                )
-            controls += self.controls(probe.serial, seen["controls"], len(scopes))
-            scopes += [Scope(**scope | {"columns": tuple(scope["columns"])}) for scope in seen["scopes"]]
-        return Snapshot(tuple(controls), tuple(scopes))
-
-    def rest(self) -> tuple[bool, bool]:
-        """Whether the page is busy, and whether it has been quiet for long enough."""
-        if self.traffic.busy:
-            return True, False
-        pulses = [pulse for _, pulse in self.ask_frames("pulse")]
-        since_event = time.monotonic() - max(self.acted_at, self.traffic.last_activity)
-        quiet = min(since_event, *(pulse["quiet_ms"] / 1000 for pulse in pulses))
-        self.changed_at = time.monotonic() - quiet
-        return any(pulse["busy"] for pulse in pulses) or self.traffic.busy, quiet >= QUIET_SECONDS
-
-    def settle(self, *, briefly: bool = False) -> bool:
-        """Wait until the page has come to rest. False if it is still busy when the time is up."""
-        began = idle_since = time.monotonic()
-        while True:
-            busy, quiet = self.rest()
-            now = time.monotonic()
-            if busy:
-                idle_since = now
-            if not busy and (quiet or now - idle_since > RESTLESS_SECONDS):
-                return True
-            if now - began > (RESTLESS_SECONDS if briefly else self.timeout):
-                return not busy
-            still_needed = self.changed_at + QUIET_SECONDS - now
-            self.pause(still_needed if 0 < still_needed < 2 * _POLL_SECONDS else _POLL_SECONDS)
+        frames = await self.ask_frames("observe", request | {"labels": labels, "chooses": chooses})
+        return snapshot_of([(probe.serial, seen) for probe, seen in frames], self.start)

@@ -43,8 +43,8 @@ def register(subparsers: Subparsers) -> None:
 
 
 def _plan(args: argparse.Namespace) -> int:
+    from anchor.api.interrupts import Interrupted
     from anchor.authoring.planner.run import plan
-    from anchor.engine.interrupts import Interrupted
 
     try:
         made = plan(

@@ -84,9 +84,9 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _run_once(args: argparse.Namespace) -> int:
+    from anchor.api.interrupts import Interrupted
+    from anchor.api.run import run
     from anchor.batch.outputs import check_outputs_path, write_outputs
-    from anchor.engine.interrupts import Interrupted
-    from anchor.engine.run import run
 
     if args.outputs:
         if args.outputs.resolve() == args.file.resolve():

@@ -1,1 +1,1 @@
-"""The step loop: ground, act, verify, recover."""
+"""One pipeline for every step: bind, find, permit, act, collect, judge, advance."""

@@ -1,69 +1,78 @@
-"""The end of a run: no write may be left unanswered or unjudged."""
+"""The end of a run: no value may be left unsaved, no write unjudged, and no question open."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import takewhile
 
 from anchor.browser.failures import Stale, Stop
-from anchor.engine import answers, entries
-from anchor.engine.state import Run, StepRun
+from anchor.engine import entered
+from anchor.engine.state import Progress, Record, Tools
+from anchor.engine.step import stop_for
+from anchor.verdict.evidence import Evidence
+from anchor.verdict.judge import judge
+from anchor.verdict.roles import with_closing_saves
+from anchor.writes.ledger import Entry
 
-LINGER_SECONDS = 0.4
-"""A page may thank first and send later. Only a first run waits for that: later ones know what is to come."""
-_LEAVE_NOTHING_TO_SEND = ("expect", "extract", "goto")
-
-
-def conclude(run: Run) -> None:
-    acted = [each for each in run.steps if each.status == "done" and each.step.action not in _LEAVE_NOTHING_TO_SEND]
-    if acted:
-        _let_it_send(run, acted[-1])
-        _count_closing_saves(run, acted[-1])
-    judge_writes(run)
+_ONLY_LOOK = ("expect", "extract", "goto", "hover")
 
 
-def judge_writes(run: Run) -> None:
-    answers.await_answers(run)
-    answers.check_earlier(run, None)
-    for each in run.guard.watched:
-        if each.matters and not each.left and not each.judged:
-            raise Stop("write_blocked", f"{each} was withheld: {each.objection}")
+def last_action(progress: Progress) -> Record | None:
+    done = (each for each in reversed(progress.steps) if each.status == "done")
+    return next((each for each in done if each.bound.step.action not in _ONLY_LOOK), None)
 
 
-def _let_it_send(run: Run, last: StepRun) -> None:
-    if last.step.action == "fill" and last in run.pending and last.entry:
-        # A field that saves by itself does so when it is left.
-        writes_before = len(run.guard.watched)
-        with suppress(Stale):
-            run.tab.on(last.entry.control.key, "leave")
-        run.tab.mark_action()
-        run.tab.settle(briefly=True)
-        if len(run.guard.watched) == writes_before:
-            entries.recheck(run, blur=False)
-    if last.learned is None:
-        run.tab.until(lambda: run.guard.has_written(last.number), LINGER_SECONDS)
+async def conclude(tools: Tools, progress: Progress) -> None:
+    promoted: list[Entry] = []
+    if last := last_action(progress):
+        if last.bound.step.action == "fill" and last.entry and progress.pending and progress.pending[-1] is last:
+            # A field that saves by itself does so when it is left.
+            before = len(tools.guard.entries(last.bound.number))
+            with suppress(Stale):
+                await tools.tab.on(last.entry.control.key, "leave")
+            tools.tab.mark_action()
+            await tools.tab.settle(spinners="none")
+            if len(tools.guard.entries(last.bound.number)) == before:
+                await entered.recheck(tools.tab, progress.pending, leave=False)
+        fills = {each.bound.number for each in progress.steps if each.bound.step.action == "fill"}
+        promoted = with_closing_saves(tools.guard.entries(), fills, (last.bound.number, last.bound.reference))
+    await judge_late_writes(tools, promoted)
 
 
-def _count_closing_saves(run: Run, last: StepRun) -> None:
-    """Where no submit follows them, autosaves are the run's work: the latest of each value must be accepted."""
-    fills = {each.number for each in run.steps if each.step.action == "fill"}
-    latest_first = list(takewhile(lambda each: each.incidental or each.step in fills, reversed(run.guard.watched)))
-    submitted = (each for each in run.guard.watched if not each.incidental)
-    saved = {step for each in submitted for step in each.around.steps_carried_by(each.sent)}
-    for each in latest_first:
-        # The value of a field is on record only once it has been typed, which is after a keystroke's save.
-        carried = run.guard.around.steps_carried_by(each.sent) - saved
-        if carried and not (each.sent.only_asks or each.is_telemetry):
-            saved |= carried
-            each.accompanies = True
-            # The last step's save is learned as its write, so that later runs wait for it.
-            each.incidental = not (each.step == last.number and last.reference in carried and each.left)
+def refuse_open_question(progress: Progress) -> None:
+    """A later `expect` may have been written for that very question."""
+    last = last_action(progress)
+    if (
+        last is None
+        or last.open_question is None
+        or any(each.bound.step.expect for each in progress.steps[last.bound.number :])
+    ):
+        return
+    advice = "Add a step that answers it, or an `expect` if the task ends here"
+    asked = f'after step {last.bound.number} the page asks "{last.open_question}", and nothing answers. {advice}'
+    raise Stop("write_unconfirmed", asked, unknown=True)
 
 
-def drain(run: Run, stop: Stop) -> None:
+async def judge_late_writes(tools: Tools, promoted: list[Entry] | None = None) -> None:
+    """A write can come after its step seemed done."""
+    guard = tools.guard
+    guard.record(promoted or ())
+    serials = {each.serial for each in (*guard.unjudged(), *(promoted or ()))}
+    await await_answers(tools)
+    verdict = judge(Evidence(step=-1, action="expect", writes=tuple(e for e in guard.entries() if e.serial in serials)))
+    guard.record(verdict.writes)
+    if stop := stop_for(verdict):
+        raise stop
+
+
+async def await_answers(tools: Tools) -> None:
+    while any(each.matters and each.is_pending and each.sent.kind != "socket" for each in tools.guard.entries()):
+        await tools.tab.pause()
+
+
+async def drain(tools: Tools, stop: Stop) -> None:
     """After a failure, the fate of what has left still matters, and the message may quote any password on the page."""
     try:
-        answers.await_answers(run)
+        await await_answers(tools)
     finally:
-        if stop.code != "page_unresponsive" and not run.tab.traffic.navigating:
-            entries.note_passwords(run)
+        if stop.code != "page_unresponsive" and not tools.tab.network.navigating:
+            await entered.note_passwords(tools.tab, tools.redactor)

@@ -1,118 +1,179 @@
-"""Turns a verified run into lock entries, and lock entries back into what a step needs."""
+"""Turns a verified run into lock entries."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from anchor.automation.lock import Effect, Learned, Repair, SavedRepair
-from anchor.automation.params import fill_in, placeholders
+from anchor.automation.params import placeholders
+from anchor.core.redaction import Redactor
 from anchor.engine.masking import Mask, masked_path, masked_shape
-from anchor.engine.state import Run, StepRun
-from anchor.engine.watched import Watched
-from anchor.grounding.memory import Memory, namesakes_of, remember, reworded
-from anchor.writes.answer import answer_of
+from anchor.engine.state import Progress, Record
+from anchor.grounding.memory import namesakes_of, remember, reworded
 from anchor.writes.compare import with_varying_ids
-from anchor.writes.shape import Shape
+from anchor.writes.ledger import Entry
+from anchor.writes.outline import answer_of, widened
+from anchor.writes.request import DEED_HEADERS
+from anchor.writes.shape import Shape, Slot
 
 MOST_REPAIRS = 10
 MOST_OPTIONAL_WRITES = 12
 """A page whose side requests never look the same twice must not make the lock grow with every run."""
+_MOST_POLLS = 8
 
 
-def recall(learned: Learned | None, params: Mapping[str, str]) -> Memory | None:
-    if learned is None or learned.memory is None:
-        return None
-    values = defaultdict(str, params)
+def upgraded(learned: Learned) -> Learned:
+    """An entry of format 1 knows nothing of a deed in a header, and takes the number of a JSON-RPC call for an id."""
 
-    def fill(text: str) -> str:
-        if "{" not in text and "}" not in text:
-            return text
-        return fill_in(text, {name: values[name] for name in placeholders(text)})
+    def upgrade(shape: Shape) -> Shape:
+        if shape.fields is None:
+            return shape
+        unknown = dict.fromkeys(["?/", *(f"@{name}" for name in DEED_HEADERS)], Slot("optional"))
+        known = {name: slot for name, slot in shape.fields.items() if name != "id" or "jsonrpc" not in shape.fields}
+        return evolve(shape, fields=unknown | known)
 
-    return reworded(learned.memory, fill)
-
-
-def repair_of(run: Run, current: StepRun) -> Repair | None:
-    choice = current.choice
-    if choice is None or not choice.repaired:
-        return None
-    mask = Mask(run, current)
-    before = current.learned.memory.target if current.learned and current.learned.memory else None
-    return Repair(
-        step=current.number,
-        target=current.reference,
-        before=str(before or f'"{current.reference}"'),
-        after=mask(str(choice.control)),
-        evidence=", ".join(choice.evidence),
-        when=datetime.now(UTC).isoformat(timespec="milliseconds"),
-    )
+    return evolve(learned, writes=tuple(map(upgrade, learned.writes))) if learned.is_partial else learned
 
 
-def learned_from(run: Run, current: StepRun, before: Learned | None) -> Learned:
-    old = before or Learned()
-    if current.status == "skipped":
-        return old
-    memory, repairs = old.memory, old.repairs
-    choice = current.choice
-    if choice and current.snapshot and (old.memory is None or choice.doubtful):
-        memory = remember(current.snapshot, choice.control, choice.scope, list(choice.rivals))
-        memory = reworded(memory, Mask(run, current))
-    if repair := repair_of(run, current):
-        repairs = (*repairs, SavedRepair(repair, old.memory))[-MOST_REPAIRS:]
-    unchanged_action = before is not None and current.was_needless
-    return evolve(
-        old,
-        memory=memory,
-        repairs=repairs,
-        effect=old.effect if unchanged_action else _effect(run, current, old.effect),
-        writes=old.writes if unchanged_action else _writes(run, current, old.writes),
-        options=_options(current) or old.options,
-        opener=current.opener or old.opener,
-        only_opens=_only_opens(run, current) if before is None else old.only_opens,
-        late=current.late or old.late,
-        extracted=current.extracted or old.extracted,
-    )
+@frozen
+class Lesson:
+    """What one step of a run teaches."""
 
+    run: Progress
+    record: Record
+    writes: Sequence[Entry]
+    """The step's own."""
+    redactor: Redactor
 
-def _effect(run: Run, current: StepRun, old: Effect | None) -> Effect | None:
-    new = current.effect
-    if new is None:
-        return old
-    if current.step.action not in ("click", "double_click", "press"):
-        # What choosing an option shows depends on the option.
-        new = Effect(navigates=new.navigates, reads=new.reads)
-    storage = tuple(key for key in new.storage if Mask(run, current)(key) == key)
-    if old is None:
-        return evolve(new, storage=storage, edits=tuple(each for each in new.edits if Mask(run, current)(each) == each))
-    # Only what follows every time can be required.
-    kept = {
-        kind: getattr(old, kind) and getattr(new, kind)
-        for kind in ("navigates", "opens_tab", "changes_content", "reads", "announces")
-    }
-    return evolve(
-        old, **kept, storage=tuple(key for key in old.storage if key in storage) or old.storage * new.navigates
-    )
+    @property
+    def _mask(self) -> Mask:
+        return Mask(self.run, self.record.bound, self.redactor)
 
+    @property
+    def _work(self) -> list[Entry]:
+        return [each for each in self.writes if each.role == "work" and each.left and not each.is_repeated]
 
-def _writes(run: Run, current: StepRun, old: tuple[Shape, ...]) -> tuple[Shape, ...]:
-    required: list[Shape] = []
-    optional = {_outline(shape): shape for shape in old if shape.optional}
-    for each in run.guard.of_step(current.number):
-        if not each.left or (each.matched and each.matched.optional):
-            continue
-        if not each.incidental:
-            required.append(_required_shape(run, each, old))
-        elif len(optional) < MOST_OPTIONAL_WRITES:
-            # What telemetry reports differs every time, so only its address is kept.
-            shape = evolve(each.shape, fields=None) if each.is_telemetry else each.shape
-            shape = evolve(masked_shape(run, shape), optional=True)
-            earlier = optional.get(_outline(shape))
-            optional[_outline(shape)] = with_varying_ids(earlier, shape) if earlier else shape
-    return (*required, *sorted(optional.values(), key=str))
+    def repairs(self) -> list[SavedRepair]:
+        """A target that was found again, and each write that has drifted."""
+        bound, choice, old = self.record.bound, self.record.choice, self.record.bound.learned or Learned()
+
+        def repair(before: object, after: str, evidence: str) -> Repair:
+            when = datetime.now(UTC).isoformat(timespec="milliseconds")
+            return Repair(
+                step=bound.number, target=bound.reference, before=str(before), after=after, evidence=evidence, when=when
+            )
+
+        repairs = []
+        if choice is not None and choice.repaired:
+            before = old.memory.target if old.memory else f'"{bound.reference}"'
+            repairs.append(
+                SavedRepair(repair(before, self._mask(str(choice.control)), ", ".join(choice.evidence)), old.memory)
+            )
+        for each in self._work:
+            if each.has_drifted and each.sent.kind != "socket":
+                after = str(masked_shape(self.redactor, each.shape))
+                repairs.append(SavedRepair(repair(each.matched, after, "the same intent"), replaced_writes=old.writes))
+        return repairs
+
+    def learned(self) -> Learned:
+        record, before = self.record, self.record.bound.learned
+        old = before or Learned()
+        if record.status == "skipped":
+            return old
+        memory, choice = old.memory, record.choice
+        if choice and record.snapshot and (old.memory is None or choice.doubtful):
+            memory = reworded(remember(record.snapshot, choice.control, choice.scope, list(choice.rivals)), self._mask)
+        is_unchanged = before is not None and record.was_needless
+        effect = old.effect if is_unchanged else self._effect(old)
+        following = next((each for each in self.run.steps if each.bound.number == record.bound.number + 1), None)
+        only_navigates = effect is not None and effect.navigates and not self._work
+        slow_writes = {each.sent.path for each in self.writes if each.role == "work"}
+        return evolve(
+            old,
+            memory=memory,
+            repairs=(*old.repairs, *self.repairs())[-MOST_REPAIRS:],
+            effect=effect,
+            writes=old.writes if is_unchanged else self._writes(old),
+            options=_options(record) or old.options,
+            opener=record.opener or old.opener,
+            only_opens=self._only_opens(following) if before is None else old.only_opens,
+            late=record.late or old.late,
+            extracted=record.extracted or old.extracted,
+            place=record.place or old.place,
+            leads_to=((following and following.place) or old.leads_to) if only_navigates else None,
+            polls=tuple(masked_path(self.run, self.redactor, p) for p in record.polls if p not in slow_writes)[
+                :_MOST_POLLS
+            ],
+            is_partial=old.is_partial and is_unchanged,
+        )
+
+    def _effect(self, before: Learned) -> Effect | None:
+        old, new = before.effect, self.record.effect
+        if new is None or self.record.bound.step.action == "hover":
+            return old
+        if self.record.bound.step.action not in ("click", "double_click", "press"):
+            # What choosing an option shows depends on the option.
+            new = Effect(navigates=new.navigates, reads=new.reads)
+        mask = self._mask if new.storage else str
+        storage = tuple(key for key in new.storage if mask(key) == key)
+        if old is None:
+            return evolve(new, storage=storage, edits=tuple(each for each in new.edits if mask(each) == each))
+        # Only what follows every time can be required, and whatever a verified run has shown is no cause for worry.
+        kinds = ("navigates", "opens_tab", "changes_content", "reads", "announces")
+        return evolve(
+            old,
+            **{kind: getattr(old, kind) and getattr(new, kind) for kind in kinds},
+            storage=tuple(key for key in old.storage if key in storage) or old.storage * new.navigates,
+            warnings=tuple(sorted({*old.warnings, *new.warnings * before.is_partial})),
+            asks=old.asks or new.asks,
+            keeps_form=old.keeps_form or new.keeps_form,
+        )
+
+    def _writes(self, old: Learned) -> tuple[Shape, ...]:
+        optional = {_outline(shape): shape for shape in old.writes if shape.optional}
+        for each in self.writes:
+            is_worth_keeping = each.role in ("companion", "draft") or (each.role == "background" and each.by_action)
+            is_known = each.matched is not None and not each.has_drifted
+            if each.left and is_worth_keeping and not is_known and len(optional) < MOST_OPTIONAL_WRITES:
+                # What telemetry reports differs every time, so only its address is kept.
+                shape = evolve(each.shape, fields=None) if each.role == "background" else each.shape
+                shape = evolve(masked_shape(self.redactor, shape), optional=True)
+                earlier = optional.get(_outline(shape))
+                optional[_outline(shape)] = with_varying_ids(earlier, shape) if earlier else shape
+        return (*(self._required(each, old) for each in self._work), *sorted(optional.values(), key=str))
+
+    def _required(self, entry: Entry, old: Learned) -> Shape:
+        answer = answer_of(entry.reply, entry.around.start, entry.around.data) if entry.reply else None
+        if answer and answer.redirect:
+            answer = evolve(answer, redirect=masked_path(self.run, self.redactor, answer.redirect))
+        matched = entry.matched
+        if matched and matched.answer and answer:
+            known = matched.answer
+            is_as_known = (known.status, known.confirms) == (answer.status, answer.confirms) and known.marks is not None
+            answer = (
+                evolve(known, marks=widened(known, answer).marks)
+                if is_as_known and answer.marks is not None
+                else known
+                if is_as_known
+                else answer
+            )
+        if matched and not (entry.approved or entry.has_drifted or old.is_partial):
+            return evolve(matched, answer=answer)
+        shape = evolve(masked_shape(self.redactor, entry.shape), answer=answer)
+        earlier = next((s for s in old.writes if not s.optional and _outline(s)[:2] == _outline(shape)[:2]), None)
+        return with_varying_ids(earlier, shape) if earlier else shape
+
+    def _only_opens(self, following: Record | None) -> bool:
+        record = self.record
+        effect, choice, ahead = record.effect, record.choice, following and following.choice
+        if not (ahead and choice and record.snapshot and record.bound.step.action in ("click", "hover")):
+            return False
+        if (effect and (effect.navigates or effect.storage)) or choice.control.submit or self._work:
+            return False
+        return not namesakes_of(ahead.control, record.snapshot.controls)
 
 
 def _outline(shape: Shape) -> tuple[object, ...]:
@@ -120,40 +181,14 @@ def _outline(shape: Shape) -> tuple[object, ...]:
     return shape.method, path, tuple(shape.fields or ())
 
 
-def _required_shape(run: Run, each: Watched, old: tuple[Shape, ...]) -> Shape:
-    reply = each.exchange.reply
-    answer = answer_of(reply, run.tab.start) if reply else None
-    if answer and answer.redirect:
-        answer = evolve(answer, redirect=masked_path(run, answer.redirect))
-    if each.matched and not each.approved:
-        known = each.matched.answer
-        is_as_known = known and answer and (known.status, known.confirms) == (answer.status, answer.confirms)
-        return each.matched if is_as_known else evolve(each.matched, answer=answer)
-    shape = evolve(masked_shape(run, each.shape), answer=answer)
-    earlier = next((s for s in old if not s.optional and _outline(s)[:2] == _outline(shape)[:2]), None)
-    return with_varying_ids(earlier, shape) if earlier else shape
-
-
-def _options(current: StepRun) -> dict[str, str] | None:
+def _options(record: Record) -> dict[str, str] | None:
     """A number behind an option is a record's id, which another database gives to another record."""
-    written = current.written.value
+    written = record.bound.written.value
     labels = written if isinstance(written, tuple) else (written,)
-    options = current.entry.options if current.entry else {}
+    options = record.entry.options if record.entry else {}
     literal = {label: options.get(label, "") for label in labels if label and not placeholders(label)}
     return {label: value for label, value in literal.items() if _is_in_words(value)} or None
 
 
 def _is_in_words(value: str) -> bool:
     return any(map(str.isalpha, value)) and not any(map(str.isdigit, value))
-
-
-def _only_opens(run: Run, current: StepRun) -> bool:
-    position = run.steps.index(current)
-    following = run.steps[position + 1].choice if position + 1 < len(run.steps) else None
-    effect, choice = current.effect, current.choice
-    if following is None or choice is None or current.snapshot is None or current.step.action not in ("click", "hover"):
-        return False
-    if (effect and (effect.navigates or effect.storage)) or choice.control.submit:
-        return False
-    wrote = run.guard.has_written(current.number)
-    return not wrote and not namesakes_of(following.control, current.snapshot.controls)

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from anchor.browser.tab import Tab
-from anchor.engine.learning import recall
-from anchor.engine.state import Run, StepRun
+from collections.abc import Collection
+from typing import TypeGuard
+
+from anchor.browser.tab import Node, Tab
+from anchor.engine.masking import recall
+from anchor.engine.options import Options
+from anchor.engine.state import Bound, Progress, Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of, scope_texts
 from anchor.grounding.outcome import Choice, Miss, Wanted
@@ -12,10 +16,9 @@ from anchor.grounding.outcome import Choice, Miss, Wanted
 _READS_PLAIN_TEXT = frozenset({"click", "double_click", "hover", "extract", "expect"})
 
 
-def wanted_by(run: Run, current: StepRun) -> Wanted:
+def wanted_by(current: Bound, run: Progress, options: Options, excluded: Collection[Node] = ()) -> Wanted:
     step, learned = current.step, current.learned
-    earlier = [each for each in run.steps if each is not current]
-    leaves_a_trace = bool(learned and (learned.writes or (learned.effect and learned.effect.storage)))
+    leaves_a_trace = bool(learned and (current.has_learned_writes or (learned.effect and learned.effect.storage)))
     return Wanted(
         action=step.action,
         target=step.target or "",
@@ -27,36 +30,52 @@ def wanted_by(run: Run, current: StepRun) -> Wanted:
         memory=recall(current.learned, run.params),
         entered=tuple(each.entry.control for each in run.pending if each.entry),
         other_targets=tuple(target for target in run.targets if target != current.written.target),
-        excluded=frozenset(current.excluded),
-        eliminate=run.options.uses("elimination"),
+        excluded=frozenset(excluded),
+        eliminate=options.uses("elimination"),
         can_be_caught=bool(step.expect or leaves_a_trace or (learned and learned.only_opens)),
         writes_nothing=learned is not None and not leaves_a_trace,
-        only_navigates=bool(learned and learned.effect and learned.effect.navigates and not learned.writes),
+        only_navigates=bool(learned and learned.effect and learned.effect.navigates and not current.has_learned_writes),
         only_opens=bool(learned and learned.only_opens),
-        follows_a_click=any(each.step.action in ("click", "press", "double_click") for each in earlier),
+        follows_a_click=any(each.bound.step.action in ("click", "press", "double_click") for each in run.steps),
     )
 
 
-def observe_for(tab: Tab, wanted: Wanted) -> Snapshot:
+def wanted_now(turn: Turn, other: Bound | None = None) -> Wanted:
+    """The target of the step that is being carried out, or of another."""
+    return wanted_by(other or turn, turn.progress, turn.options, () if other else turn.search.excluded)
+
+
+async def look_again(turn: Turn, wanted: Wanted) -> Choice | Miss:
+    found, turn.search.snapshot = await look(turn.tab, wanted)
+    return found
+
+
+def is_usable(found: object) -> TypeGuard[Choice]:
+    return isinstance(found, Choice) and not found.control.hidden
+
+
+async def observe_for(tab: Tab, wanted: Wanted) -> Snapshot:
     names = [reading.name for reading in readings_of(wanted) if reading.name]
     if wanted.memory and wanted.memory.target.role == "text":
         names.append(wanted.memory.target.name)
     texts = list(dict.fromkeys(names)) if wanted.action in _READS_PLAIN_TEXT else []
     labels = list(dict.fromkeys(names)) if wanted.action in ("fill", "select") else []
-    return tab.observe(scope_texts(wanted), texts, wanted.selector, labels=labels, chooses=wanted.action == "select")
+    return await tab.observe(
+        scope_texts(wanted), texts, wanted.selector, labels=labels, chooses=wanted.action == "select"
+    )
 
 
-def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:
-    snapshot = observe_for(tab, wanted)
+async def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:
+    snapshot = await observe_for(tab, wanted)
     return ground_exactly(wanted, snapshot), snapshot
 
 
-def glance(tab: Tab, wanted: Wanted) -> Choice | None:
+async def glance(tab: Tab, wanted: Wanted) -> Choice | None:
     """The target, if it is just as it was saved. Only its namesakes are observed."""
     memory = wanted.memory
     if memory is None or memory.target.role == "text":
         return None
     scope = wanted.within or (memory.scope and memory.scope.text)
     only = {"role": memory.target.role, "name": memory.target.name, "scoped": bool(scope)}
-    found = ground_exactly(wanted, tab.observe([scope] if scope else [], only=only))
+    found = ground_exactly(wanted, await tab.observe([scope] if scope else [], only=only))
     return found if isinstance(found, Choice) and not found.doubtful and not found.control.hidden else None

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 
 from attrs import evolve
 
-from anchor.automation.params import placeholders
-from anchor.core.redaction import MASK
-from anchor.engine.state import Run, StepRun
+from anchor.automation.lock import Learned
+from anchor.automation.params import fill_in, placeholders
+from anchor.core.redaction import MASK, Redactor
+from anchor.engine.state import Bound, Progress
 from anchor.grounding.exact import readings_of
+from anchor.grounding.memory import Memory, for_a_parameter, reworded
 from anchor.grounding.outcome import Wanted
 from anchor.language.likeness import same_label
+from anchor.language.values import as_words
 from anchor.writes.shape import Shape, Slot, is_form_of
 
 _SHORTEST_VALUE = 3
@@ -21,27 +26,42 @@ _SHORTEST_HIDDEN_SECRET = 6
 _LEFT_OUT = "…"
 
 
+def recall(learned: Learned | None, params: Mapping[str, str]) -> Memory | None:
+    """The memory of a target, with this run's values in place of the placeholders."""
+    if learned is None or learned.memory is None:
+        return None
+    values = defaultdict(str, params)
+
+    def fill(text: str) -> str:
+        if "{" not in text and "}" not in text:
+            return text
+        return fill_in(text, {name: values[name] for name in placeholders(text)})
+
+    memory = reworded(learned.memory, fill)
+    return for_a_parameter(memory) if placeholders(learned.memory.target.label) else memory
+
+
 class Mask:
     """Rewrites the page's texts that one step remembers."""
 
-    def __init__(self, run: Run, current: StepRun) -> None:
-        self._run, self._within = run, current.step.within
-        self._follows_a_row = any(each.data for each in run.steps[: current.number - 1])
+    def __init__(self, run: Progress, current: Bound, redactor: Redactor) -> None:
+        self._run, self._redactor, self._within = run, redactor, current.step.within
+        self._follows_a_row = any(each.bound.data for each in run.steps[: current.number - 1])
         used = run.used_params.items()
         self._names = {value: name for name, value in used if len(value) >= _SHORTEST_VALUE or value in current.data}
         self._names |= {run.params[name]: name for name in run.secrets if run.params.get(name)}
         is_literal = not placeholders(current.written.target or "")
         readings = readings_of(Wanted(action="", target=current.step.target or "")) if is_literal else ()
         self._literal_names = [reading.name for reading in readings]
-        typed = {str(each.step.value or "") for each in run.steps if each.step.action == "fill"}
+        typed = {str(each.bound.step.value or "") for each in run.steps if each.bound.step.action == "fill"}
         values = {*self._names, *(value for value in typed if len(value) >= _SHORTEST_VALUE)} - {""}
-        whole_values = (rf"(?<!\w){re.escape(value)}(?!\w)" for value in sorted(values, key=len, reverse=True))
+        whole_values = (as_words(value) for value in sorted(values, key=len, reverse=True))
         self._found = re.compile("|".join([*whole_values, "[{}]"]))
 
     def __call__(self, text: str) -> str:
         if text.startswith("/") and self._run.used_params and self._follows_a_row:
             text = "/".join("*" if part in self._run.row_only else part for part in text.split("/"))
-        return _without_secrets(self._run, self._found.sub(lambda match: self._stand_in(match[0], text), text))
+        return _without_secrets(self._redactor, self._found.sub(lambda match: self._stand_in(match[0], text), text))
 
     def _stand_in(self, found: str, text: str) -> str:
         """What the step itself says stays as it is, even when a value happens to be part of it."""
@@ -54,16 +74,16 @@ class Mask:
         return _LEFT_OUT
 
 
-def _without_secrets(run: Run, text: str) -> str:
-    redacted = run.redactor.text(text)
+def _without_secrets(redactor: Redactor, text: str) -> str:
+    redacted = redactor.text(text)
     return redacted if len(text) - len(redacted) + len(MASK) >= _SHORTEST_HIDDEN_SECRET else text
 
 
-def masked_shape(run: Run, shape: Shape) -> Shape:
+def masked_shape(redactor: Redactor, shape: Shape) -> Shape:
     """Whatever holds a secret may vary freely, and is not stored."""
 
     def is_secret(text: str) -> bool:
-        return _without_secrets(run, text) != text
+        return _without_secrets(redactor, text) != text
 
     def masked(slot: Slot) -> Slot:
         return Slot("free") if slot.kind in ("constant", "id") and any(map(is_secret, slot.values)) else slot
@@ -77,11 +97,11 @@ def masked_shape(run: Run, shape: Shape) -> Shape:
     return evolve(shape, path=tuple(map(masked_part, shape.path)), fields=fields)
 
 
-def masked_path(run: Run, path: str) -> str:
+def masked_path(run: Progress, redactor: Redactor, path: str) -> str:
     """A redirect's path, with a star for each part that this run's data put there."""
     values = [*run.used_params.values(), *(value for entry in run.entered for value in entry.values), *run.row_only]
 
     def is_data(part: str) -> bool:
-        return any(is_form_of(part, value) for value in values) or _without_secrets(run, part) != part
+        return any(is_form_of(part, value) for value in values) or _without_secrets(redactor, part) != part
 
     return "/".join("*" if is_data(part) else part for part in path.split("/"))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from anchor.core.errors import AnchorError
+from anchor.engine.events import Event
 
 if TYPE_CHECKING:
     from anchor.models.model import Model
@@ -30,6 +31,7 @@ class Options:
     choose: Choose | None = None
     timeout: float = DEFAULT_TIMEOUT
     screenshots: Path | None = None
+    on_event: Callable[[Event], object] | None = None
     without: frozenset[str] = frozenset()
     """Mechanisms switched off, to measure what each is worth."""
 
@@ -42,9 +44,9 @@ class Options:
             )
         if not 0 < self.timeout < float("inf"):
             raise AnchorError(f"timeout must be a positive number of seconds, not {self.timeout}")
-        for name in ("approve", "choose"):
+        for name in ("approve", "choose", "on_event"):
             if getattr(self, name) is not None and not callable(getattr(self, name)):
-                raise AnchorError(f"{name} must be a function that is given the question")
+                raise AnchorError(f"{name} must be a function")
 
     def uses(self, mechanism: str) -> bool:
         return mechanism not in self.without and (self.heal or mechanism not in RECOVERIES)

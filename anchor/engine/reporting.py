@@ -2,61 +2,86 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 from attrs import asdict, evolve, has
 
+from anchor.automation.lock import Repair
 from anchor.browser.failures import Stop
 from anchor.core.redaction import Redactor
-from anchor.engine.learning import repair_of
-from anchor.engine.result import Result, Status, StepReport
-from anchor.engine.state import Run, StepRun
+from anchor.engine.learning import Lesson
+from anchor.engine.result import Result, Status, StepReport, Write
+from anchor.engine.state import Progress, Record
+from anchor.writes.ledger import Entry, stored_by
 
 _CUT_SHORT = frozenset({"browser_closed", "interrupted", "page_unresponsive", "navigation_failed"})
-_FIXED_WORDS = frozenset({"status", "state", "code", "action", "method", "when"})
+_FIXED_WORDS = frozenset({"status", "state", "code", "action", "method", "when", "role", "stored"})
 
 
-def report(run: Run, stop: Stop | None) -> Result:
-    status = _status(run, stop)
-    number = run.steps[-1].number if run.steps else 0
-    steps = [_step_report(run, each) for each in run.steps]
+def report(run: Progress, writes: Sequence[Entry], stop: Stop | None, redactor: Redactor) -> Result:
+    status = _status(run, writes, stop)
+    number = run.steps[-1].bound.number if run.steps else 0
+    lessons = [Lesson(run, each, [w for w in writes if w.step == each.bound.number], redactor) for each in run.steps]
+    repairs = [[saved.repair for saved in each.repairs()] for each in lessons]
+    steps = list(map(_step_report, run.steps, repairs))
     if stop and steps:
-        steps[-1] = evolve(steps[-1], status=status)
+        steps[-1] = evolve(steps[-1], status=status, proof=None)
     result = Result(
         status=status,
         error=f"step {number}: {stop.code}: {stop.message}" if stop else None,
         code=stop.code if stop else None,
         step=number if stop else None,
-        writes=tuple(each.report() for each in run.guard.watched),
-        repairs=tuple(repair for each in run.steps if each.status == "done" and (repair := repair_of(run, each))),
+        writes=tuple(_write(each) for each in writes if each.sent.is_write and not _is_chatter(each)),
+        stored=stored_by(writes, acted_unseen=status == "unknown" or any(each.acted_unseen for each in run.steps)),
+        repairs=tuple(
+            each for record, own in zip(run.steps, repairs, strict=True) if record.status == "done" for each in own
+        ),
         outputs=dict(run.outputs),
         attempts=sum(each.attempts for each in steps),
         recoveries=sum(len(each.recoveries) for each in steps),
         steps=tuple(steps),
         candidates=stop.candidates if stop else (),
-        warnings=(*run.warnings, *run.guard.approval_errors),
+        warnings=run.warnings,
     )
-    return cast(Result, _redacted(result, run.redactor))
+    return cast(Result, _redacted(result, redactor))
 
 
-def _status(run: Run, stop: Stop | None) -> Status:
+def _is_chatter(entry: Entry) -> bool:
+    return entry.sent.kind == "socket" and entry.role == "background"
+
+
+def _status(run: Progress, writes: Sequence[Entry], stop: Stop | None) -> Status:
     if stop is None:
         return "done"
-    unanswered = any(each.state == "unanswered" and each.matters for each in run.guard.watched)
-    in_mid_action = stop.code in _CUT_SHORT and bool(run.steps) and run.steps[-1].may_have_happened
+    unanswered = any(each.state == "unanswered" and each.matters and each.sent.kind != "socket" for each in writes)
+    in_mid_action = stop.code in _CUT_SHORT and bool(run.steps) and run.steps[-1].was_cut_short
     return "unknown" if stop.unknown or unanswered or in_mid_action else "failed"
 
 
-def _step_report(run: Run, current: StepRun) -> StepReport:
-    repair = repair_of(run, current)
+def _write(entry: Entry) -> Write:
+    return Write(
+        step=entry.step,
+        method=entry.sent.method,
+        path=entry.sent.path,
+        state=entry.state,
+        status=entry.reply.status if entry.reply and entry.sent.kind != "socket" else None,
+        reason=entry.fate[1],
+        role=entry.role,
+        stored=entry.stored,
+    )
+
+
+def _step_report(record: Record, repairs: Sequence[Repair]) -> StepReport:
     return StepReport(
-        step=current.number,
-        action=current.written.action,
-        target=current.step.target,
-        status=current.status,  # type: ignore[arg-type]
-        attempts=1 + len(current.retries),
-        recoveries=tuple("; ".join(f"{how}: {note}" for how, note in retry.items()) for retry in current.retries),
-        repair=f"{repair.before} is now {repair.after}" if repair else None,
+        step=record.bound.number,
+        action=record.bound.written.action,
+        target=record.bound.step.target,
+        status=record.status,
+        attempts=1 + len(record.retries),
+        recoveries=tuple("; ".join(f"{how}: {note}" for how, note in retry.items()) for retry in record.retries),
+        repair="; ".join(f"{each.before} is now {each.after}" for each in repairs) or None,
+        proof=record.proof,
     )
 
 

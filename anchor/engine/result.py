@@ -10,9 +10,10 @@ from attrs import asdict, field, frozen
 
 from anchor.automation.lock import Repair
 from anchor.grounding.outcome import Candidate
+from anchor.writes.ledger import Role, State, Stored
 
 Status = Literal["done", "failed", "unknown"]
-WriteState = Literal["accepted", "refused", "unanswered", "withheld"]
+WriteState = State
 
 
 @frozen(kw_only=True)
@@ -26,6 +27,8 @@ class Write:
     status: int | None = None
     reason: str | None = None
     """Why it was refused, unanswered or withheld."""
+    role: Role = "work"
+    stored: Stored = "maybe"
 
 
 @frozen(kw_only=True)
@@ -37,6 +40,8 @@ class StepReport:
     attempts: int = 1
     recoveries: tuple[str, ...] = ()
     repair: str | None = None
+    proof: str | None = None
+    """What showed that it was done."""
 
 
 @frozen(kw_only=True)
@@ -61,6 +66,8 @@ class Result:
     warnings: tuple[str, ...] = ()
     screenshot: Path | None = None
     seconds: float = 0.0
+    stored: Stored = "maybe"
+    """Whether the run has stored anything. Only with "no" is it safe to run again."""
 
     def __bool__(self) -> bool:
         return self.status == "done"

@@ -1,4 +1,4 @@
-"""One run on one page, a step at a time. `anchor.run`, the page API and the authoring tools all drive this."""
+"""One run on one page, a step at a time. `anchor.run`, `Steps` and the authoring tools all drive this."""
 
 from __future__ import annotations
 
@@ -7,192 +7,180 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from attrs import evolve
-from playwright.sync_api import Error, Page
+from attrs import asdict, evolve
+from playwright.sync_api import Error
 
-from anchor.automation.lock import Lock, StepKeys, merged, update_lock
-from anchor.automation.params import bind_step, fill_address, placeholders, step_placeholders
+from anchor.automation.lock import Learned, Lock, StepKeys, merged, update_lock
+from anchor.automation.params import fill_address
 from anchor.automation.steps import Automation, Step
-from anchor.browser.failures import NOTHING_TO_SEE, Stale, Stop
+from anchor.browser.driver import AnyPage
+from anchor.browser.failures import NOTHING_TO_SEE, Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import Redactor
 from anchor.engine import closing
-from anchor.engine.expectations import unmet
+from anchor.engine.actions.navigating import go_to
+from anchor.engine.advance import with_record
+from anchor.engine.bind import bind, using
+from anchor.engine.events import Events
+from anchor.engine.expectations import should_skip
 from anchor.engine.guard import Guard
-from anchor.engine.learning import learned_from
+from anchor.engine.learning import Lesson, upgraded
 from anchor.engine.options import Options
+from anchor.engine.recovery.follow_through import is_plain
 from anchor.engine.reporting import report
 from anchor.engine.result import Result
-from anchor.engine.state import Run, StepRun
-from anchor.engine.stepping import carry_out, go_to
+from anchor.engine.state import Bound, Progress, Record, Tools, Turn
+from anchor.engine.step import carry_out
 from anchor.grounding.control import Snapshot
 from anchor.writes.addresses import origin
-
-_DO_NOT_ACT = frozenset({"fill", "hover", "expect", "extract", "goto"})
-_NEVER_SURVEYED = frozenset({"fill", "hover", "goto"})
-"""Whatever else touches the page tells the guard when it does, in `entries.survey`."""
 
 
 class Session:
     """Call `open`, then `do` for each step while it answers True, then `finish`; and `close` in any case."""
 
     def __init__(
-        self, page: Page, automation: Automation, params: Mapping[str, str], options: Options, lock: Lock
+        self, page: AnyPage, automation: Automation, params: Mapping[str, str], options: Options, lock: Lock
     ) -> None:
-        self.automation = automation
-        self.lock = lock
+        self.automation, self.options, self.lock = automation, options, lock
+        self.redactor = Redactor(params[name] for name in automation.secrets if name in params)
+        self.tab = Tab(page, options.timeout)
+        self.tab.waiter.polls.update(path for learned in lock.values() for path in learned.polls)
+        self.guard = Guard(self.tab, options, self.redactor)
+        self.tools = Tools(
+            tab=self.tab,
+            guard=self.guard,
+            options=options,
+            redactor=self.redactor,
+            events=Events(self.redactor, options.on_event),
+            lock=lock,
+        )
+        targets = tuple(step.target for step in automation.steps if step.target)
+        self.progress = Progress(params=dict(params), secrets=frozenset(automation.secrets), targets=targets)
         self.stop: Stop | None = None
         self.skipped = False
         self._keys = StepKeys()
         self._began = time.monotonic()
         self._calls_before = options.model.calls if options.model else 0
-        redactor = Redactor(params[name] for name in automation.secrets if name in params)
-        tab = Tab(page, options.timeout)
-        shapes = [shape for learned in lock.values() for shape in learned.writes if not shape.optional]
-        effects = [learned.effect for learned in lock.values() if learned.effect]
-        self.run = Run(
-            tab=tab,
-            guard=Guard(tab.traffic, options, redactor),
-            options=options,
-            params=dict(params),
-            secrets=frozenset(automation.secrets),
-            redactor=redactor,
-            targets=tuple(step.target for step in automation.steps if step.target),
-            known_labels=frozenset(
-                other.label for learned in lock.values() if learned.memory for other in learned.memory.neighbours
-            ),
-            checked_values=frozenset(
-                slot.values[0] for s in shapes for slot in (s.fields or {}).values() if slot.kind == "typed"
-            ),
-            writes_are_known=bool(shapes),
-            works_by_requests=bool(shapes or any(each.reads for each in effects))
-            and not any(each.storage for each in effects),
-        )
 
-    def open(self, *, navigate: bool = True) -> bool:
+    async def open(self, *, navigate: bool = True) -> bool:
         """Open the automation's address, or start from the page as it is."""
-        run, url = self.run, self.automation.url
-        run.tab.start = fill_address(url, run.params) if url else run.tab.page.url
-        run.origins = {origin(fill_address(each, run.params)) for each in self.automation.origins}
-        if url or not run.origins:
-            run.origins.add(origin(run.tab.start))
-        leading = placeholders(url or "")[: (url or "").startswith("{")]
-        self._use(name for name in placeholders(url or "") if name not in leading)
-        run.guard.begin(0, (), acts=False, at_once=False)
+        tab, url, params = self.tab, self.automation.url, self.progress.params
+        tab.start = fill_address(url, params) if url else tab.page.url
+        origins = {origin(fill_address(each, params)) for each in self.automation.origins}
+        if url or not origins:
+            origins.add(origin(tab.start))
+        self.progress = evolve(using(self.progress, Step(action="goto", value=url or "")), origins=frozenset(origins))
         with self._stopping():
+            await tab.take_over(self.guard)
             if url and navigate:
-                go_to(run, run.tab.start)
+                await go_to(tab, tab.start)
         return self.stop is None
 
-    def observe(self, within: Sequence[str] = ()) -> Snapshot:
-        self.run.tab.settle()
-        return self.run.tab.observe(within)
+    async def observe(self, within: Sequence[str] = ()) -> Snapshot:
+        await self.tab.settle()
+        return await self.tab.observe(within)
 
-    def do(self, step: Step, following: Step | None = None) -> bool:
+    async def do(self, step: Step, following: Step | None = None) -> bool:
         """Carry out one step. False if the run cannot go on: `stop` says why, or `skipped` is set."""
-        run = self.run
-        current = self._prepare(step, self._keys.next(step))
-        run.steps.append(current)
-        self.stop = None
+        self.stop, key, before = None, self._keys.next(step), self.progress
+        turn = self._turn(Bound(number=len(before.steps) + 1, key=key, written=step, step=step))
         with self._stopping():
-            current = self._bind(current)
-            if self._has_nothing_to_do(current):
-                current.status = "skipped"
-                return not self.skipped
-            run.guard.begin(
-                current.number,
-                current.learned.writes if current.learned else None,
-                acts=step.action not in _DO_NOT_ACT,
-                at_once=step.action in _NEVER_SURVEYED,
-            )
-            run.tab.accepts_dialogs = step.dialog == "accept"
-            ahead = None
-            if following and current.learned and current.learned.only_opens:
-                with suppress(AnchorError):
-                    ahead = self._bind(self._prepare(following, self._keys.peek(following)), use=False)
-            try:
-                carry_out(run, current, ahead)
-            finally:
-                run.tab.accepts_dialogs = False
-            current.may_have_happened = False
-            current.status = "skipped" if current.status == "skipped" else "done"
-        return self.stop is None
+            bound = bind(step, key, self._learned(key, step), before)
+            self.progress = using(before, step)
+            turn = self._turn(bound, self._ahead(following))
+            turn.events.emit(turn.number, "bind", _in_words(turn.step))
+            if await self._has_nothing_to_do(turn):
+                self.progress = with_record(turn, status="skipped")
+            else:
+                self.tab.accepts = _dialog_policy(turn)
+                self.progress, self.stop = await carry_out(turn)
+        self.tab.accepts = None
+        if len(self.progress.steps) == len(before.steps):
+            self.progress = with_record(turn)
+        record = self.progress.steps[-1]
+        ending = f"{self.stop.code}" if self.stop else f"{record.status}: {record.proof or 'there is nothing to do'}"
+        turn.events.emit(turn.number, "judge", f"stopped: {ending}" if self.stop else ending)
+        return self.stop is None and not self.skipped
 
-    def finish(self) -> Result:
+    async def finish(self) -> Result:
         """Wait for what is still on its way, and say how the run ended."""
         if self.stop is None:
             with self._stopping():
-                closing.conclude(self.run)
+                await closing.conclude(self.tools, self.progress)
+                closing.refuse_open_question(self.progress)
         else:
             with suppress(Stop, Stale, Error, TimeoutError):
-                closing.drain(self.run, self.stop)
+                await closing.drain(self.tools, self.stop)
         return self.result()
 
     def result(self) -> Result:
-        model = self.run.options.model
-        result = report(self.run, self.stop)
-        calls = model.calls - self._calls_before if model else 0
-        return evolve(result, skipped=self.skipped, model_calls=calls, seconds=round(time.monotonic() - self._began, 3))
+        model = self.options.model
+        run = evolve(self.progress, warnings=(*self.progress.warnings, *self.guard.approval_errors))
+        return evolve(
+            report(run, self.guard.entries(), self.stop, self.redactor),
+            skipped=self.skipped,
+            model_calls=model.calls - self._calls_before if model else 0,
+            seconds=round(time.monotonic() - self._began, 3),
+        )
+
+    def warn(self, warning: str) -> None:
+        self.progress = evolve(self.progress, warnings=(*self.progress.warnings, warning))
 
     def learned(self) -> Lock:
         """The lock entries of the steps that were carried out."""
-        run = self.run
-        done = [each for each in run.steps if each.status == "done"]
-        return {each.key: learned_from(run, each, self.lock.get(each.key)) for each in done}
+        return {each.bound.key: self._lesson(each) for each in self.progress.steps if each.status == "done"}
 
     def save(self, path: Path, keys: Sequence[str] | None = None) -> None:
         """Write what this run learned. `keys` are all of the automation's steps; entries of others are dropped."""
-        keys = keys or [each.key for each in self.run.steps]
+        keys = keys or [each.bound.key for each in self.progress.steps]
         changed = {key: learned for key, learned in self.learned().items() if learned != self.lock.get(key)}
         if changed or set(self.lock) - set(keys):
             update_lock(path, lambda saved: merged(saved, changed, keys))
 
-    def close(self) -> None:
+    async def close(self) -> None:
         """Leave the page with no route or listener of ours."""
-        self.run.tab.close()
+        await self.tab.close(is_at_rest=self.stop is None)
 
-    def asks_password(self) -> bool:
+    async def asks_password(self) -> bool:
         """Whether the page is a login form."""
-        tab = self.run.tab
-        if (self.stop and self.stop.code in NOTHING_TO_SEE) or tab.traffic.navigating:
+        if (self.stop and self.stop.code in NOTHING_TO_SEE) or self.tab.network.navigating:
             return False
         with suppress(Stop, Stale, Error, TimeoutError):
-            return bool(tab.ask("effects")["asks_password"])
+            return bool(await self.tab.ask("asksPassword"))
         return False
 
     def when_interrupted(self, interrupted: Callable[[], bool]) -> None:
-        self.run.tab.interrupted = interrupted
+        self.tab.interrupted = interrupted
 
-    def _prepare(self, step: Step, key: str) -> StepRun:
-        return StepRun(len(self.run.steps) + 1, key, step, step, self.lock.get(key))
+    def _lesson(self, record: Record) -> Learned:
+        return Lesson(self.progress, record, self.guard.entries(record.bound.number), self.redactor).learned()
 
-    def _bind(self, current: StepRun, *, use: bool = True) -> StepRun:
-        run, step = self.run, current.written
-        current.step = bind_step(step, run.params)
-        uses = list(step_placeholders(step))
-        current.data = tuple(run.params[name] for key, name in uses if key in ("target", "within"))
-        if use:
-            leading = (
-                placeholders(str(step.value))[:1] if step.action == "goto" and str(step.value).startswith("{") else []
-            )
-            self._use(name for key, name in uses if key not in ("expect", "skip_if") and name not in leading)
-            for selector in filter(None, (current.step.selector, *(each.selector for each in current.step.expect))):
-                if not run.tab.ask("isSelector", selector):
-                    raise Stop("action_error", f"{selector!r} is not a CSS selector")
-        return current
+    def _learned(self, key: str, step: Step) -> Learned | None:
+        return upgraded(self.lock[key]) if key in self.lock else None
 
-    def _use(self, names: Iterator[str]) -> None:
-        self.run.used_params |= {name: self.run.params[name] for name in names if name not in self.run.secrets}
+    def _turn(self, bound: Bound, following: Bound | None = None) -> Turn:
+        parts = asdict(self.tools, recurse=False) | asdict(bound, recurse=False)
+        return Turn(**parts, progress=self.progress, following=following)
 
-    def _has_nothing_to_do(self, current: StepRun) -> bool:
-        step, tab = current.step, self.run.tab
+    def _ahead(self, step: Step | None) -> Bound | None:
+        if step is not None and (step.target or step.selector):
+            with suppress(AnchorError, KeyError):  # It may need what this step extracts.
+                key = self._keys.peek(step)
+                return bind(step, key, self.lock.get(key), self.progress)
+        return None
+
+    async def _has_nothing_to_do(self, turn: Turn) -> bool:
+        step, tab = turn.step, self.tab
+        for selector in filter(None, (step.selector, *(each.selector for each in step.expect))):
+            if not await tab.ask("isSelector", selector):
+                raise Stop("action_error", f"{selector!r} is not a CSS selector")
         if step.skip_if:
-            if not tab.settle():
+            if not await tab.settle():
                 raise Stop(
                     "verify_failed", f"the page was still busy after {tab.timeout:g} s, so skip_if cannot be decided"
                 )
-            self.skipped = unmet(tab, step.skip_if, step) is None
+            self.skipped = await should_skip(turn)
         is_empty = step.value is not None and not "".join(step.value).strip()
         if is_empty and step.if_empty == "fail" and not self.skipped:
             raise Stop("action_error", "the value is empty")
@@ -205,12 +193,37 @@ class Session:
             yield
         except Stop as stop:
             self.stop = stop
-        except AnchorError as error:
+        except (AnchorError, Unreachable) as error:
             self.stop = Stop("action_error", str(error))
         except TimeoutError:
             self.stop = Stop("page_unresponsive", "the page does not answer")
         except Stale:
             self.stop = Stop("action_error", "the page went away in the middle of the step")
         except Error as error:
-            closed = self.run.tab.page.is_closed() or "closed" in error.message or "crash" in error.message
+            closed = self.tab.page.is_closed() or "closed" in error.message or "crash" in error.message
             self.stop = Stop("browser_closed" if closed else "action_error", error.message.splitlines()[0])
+
+
+def _in_words(step: Step) -> str:
+    target = step.target or step.selector or step.role
+    return step.action + f' "{target}"' * bool(target) + f' within "{step.within}"' * bool(step.within)
+
+
+def _dialog_policy(turn: Turn) -> Callable[[str], bool] | None:
+    """A native question is accepted if the step says so, or if it is new, plain, and the learned write must follow."""
+    if turn.step.dialog is not None or not (turn.has_learned_writes and turn.options.uses("guard")):
+        return (lambda _: True) if turn.step.dialog == "accept" else None
+
+    def accepts(question: str) -> bool:
+        has_written = any(each.role == "work" for each in turn.guard.entries(turn.number))
+        if (
+            has_written
+            or not turn.may_recover("reveal")
+            or not is_plain(turn, question, turn.guard.permit.around.label)
+        ):
+            return False
+        turn.search.recover("reveal", "accepted a new question that warns of nothing")
+        turn.guard.doubt()
+        return True
+
+    return accepts

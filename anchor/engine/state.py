@@ -1,62 +1,58 @@
-"""What the parts of the engine share during a run, and during one step."""
+"""The values that the stages of a step hand to each other."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
-from attrs import Factory, define
+from attrs import Factory, define, field, fields, frozen
 
-from anchor.automation.lock import Effect, Extracted, Learned
+from anchor.automation.lock import Effect, Extracted, Learned, Place
 from anchor.automation.steps import Step
 from anchor.browser.failures import Stop
-from anchor.browser.tab import Tab
+from anchor.browser.tab import Node, Tab
+from anchor.browser.watch import Watch
 from anchor.browser.widgets.reading import Entry
 from anchor.core.redaction import Redactor
+from anchor.engine.events import Events
 from anchor.engine.guard import Guard
 from anchor.engine.options import Options
 from anchor.grounding.control import Clues, Control, Snapshot
 from anchor.grounding.description import family
-from anchor.grounding.memory import Memory
 from anchor.grounding.outcome import Choice
+from anchor.writes.policy import Permit
 from anchor.writes.shape import Entered
 
+if TYPE_CHECKING:
+    from anchor.engine.reading.sources import Source
+
 MOST_RETRIES = 2
-PATIENCE_SECONDS = 1.5
-"""How long a settled page gets to come up with something that a timer may still bring."""
-LONG_PATIENCE_SECONDS = 5.0
-"""The same for what a person or an earlier run has said will come: an `expect`, a learned write, a late target."""
 
 
-@define(eq=False)
-class StepRun:
+@frozen(kw_only=True, slots=False)
+class Tools:
+    """What a run works with."""
+
+    tab: Tab
+    guard: Guard
+    options: Options
+    redactor: Redactor
+    events: Events
+    lock: Mapping[str, Learned]
+
+
+@frozen(kw_only=True, slots=False)
+class Bound:
+    """A step with its values."""
+
     number: int
     key: str
     written: Step
     step: Step
     """With its parameters filled in."""
-    learned: Learned | None
+    learned: Learned | None = None
     data: tuple[str, ...] = ()
     """The parameter values in its target."""
-    retries: list[dict[str, str]] = Factory(list)
-    """What each retry did, by mechanism."""
-    retry_is_open: bool = False
-    excluded: set[tuple[int, int]] = Factory(set)
-    status: str = "failed"
-    choice: Choice | None = None
-    snapshot: Snapshot | None = None
-    """The whole page at the time of the choice; None if a narrow look was enough."""
-    memory: Memory | None = None
-    effect: Effect | None = None
-    entry: Entry | None = None
-    opener: Clues | None = None
-    late: bool = False
-    was_needless: bool = False
-    """The page was in the wanted state already, so this run shows nothing of what the step sends."""
-    extracted: Extracted | None = None
-    may_have_happened: bool = False
-    """A consequential action has been delivered and not yet verified."""
-    saved_without_request: bool = False
-    """A consequential action was followed by a socket frame or a change of storage."""
 
     @property
     def reference(self) -> str:
@@ -64,10 +60,86 @@ class StepRun:
         target = self.written.target or self.written.selector or self.written.role or ""
         return f"{target} of {self.written.within}" if self.written.within else target
 
+    @property
+    def has_learned_writes(self) -> bool:
+        return self.learned is not None and any(not shape.optional for shape in self.learned.writes)
+
     def clicks(self, control: Control) -> bool:
         """Enter or Space on a button is a click too."""
         is_the_key = self.step.action == "press" and str(self.step.value).casefold().endswith(("enter", "space", " "))
         return self.step.action in ("click", "double_click") or (is_the_key and family(control.role) == "pressed")
+
+
+@frozen(kw_only=True)
+class Record:
+    """A step that has ended."""
+
+    bound: Bound
+    status: Literal["done", "skipped", "failed", "unknown"]
+    proof: str | None = None
+    retries: tuple[Mapping[str, str], ...] = ()
+    choice: Choice | None = None
+    snapshot: Snapshot | None = None
+    effect: Effect | None = None
+    entry: Entry | None = None
+    opener: Clues | None = None
+    place: Place | None = None
+    late: bool = False
+    was_needless: bool = False
+    """The page was in the wanted state already, so this run shows nothing of what the step sends."""
+    extracted: Extracted | None = None
+    polls: tuple[str, ...] = ()
+    open_question: str | None = None
+    was_cut_short: bool = False
+    """A consequential action was delivered and never judged."""
+    acted_unseen: bool = False
+    """A consequential action may have done its work with no write: in the browser's storage, or by GET."""
+
+
+@frozen(kw_only=True)
+class Progress:
+    """The state of a run between two steps. Only `advance` makes the next one."""
+
+    params: Mapping[str, str] = field(factory=dict)
+    """Parameters, and the texts extracted so far."""
+    secrets: frozenset[str] = frozenset()
+    origins: frozenset[str] = frozenset()
+    """Where a secret may be typed."""
+    targets: tuple[str, ...] = ()
+    steps: tuple[Record, ...] = ()
+    pending: tuple[Record, ...] = ()
+    """Steps whose values are in the page and not yet submitted."""
+    entered: tuple[Entered, ...] = ()
+    used_params: Mapping[str, str] = field(factory=dict)
+    row: frozenset[str] = frozenset()
+    row_only: frozenset[str] = frozenset()
+    row_is_spent: bool = False
+    """The chosen rows have had their write, so the next choice replaces them."""
+    pressed_early: Mapping[str, frozenset[Node]] = field(factory=dict)
+    """The label of each button that a search has pressed to unlock a form, with the controls that came up then."""
+    outputs: Mapping[str, Any] = field(factory=dict)
+    warnings: tuple[str, ...] = ()
+
+
+@define
+class Search:
+    """What one step has tried and seen so far. It is the step's own, and ends with it."""
+
+    retries: list[dict[str, str]] = Factory(list)
+    """What each retry did, by mechanism."""
+    retry_is_open: bool = False
+    excluded: set[Node] = Factory(set)
+    choice: Choice | None = None
+    snapshot: Snapshot | None = None
+    """The whole page at the time of the choice; None if a narrow look was enough."""
+    opener: Clues | None = None
+    place: Place | None = None
+    late: bool = False
+    source: Source | None = None
+    extracted: Extracted | None = None
+    pressed_early: dict[str, frozenset[Node]] = Factory(dict)
+    warnings: list[str] = Factory(list)
+    is_in_mid_action: bool = False
 
     def can_recover(self, mechanism: str) -> bool:
         return len(self.retries) < MOST_RETRIES or (self.retry_is_open and self._combines(mechanism))
@@ -87,34 +159,47 @@ class StepRun:
         return mechanism not in self.retries[-1] or mechanism == "reground"
 
 
-@define
-class Run:
-    tab: Tab
-    guard: Guard
-    options: Options
-    params: dict[str, str]
-    """Parameters, and the texts extracted so far."""
-    secrets: frozenset[str]
-    redactor: Redactor
-    origins: set[str] = Factory(set)
-    """Where a secret may be typed."""
-    targets: tuple[str, ...] = ()
-    known_labels: frozenset[str] = frozenset()
-    """The controls that verified runs have seen around any target."""
-    checked_values: frozenset[str] = frozenset()
-    """The steps whose values a learned write must carry."""
-    writes_are_known: bool = False
-    """The application is known to keep its state through writes, which the guard can hold."""
-    works_by_requests: bool = False
-    """Its steps are known to write or fetch, and to store nothing in the browser."""
-    unlocked: dict[str, frozenset[tuple[int, int]]] = Factory(dict)
-    """The label of each button that has unlocked a form, with the controls that came up then."""
-    steps: list[StepRun] = Factory(list)
-    pending: list[StepRun] = Factory(list)
-    """Steps whose values are in the page and not yet submitted."""
-    entered: list[Entered] = Factory(list)
-    used_params: dict[str, str] = Factory(dict)
-    row: frozenset[str] = frozenset()
-    row_only: frozenset[str] = frozenset()
-    outputs: dict[str, Any] = Factory(dict)
-    warnings: list[str] = Factory(list)
+@frozen(kw_only=True, slots=False)
+class Turn(Tools, Bound):
+    """A step that is being carried out, with all that its stages may read."""
+
+    progress: Progress
+    following: Bound | None = None
+    search: Search = Factory(Search)
+
+    @property
+    def bound(self) -> Bound:
+        return Bound(**{each.name: getattr(self, each.name) for each in fields(Bound)})
+
+    def may_recover(self, mechanism: str) -> bool:
+        return self.options.uses(mechanism) and self.search.can_recover(mechanism)
+
+
+@frozen
+class Skipped:
+    """What `find` gives for a step that is no longer needed."""
+
+    why: str
+
+
+@frozen(kw_only=True)
+class Clearance:
+    """What `permit` gives: the action may go ahead, on these terms."""
+
+    permit: Permit | None = None
+    """None for a step that only looks, which leaves the previous step's permit in force."""
+    watch: Watch | None = None
+    commits: bool = False
+    """The action submits or saves."""
+    is_needless: bool = False
+    expect_held_before: bool = False
+
+
+@frozen(kw_only=True)
+class Acted:
+    """What `act` gives."""
+
+    needs_effect: bool = False
+    entry: Entry | None = None
+    read_back: str | None = None
+    outputs: Mapping[str, Any] = field(factory=dict)

@@ -6,6 +6,8 @@ from enum import IntEnum
 
 from attrs import frozen
 
+from anchor.language.likeness import consequences
+
 
 @frozen(kw_only=True)
 class Clues:
@@ -13,6 +15,8 @@ class Clues:
 
     role: str
     name: str = ""
+    bare: str = ""
+    """Its name less the words of its icon."""
     near: str = ""
     """The text beside a control that has no name."""
     hint: str = ""
@@ -44,6 +48,9 @@ class Clues:
 
     @property
     def label(self) -> str:
+        # An icon that says "delete" is more than decoration.
+        if self.bare and consequences(self.name) - {"save"} <= consequences(self.bare):
+            return self.bare
         said = next((text for text in (self.name, self.near, self.hint) if any(map(str.isalnum, text))), None)
         return said or self.name
 
@@ -61,6 +68,10 @@ class Control(Clues):
     node: int
     frame: int = 0
     options: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    """What browsers and Playwright call it, where that differs."""
+    outer: int = 0
+    """A control of the same name that it is inside of."""
     form_node: int = 0
     record: int = 0
     """The row, card or list item that it is in."""

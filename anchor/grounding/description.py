@@ -23,6 +23,8 @@ _ROLES_BY_ACTION = {
 }
 _USUAL_ROLES = {
     "click": _PRESSED - {"text"},
+    "double_click": _PRESSED - {"text"},
+    "hover": _PRESSED - {"text"},
     "fill": _TYPED,
     "press": _TYPED,
     "select": frozenset({"combobox", "group"}),

@@ -89,7 +89,10 @@ def _reads_as(reading: Reading, wanted: Wanted, control: Control) -> bool:
             return False
     if control.role == "text" and _wants_a_control(reading, wanted, control):
         return False
-    return any(same_label(reading.name, text) for text in (control.name, control.near, control.hint, control.text))
+    return any(
+        same_label(reading.name, text)
+        for text in (control.name, control.bare, control.near, control.hint, control.text, *control.aliases)
+    )
 
 
 def _wants_a_control(reading: Reading, wanted: Wanted, text: Control) -> bool:
@@ -104,7 +107,7 @@ def _as_saved(target: Clues, control: Control) -> bool:
     if control.role != target.role:
         return False
     if target.label:
-        return same_label(target.label, control.label)
+        return same_label(target.label, control.label) or same_label(target.name, control.name)
     # With no name to go by, it is the same control only if nothing else has changed.
     return not changed_clues(Memory(target=target, scope=Scope(text="", record=bool(control.record))), control)
 
@@ -118,6 +121,8 @@ def _is_another_field(memory: Memory, control: Control) -> bool:
 
 
 def _is_remembered_namesake(memory: Memory, control: Control) -> bool:
+    if memory.is_parameter:
+        return False
     fit = similarity(memory.target, control)
     namesakes = (other for other in memory.neighbours if other.label == control.label and other.role == control.role)
     return any(similarity(other, control) > fit or other == clues_of(control) != memory.target for other in namesakes)
@@ -133,6 +138,8 @@ def settle_ties(wanted: Wanted, fitting: Scoped, group: Scoped) -> Choice | Miss
         lambda control: is_usual_for(wanted.action, control),
         lambda control: control.role != "clickable" or bool(wanted.memory),
     ]
+    outers = {(control.frame, control.outer) for control, _ in fitting}
+    plain_preferences.append(lambda control: control.key not in outers or bool(wanted.memory))
     if wanted.follows_a_click and not wanted.memory:
         plain_preferences.insert(2, lambda control: not control.covered)
     left = _narrowed(fitting, plain_preferences)

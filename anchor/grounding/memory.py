@@ -13,8 +13,9 @@ from attrs import evolve, fields, frozen
 
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import family
-from anchor.language.lexicon import fold, identifier_core, identifier_words, is_known, meanings
-from anchor.language.likeness import SAME_MEANING, consequences, covers, likeness, same_label
+from anchor.grounding.subjects import is_a_command, subject_of
+from anchor.language.lexicon import fold, identifier_core, identifier_words
+from anchor.language.likeness import SAME_MEANING, covers, likeness, same_label
 
 MOST_NEIGHBOURS = 60
 """Enough for a long form or a toolbar, and small enough to read in a diff."""
@@ -48,6 +49,10 @@ class Memory:
     neighbours: tuple[Clues, ...] = ()
     is_data: bool = False
     """Its name says which record or option it is, so a merely similar name is another one."""
+    subject: str = ""
+    """The part of its name that says which record it is for, as in "Edit Spring sale"."""
+    is_parameter: bool = False
+    """A parameter names it, so its id and address are those of whichever item was chosen last."""
     namesakes: int = 1
     rank: int | None = None
     """Its place among controls that nothing else tells apart."""
@@ -65,13 +70,29 @@ def reworded(memory: Memory, change: Callable[[str], str]) -> Memory:
 
     def reword(clues: Clues) -> Clues:
         texts = {
-            name: getattr(clues, name) for name in ("name", "near", "hint", "text", "section", "href", "form", "value")
+            name: getattr(clues, name)
+            for name in ("name", "bare", "near", "hint", "text", "section", "href", "form", "value")
         }
         changed: dict[str, Any] = {name: new for name, old in texts.items() if old and (new := change(old)) != old}
         return evolve(clues, **changed) if changed else clues
 
     scope = memory.scope and evolve(memory.scope, text=change(memory.scope.text))
-    return evolve(memory, target=reword(memory.target), neighbours=tuple(map(reword, memory.neighbours)), scope=scope)
+    return evolve(
+        memory,
+        target=reword(memory.target),
+        neighbours=tuple(map(reword, memory.neighbours)),
+        scope=scope,
+        subject=memory.subject and change(memory.subject),
+    )
+
+
+def for_a_parameter(memory: Memory) -> Memory:
+    """The memory of a control that a parameter names, less what was the last item's own."""
+    target = evolve(
+        memory.target, id="", test_id="", value="", slot="", href=pattern(memory.target.href) * (memory.subject != "")
+    )
+    neighbours = tuple(each for each in memory.neighbours if not same_label(each.label, target.label))
+    return evolve(memory, target=target, neighbours=neighbours, is_parameter=True, rank=None)
 
 
 def pattern(text: str) -> str:
@@ -109,6 +130,8 @@ def changed_clues(memory: Memory, control: Control) -> list[str]:
     """The clues that differ enough to doubt that this is the same control doing the same thing."""
     old, new = memory.target, clues_of(control)
     changed = [name for name in _DEFINING if not _agrees(name, old, new)]
+    if memory.is_parameter:
+        return [name for name in changed if name in ("role", "name", "type", "submit", "dialog")]
     if memory.scope and memory.scope.record:
         # A record's controls carry its id.
         by_record = [name for name in changed if name in ("field", "id", "test_id", "value", "href", "form")]
@@ -175,7 +198,10 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
     """Describe `target` and its neighbours. `rivals` are the controls that it was chosen from."""
     kin = [control for control in snapshot.controls if family(control.role) == family(target.role)]
     in_lists: dict[tuple[int, int, str], list[Control]] = defaultdict(list)
+    columns: dict[tuple[int, str], list[Control]] = defaultdict(list)
     for control in kin:
+        if control.series and control.field and family(control.role) == "entered":
+            columns[control.series, pattern(control.field)].append(control)
         if control.series:
             in_lists[control.frame, control.series, fold(control.label)].append(control)
 
@@ -191,8 +217,14 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
         if control is target or control.role == "text" or _does_the_same(control, target, scope):
             continue
         in_own_record = scope is not None and control.record == target.record
-        if not control.series or (family(control.role) == "entered" and not scope):
+        if len(column := columns.get((control.series, pattern(control.field)), [])) > 1 and not in_own_record:
+            # The same field in every row may bear the row's name, as in "Hours for Ada Quinn".
+            first = _without_record_text(column[0], column[:_PEERS_COMPARED])
+            neighbours[evolve(first, name=_common_to([each.name for each in column[:_PEERS_COMPARED]]))] = None
+        elif not control.series or (family(control.role) == "entered" and not scope):
             neighbours[clues_of(control)] = None
+        elif _links_to_a_record(control, repeats_of(control)):
+            continue
         elif len(repeats := repeats_of(control)) > 1 or (in_own_record and control.role == "button"):
             if (kind := (repeats[0].key, control.role, control.classes)) not in kinds:
                 neighbours[_without_record_text(control, repeats)] = None
@@ -205,10 +237,17 @@ def remember(snapshot: Snapshot, target: Control, scope: Scope | None, rivals: l
         target=evolve(own, name=target.name, text=target.text),
         neighbours=tuple(sorted(neighbours, key=repr)),
         is_data=names_a_record(target, kin),
+        subject=subject_of(target, kin),
         namesakes=max(len(namesakes), 1),
         rank=twins.index(target) if len(twins) > 1 and target in twins and not target.series else None,
         scope=scope and evolve(scope, node=0, reach=0, hidden=False, columns=()),
     )
+
+
+def _links_to_a_record(control: Control, repeats: list[Control]) -> bool:
+    """Rows that share a carer share her link, whereas each row's "Edit" leads somewhere else."""
+    addresses = [each.href for each in repeats if each.href.startswith("/")]
+    return len(set(addresses)) < len(addresses) and not is_a_command(control.label)
 
 
 def _without_record_text(control: Control, repeats: list[Control]) -> Clues:
@@ -255,7 +294,7 @@ def _does_the_same(control: Control, target: Control, scope: Scope | None) -> bo
 def names_a_record(target: Control, kin: list[Control] | tuple[Control, ...]) -> bool:
     if not target.series or family(target.role) == "entered":
         return False
-    if target.role == "button" and consequences(target.label) and all(map(is_known, meanings(target.label))):
+    if is_a_command(target.label):
         return False  # A toolbar is a row of like items too, but "Delete selected" is nobody's name.
     peers = [
         control

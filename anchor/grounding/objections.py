@@ -15,7 +15,8 @@ from anchor.grounding.memory import (
     same_pattern,
 )
 from anchor.grounding.outcome import Wanted
-from anchor.language.lexicon import has_words, identifier_core
+from anchor.grounding.subjects import is_a_command, is_respelt
+from anchor.language.lexicon import has_words, identifier_core, mentions
 from anchor.language.likeness import (
     SAME_MEANING,
     are_opposed,
@@ -95,14 +96,15 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
         and not (wanted.writes_nothing or is_vouched or likeness(name, control.label))
     ):
         return "it only opens something"
-    if scope or is_the_same or _is_synonym(name, control):
+    if scope or is_the_same or is_a_command(name):
         return ""
     is_data = (
         wanted.memory.is_data
         if wanted.memory
         else control.role != "button" and names_a_record(control, snapshot.controls)
     )
-    return "it is another item of the list" if is_data else ""
+    is_reworded = _is_synonym(name, control) and not is_respelt(name, control.label)
+    return "it is another item of the list" if is_data and not is_reworded else ""
 
 
 def _other_step(wanted: Wanted, name: str, control: Control) -> str:
@@ -153,7 +155,9 @@ def is_vouched_for(wanted: Wanted, name: str, control: Control) -> bool:
 def other_operation(name: str, control: Clues, *, only_opens: bool = False) -> str:
     """Whether a control announces an operation that `name` does not."""
     label = control.label
-    if extra := qualifiers(label) - qualifiers(name):
+    # "Add another line" is "Add line" once there is one. "Save and add another" is not "Save".
+    adds_one_more = likeness(name.partition(" ")[0], "add") >= SAME_MEANING and not mentions(label, "conjunctions")
+    if extra := qualifiers(label) - qualifiers(name) - ({"another"} if adds_one_more else set()):
         return f"it is another operation ({', '.join(sorted(extra))})"
     if likeness(name, label) >= SAME_MEANING:
         return ""

@@ -94,6 +94,16 @@ def expanders(controls: Iterable[Control]) -> list[Control]:
     return sorted(found, key=lambda control: (control.role == "tab", not lexicon.begins_with(control.label, "expand")))
 
 
+def unnamed_icons(controls: Iterable[Control]) -> list[Control]:
+    """Buttons that show only a drawing, such as three dots. Whatever their markup says of them must be harmless."""
+    icons = (
+        each for each in controls if is_harmless(each) and not any(map(str.isalnum, each.name)) and not each.covered
+    )
+    words = {each: lexicon.identifier_words(f"{each.icon} {each.classes} {each.id} {each.test_id}") for each in icons}
+    safe = [each for each in words if not consequences(words[each]) and not lexicon.mentions(words[each], "dismiss")]
+    return sorted(safe, key=lambda each: not lexicon.mentions(words[each], "expand"))
+
+
 def next_page(controls: Iterable[Control]) -> Control | None:
     """The pager's way forward. A "Next" that submits a form is not one."""
     pressed = [

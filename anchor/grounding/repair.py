@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from anchor.grounding.control import Control, Snapshot
+from anchor.grounding.control import Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family
 from anchor.grounding.exact import readings_of, settle_ties
 from anchor.grounding.last_resorts import as_option, by_identity
@@ -14,7 +14,9 @@ from anchor.grounding.objections import name_for, objection
 from anchor.grounding.outcome import Candidate, Choice, Miss, Wanted
 from anchor.grounding.scoping import Scoped, item_controls
 from anchor.grounding.scoring import IDENTIFIERS, MARGIN, STRONG, Scored, is_narrower, ranked
-from anchor.language.likeness import means_something_else
+from anchor.grounding.subjects import quoted_in, subject_of, wording
+from anchor.language.lexicon import has_words
+from anchor.language.likeness import SAME_MEANING, likeness, means_something_else
 
 FLOOR = 3.4
 """Being a control of the same role in the same form and section is not enough by itself."""
@@ -25,6 +27,8 @@ _SHOWN = 5
 
 def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
     """Find a target that is no longer as described."""
+    if subject := _subject(wanted):
+        return _about(subject, wanted, snapshot)
     misses = []
     for reading, group in _searches(wanted, snapshot):
         found = _decide(wanted, ranked(wanted, reading, group, snapshot), group)
@@ -40,6 +44,45 @@ def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
     if misses:
         return misses[0]
     return Miss(note=f'no row, card or section reads "{wanted.within}"' if wanted.within else "")
+
+
+def _subject(wanted: Wanted) -> str:
+    """The record's name inside the target's name, if there is one."""
+    name = wanted.memory.target.label if wanted.memory else wanted.target
+    if wanted.within or (wanted.memory.scope if wanted.memory else any(each.item for each in readings_of(wanted))):
+        return ""
+    subjects = (quoted_in(name), *wanted.data, wanted.memory.subject if wanted.memory else "")
+    return next((each for each in subjects if each and wording(name, each) not in ("", name)), "")
+
+
+def _about(subject: str, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
+    """Repair among the controls that name this very record, by the rest of their names."""
+    memory = wanted.memory
+    old = wording(memory.target.label if memory else wanted.target, subject)
+
+    def names_it(control: Control) -> bool:
+        if not has_words(control.label, subject):
+            return False
+        own = subject_of(control, snapshot.controls)
+        return (
+            own.casefold() == subject.casefold()
+            if own
+            else likeness(old, wording(control.label, subject)) >= SAME_MEANING
+        )
+
+    originals = {control.key: control for control in snapshot.controls if names_it(control)}
+    scope = Scope(text=subject, record=True)
+    reworded = tuple(
+        evolve(each, name=wording(each.label, subject), bare="", text="", hint="", scopes=(0,))
+        for each in originals.values()
+    )
+    if memory:
+        target = evolve(memory.target, name=old, bare="", text="", hint="")
+        memory = evolve(memory, target=target, neighbours=(), is_data=False, subject="", scope=scope)
+    found = repair(evolve(wanted, target=old, within=subject, data=(), memory=memory), Snapshot(reworded, (scope,)))
+    if isinstance(found, Choice):
+        return evolve(found, control=originals[found.control.key], scope=None, rivals=tuple(originals.values()))
+    return found if originals else Miss(note=f'no control names "{subject}"')
 
 
 def _searches(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[tuple[Reading, ...], Scoped]]:

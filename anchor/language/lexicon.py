@@ -71,7 +71,11 @@ def phrases(name: str) -> frozenset[str]:
 def any_of(name: str) -> str:
     """A pattern for any entry of one list as it is written, the longest first."""
     entries = {entry.strip() for file in word_files() for entry in file["lists"].get(name, "").split(",")} - {""}
-    return f"(?:{'|'.join(map(re.escape, sorted(entries, key=lambda entry: (-len(entry), entry))))})"
+    # JavaScript, which uses these too, refuses an escaped space.
+    escaped = (
+        re.escape(entry).replace("\\ ", " ") for entry in sorted(entries, key=lambda entry: (-len(entry), entry))
+    )
+    return f"(?:{'|'.join(escaped)})"
 
 
 @cache

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from anchor.language.dates import dates
 from anchor.language.numbers import readings, same_number
@@ -53,6 +54,13 @@ def as_words(part: str) -> str:
     start = rf"(?<!{_LETTER})" if re.match(_LETTER, part[:1]) else ""
     end = rf"(?!{_LETTER})" if re.match(_LETTER, part[-1:]) else ""
     return start + re.escape(part) + end
+
+
+def without(text: str, values: Iterable[str]) -> str:
+    """A message less the values that it quotes: a record called "Failed payments" is no error."""
+    for value in sorted({value.strip() for value in values if len(value.strip()) > 1}, key=len, reverse=True):
+        text = re.sub(as_words(value), " ", text, flags=re.IGNORECASE)
+    return text
 
 
 def slug(text: str) -> str:

@@ -1,106 +1,84 @@
-"""What the answer to a write says."""
+"""The answer to a write as it came, and whether it refuses."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from attrs import frozen
 
-from anchor.writes.addresses import endings
+from anchor.language import lexicon
+from anchor.writes.protocols import outcomes, read_json
 
-_GATEWAY_SILENCE = (502, 504)
-_LOGIN = re.compile(
-    r"[/-](log-?in|log-?on|sign-?in|sso|entrar|sessions?/new|oauth2?(/v[\d.]+)?/authorize)(\.\w+|/[a-z\d]+)?/?$"
-)
-_PLAIN_ERROR = re.compile(r"\s*(error|erro)\b\s*(:|$)", re.IGNORECASE)
-_SUCCESS_KEYS = ("ok", "success", "saved", "sucesso")
-_ERROR_KEYS = ("error", "errors", "userErrors", "erro", "erros", "errorMessage", "error_message", "exception")
-_STATE_KEYS = ("status", "result")
-_FAILED_STATES = frozenset({"error", "fail", "failed", "failure", "erro", "falha", "invalid", "denied"})
-_ASKS = re.compile(r"require|requer|needs?_|challenge|pending|pendente|queued", re.IGNORECASE)
+_GATEWAY_STATUSES = frozenset({502, 503, 504, *range(520, 531), 598, 599})
+_OAUTH = re.compile(r"/oauth2?(/v[\d.]+)?/authorize/?$")
+_STATE_KEYS = ("status", "result", "type")
 _MOST_WORDS = 300
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Reply:
-    """An answer as it came."""
-
     status: int
     location: str | None = None
     content_type: str = ""
     body: str = ""
+    grpc: str = ""
+    """gRPC-Web may give its outcome in headers."""
+    is_read: bool = True
+    """False if the browser had dropped the body before it could be read."""
+
+    @cached_property
+    def data(self) -> Any:
+        """The body, if it is JSON."""
+        return read_json(self.body.rstrip("\x1e"))
+
+    @cached_property
+    def outcomes(self) -> list[Any]:
+        return outcomes(self)
 
 
-@frozen(kw_only=True)
-class Answer:
-    """The shape of a good answer."""
-
-    status: int
-    redirect: str | None = None
-    is_json: bool = False
-    confirms: tuple[str, ...] = ()
-    """The keys, such as `ok`, that were true; `data` if it held a result."""
-    is_pending: bool = False
-    """It only promises to do the work, or asks for more first."""
-
-
-def answer_of(reply: Reply, start: str) -> Answer:
-    data = _json(reply)
-    confirms = tuple(key for key in _SUCCESS_KEYS if isinstance(data, dict) and data.get(key) is True)
-    if isinstance(data, dict) and isinstance(data.get("data"), dict) and any(data["data"].values()):
-        confirms += ("data",)
-    redirect = None
-    if reply.location is not None:
-        redirect = "/" + "/".join("*" if re.search(r"\d", part) else part for part in endings(reply.location, start)[0])
-    return Answer(
-        status=reply.status,
-        redirect=redirect,
-        is_json=data is not None,
-        confirms=confirms,
-        is_pending=reply.status == 202 or _asks_for_more(data),
-    )
-
-
-def has_no_result(learned: Answer, reply: Reply) -> bool:
-    """A GraphQL mutation that gave a record, and now gives null."""
-    data = _json(reply)
-    results = data.get("data", {}) if isinstance(data, dict) else {}
-    is_null = results is None or (
-        isinstance(results, dict) and set(map(repr, results.values())) in ({"None"}, {"False"})
-    )
-    return learned.confirms == ("data",) and is_null
-
-
-def _asks_for_more(data: Any) -> bool:
-    pairs = data.items() if isinstance(data, dict) else ()
-    return any(
-        (value is True and _ASKS.search(key)) or (key in ("status", "state") and _ASKS.search(str(value)))
-        for key, value in pairs
+def reply_of(url: str, status: int, headers: Mapping[str, str], body: bytes | None) -> Reply:
+    location = headers.get("location") if 300 <= status < 400 else None
+    return Reply(
+        status=status,
+        location=location and urljoin(url, location),
+        content_type=headers.get("content-type", ""),
+        body=(body or b"").decode(errors="replace"),
+        grpc="\n".join(f"{name}:{value}" for name, value in headers.items() if name.startswith("grpc-")),
+        is_read=body is not None or status == 204,
     )
 
 
 def is_silence(reply: Reply) -> bool:
     """A gateway that gave up says nothing of what the server behind it did."""
-    return reply.status in _GATEWAY_SILENCE
+    return reply.status in _GATEWAY_STATUSES
 
 
 def refusal(reply: Reply, sent: Mapping[str, Sequence[str]] | None = None) -> str | None:
     """The server's words, if it refused. `sent` are the request's fields."""
-    data = _json(reply)
     if reply.status >= 400:
-        return f"HTTP {reply.status}: {_words(reply, data)}".removesuffix(": ")
-    if _reports_failure(_without_echoes(data, sent or {})) or _PLAIN_ERROR.match(reply.body):
-        return f"HTTP {reply.status} with an error: {_words(reply, data)}"
+        return f"HTTP {reply.status}: {_words(reply, reply.data)}".removesuffix(": ")
+    failed = _failures(reply, sent or {})
+    if failed or re.match(rf"\s*{lexicon.any_of('error_keys')}\s*(:|$)", reply.body, re.IGNORECASE):
+        said = reply.data if reply.data is not None and len(reply.body) <= _MOST_WORDS else next(iter(failed), None)
+        return f"HTTP {reply.status} with an error: {_words(reply, said)}"
     return None
+
+
+def is_partly_refused(reply: Reply, sent: Mapping[str, Sequence[str]]) -> bool:
+    """A batch in which some parts failed and others went through."""
+    return 0 < len(_failures(reply, sent)) < len(reply.outcomes)
 
 
 def is_login(address: str | None) -> bool:
     """By the end of its path: a host or a base path may hold such a word too."""
-    return address is not None and bool(_LOGIN.search(urlsplit(address).path.casefold().replace("_", "-")))
+    path = urlsplit(address or "").path.casefold().replace("_", "-")
+    names = "|".join(phrase.replace(" ", "[-/]") for phrase in lexicon.phrases("login_paths"))
+    return bool(re.search(rf"[/-]({names})(\.\w+|/[a-z\d]+)?/?$", path) or _OAUTH.search(path))
 
 
 def is_login_form(body: str) -> bool:
@@ -109,65 +87,48 @@ def is_login_form(body: str) -> bool:
     return bool(is_a_page) and len(re.findall(r"""<input[^>]+type=["']?password""", body, re.IGNORECASE)) == 1
 
 
-def departure(learned: Answer, seen: Answer) -> str | None:
-    """How an answer that refuses nothing still differs from a good one."""
-    if learned.redirect is not None and seen.redirect is None and not seen.is_json:
-        return f"it answered {seen.status} instead of redirecting to {learned.redirect}"
-    if seen.redirect is not None and not _same_place(learned.redirect, seen.redirect):
-        return f"it redirected to {seen.redirect}" + (f" instead of {learned.redirect}" if learned.redirect else "")
-    if seen.is_pending and not learned.is_pending:
-        return f"it answered {seen.status}, and only promises to do the work or asks for more first"
-    if learned.confirms and seen.is_json and not seen.confirms:
-        return f"its answer no longer says `{learned.confirms[0]}`"
-    return None
-
-
-def _same_place(learned: str | None, seen: str) -> bool:
-    if learned is None:
-        return False
-    old, new = learned.strip("/").split("/"), seen.strip("/").split("/")
-    if is_login(learned) != is_login(seen) or (len(old) != len(new) and "*" in (old[-1], new[-1])):
-        return False
-    return all(a == b or "*" in (a, b) for a, b in zip(reversed(old), reversed(new), strict=False))
-
-
-def _json(reply: Reply) -> Any:
-    try:
-        return json.loads(reply.body) if reply.body.lstrip()[:1] in ("{", "[") else None
-    except (ValueError, RecursionError):
-        return None
+def _failures(reply: Reply, sent: Mapping[str, Sequence[str]]) -> list[Any]:
+    # A plain list may be one of records, whose own states are not the outcome.
+    fails = _holds_error if reply.outcomes is reply.data else _reports_failure
+    return [each for each in reply.outcomes if fails(_without_echoes(each, sent)) or _wraps_error(each)]
 
 
 def _without_echoes(data: Any, sent: Mapping[str, Sequence[str]]) -> Any:
     """A record whose status was set to "denied" comes back saying so."""
     if not isinstance(data, dict):
         return data
-    return {key: value for key, value in data.items() if key not in _STATE_KEYS or value not in sent.get(key, ())}
+    return {key: value for key, value in data.items() if value not in sent.get(key, ())}
 
 
 def _reports_failure(data: Any) -> bool:
-    """The outcome is at the top, or wrapped as GraphQL and RPC do it. Other nested objects are records."""
-    if isinstance(data, list):
-        return any(map(_holds_error, data))
-    if not isinstance(data, dict):
-        return False
-    wrapped = [inner for key in ("data", "result") if isinstance(inner := data.get(key), dict)]
+    return isinstance(data, dict) and (_has_failed_state(data) or _holds_error(data))
+
+
+def _wraps_error(data: Any) -> bool:
+    """The outcome may be wrapped as GraphQL and RPC do it. Other nested objects are records."""
+    wrapped = [
+        inner for key in ("data", "result") if isinstance(data, dict) and isinstance(inner := data.get(key), dict)
+    ]
     payloads = [payload for inner in wrapped if len(inner) == 1 for payload in inner.values()]
-    return _has_failed_state(data) or any(map(_holds_error, [data, *wrapped, *payloads]))
+    return any(map(_holds_error, [*wrapped, *payloads]))
 
 
 def _has_failed_state(data: dict[str, Any]) -> bool:
     codes = [data.get(key) for key in ("status", "statusCode", "status_code")]
-    return any(str(data.get(key)).casefold() in _FAILED_STATES for key in _STATE_KEYS) or any(
+    states = [
+        data[key] for key in _STATE_KEYS if isinstance(data.get(key), str) and (key != "type" or "id" not in data)
+    ]
+    return any(lexicon.is_named(state, "failed_states") for state in states) or any(
         isinstance(code, int) and 400 <= code < 600 for code in codes
     )
 
 
 def _holds_error(data: Any) -> bool:
-    if not isinstance(data, dict):
-        return False
-    denies = any(key in data and data[key] in (False, "false") for key in _SUCCESS_KEYS)
-    return denies or any(_says_something(data.get(key)) for key in _ERROR_KEYS)
+    return isinstance(data, dict) and any(
+        (lexicon.is_named(key, "success_keys") and value in (False, "false"))
+        or (lexicon.is_named(key, "error_keys") and _says_something(value))
+        for key, value in data.items()
+    )
 
 
 def _says_something(error: Any) -> bool:

@@ -17,6 +17,10 @@ Pairs = Iterable[tuple[str, str]]
 
 GRAPHQL_FIELDS = ("query", "[].query", "operations.query")
 """Where a document travels: alone, in a batch, and beside an upload."""
+OPAQUE = "(body)"
+"""The one field of a body in an encoding that is not known."""
+_INNER_REQUEST = re.compile(r"^([A-Z]+) (\S+) HTTP/1\.1\r?\n(?:[^\r\n]+\r?\n)*\r?\n?(.*?)\r?\n?(?=^--)", re.M | re.S)
+_SOCKET_IO = re.compile(r"^4[25](?:\d+-)?(?:/[^,]*,)?\d*(?=\[)")
 _LOOKS_URLENCODED = re.compile(r"[^\s=&]+=[^\s&]*(&[^\s=&]+=[^\s&]*)*")
 
 
@@ -26,14 +30,33 @@ def body_fields(content_type: str, body: bytes) -> list[tuple[str, str]]:
 
 
 def _decoded(content_type: str, body: bytes) -> Pairs:
+    text = body.decode(errors="replace")
+    if content_type.casefold().startswith("multipart/mixed"):
+        return _odata_batch(text)
     if content_type.casefold().startswith("multipart/"):
         return _with_json_opened(_multipart(content_type, body))
-    text = body.decode(errors="replace")
+    if _SOCKET_IO.match(text) and (event := _socket_io_event(_SOCKET_IO.sub("", text.partition("\x1e")[0]))):
+        return event
     if (pairs := _json_fields("", text)) is not None:
         return pairs
     if "urlencoded" in content_type or _LOOKS_URLENCODED.fullmatch(text):
         return _with_json_opened(parse_qsl(text, keep_blank_values=True))
-    return [("query" if "graphql" in content_type else "(body)", text)] if text else []
+    return [("query" if "graphql" in content_type else OPAQUE, text)] if text else []
+
+
+def _odata_batch(text: str) -> Iterator[tuple[str, str]]:
+    """Its parts, named as in OData's JSON form of a batch."""
+    for method, address, body in _INNER_REQUEST.findall(text):
+        yield "requests[].method", method
+        yield "requests[].url", address
+        yield from _json_fields("requests[].body", body) or ()
+
+
+def _socket_io_event(text: str) -> list[tuple[str, str]]:
+    with suppress(ValueError, RecursionError):
+        name, *arguments = json.loads(text)
+        return [("event.action", str(name)), *_flattened("event", arguments)]
+    return []
 
 
 def _multipart(content_type: str, body: bytes) -> Iterator[tuple[str, str]]:

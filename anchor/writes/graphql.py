@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 
 from attrs import frozen
 
-_TOKEN = re.compile(r'#[^\n]*|"""[\s\S]*?"""|"(?:[^"\\]|\\.)*"|[$@]?-?\w[\w.]*|[{}():]')
-_OPENINGS = frozenset({"query", "mutation", "subscription", "fragment", "{"})
+_OPENING = re.compile(r"(\s|#[^\n]*\n)*(query\b|mutation\b|subscription\b|fragment\b|\{)")
+_MOST_TOKENS = 50_000
 
 
 @frozen
@@ -22,35 +25,40 @@ class Operation:
         return f"{'mutation' if self.mutates else 'query'}:{':'.join(self.names)}"
 
 
+@lru_cache(maxsize=200)
 def read_operation(document: str) -> Operation | None:
     """None if the text is not GraphQL. A document that holds any mutation is taken to run it."""
-    tokens = [token for token in _TOKEN.findall(document) if not token.startswith("#")]
-    if "{" not in tokens or tokens[0] not in _OPENINGS:
+    if not _OPENING.match(document):
         return None
-    names: dict[str, list[str]] = {}
-    arguments: list[tuple[str, str]] = []
-    kind, argument, depth, parentheses = "", "", 0, 0
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
-        if token in ("(", ")"):
-            parentheses += 1 if token == "(" else -1
-        elif parentheses:
-            is_literal = token not in ("{", "}", ":") and not token.startswith("$")
-            if following == ":":
-                argument = token
-            elif is_literal and depth == 1 and kind == "mutation":
-                arguments.append((argument, _unquoted(token)))
-        elif token == "{":
-            kind, depth = kind or "query", depth + 1
-        elif token == "}":
-            depth -= 1
-            kind = kind if depth else ""
-        elif depth == 0:
-            kind = kind or token
-        elif depth == 1 and ":" not in (token, following) and not token.startswith(("@", "__")):
-            names.setdefault(kind, []).append(token)
-    mutates = "mutation" in names
-    return Operation(mutates, tuple(names.get("mutation" if mutates else "query", ())), tuple(arguments))
+    import graphql  # Only pages that speak it pay for the import.
+
+    try:
+        definitions = graphql.parse(document, no_location=True, max_tokens=_MOST_TOKENS).definitions
+    except (graphql.GraphQLError, RecursionError):
+        return None
+    operations = [each for each in definitions if isinstance(each, graphql.OperationDefinitionNode)]
+    mutations = [each for each in operations if each.operation == graphql.OperationType.MUTATION]
+    fields = [
+        field
+        for operation in mutations or operations
+        for field in operation.selection_set.selections
+        if isinstance(field, graphql.FieldNode) and not field.name.value.startswith("__")
+    ]
+    arguments = [pair for field in fields if mutations for each in field.arguments or () for pair in _literals(each)]
+    return Operation(bool(mutations), tuple(field.name.value for field in fields), tuple(arguments))
 
 
-def _unquoted(token: str) -> str:
-    return re.sub(r'\\(["\\/])', r"\1", token[1:-1]).strip('"') if token.startswith('"') else token
+def _literals(argument: Any, node: Any = None) -> Iterator[tuple[str, str]]:
+    node = node or argument.value
+    if node.kind == "object_value":
+        for field in node.fields:
+            yield from _literals(field)
+    elif node.kind == "list_value":
+        for item in node.values:
+            yield from _literals(argument, item)
+    elif node.kind != "variable":
+        value = getattr(node, "value", None)
+        yield (
+            argument.name.value,
+            value if isinstance(value, str) else {True: "true", False: "false", None: "null"}[value],
+        )

@@ -1,27 +1,28 @@
-"""A request as it left the page: its fields, and whether it is a write at all."""
+"""A request or a socket frame as it left the page: its fields, and what its own words say of it."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from attrs import frozen
+from attrs import field, frozen
 
+from anchor.language import lexicon
+from anchor.language.likeness import consequences
 from anchor.writes.fields import GRAPHQL_FIELDS, body_fields
+from anchor.writes.frames import is_control
 
 READING_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
-
-_GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
-_TELEMETRY = re.compile(
-    r"\b(analytics|telemetry|beacon|rum|heartbeat|keepalive|csp-report)\b|^(collect|ping|pixel|envelope)(\.\w+)?$"
-)
-_PERHAPS_TELEMETRY = re.compile(r"track|tracking|metrics?|stats|logs?|events?")
-_EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
-_ONLY_ASKS = re.compile(r"\b(preview|validate|suggest|suggestions|autocomplete)\b")
-_KEEPS_A_DRAFT = re.compile(r"\b(auto-?save|drafts?)\b")
-_SCRATCH = re.compile(r"(auto-?saves?|drafts?|(edit-)?locks?|caches?|carts?|baskets?|te?mp)")
+FRAME = "SEND"
+"""The method of a WebSocket frame."""
 API_VERSION = re.compile(r"v\d+")
+
+DEED_HEADERS = ("next-action", "x-http-method-override", "x-http-method", "x-method-override", "soapaction")
+_GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
+_EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
+_LAST_NAME = re.compile(r"([^.\[\]?@]*)[\[\]]*$")
 
 
 @frozen(slots=False)
@@ -32,75 +33,106 @@ class Sent:
     body: bytes | None = b""
     """None when the browser would not show it, as with a stream."""
     kind: str = "fetch"
-    """The browser's resource type: document, xhr, fetch, ping."""
+    """The browser's resource type: document, xhr, fetch, ping; or socket."""
+    headers: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.path}"
 
     @property
     def path(self) -> str:
-        return unquote(urlsplit(self.url).path)
+        return unquote(urlsplit(self.url).path) or "/"
 
     @cached_property
     def fields(self) -> dict[str, list[str]]:
-        """The values of the body's fields, and of the query's, whose names begin with `?`."""
-        query = [(f"?{name}", value) for name, value in parse_qsl(urlsplit(self.url).query, keep_blank_values=True)]
+        """The values of the body's fields, of the query's (`?name`), and of headers that name the deed (`@name`)."""
+        query = parse_qsl(urlsplit(self.url).query, keep_blank_values=True)
+        # SvelteKit names its action as in `?/update`.
+        pairs = [("?/", name[1:]) if name.startswith("/") else (f"?{name}", value) for name, value in query]
+        pairs += [(f"@{name}", self.headers[name]) for name in DEED_HEADERS if name in self.headers]
         found: dict[str, list[str]] = {}
-        for name, value in [*query, *body_fields(self.content_type, self.body or b"")]:
+        for name, value in [*pairs, *body_fields(self.content_type, self.body or b"")]:
             found.setdefault(name, []).append(value)
-        return found
+        # JSON-RPC numbers its calls.
+        return {
+            name: values
+            for name, values in found.items()
+            if not (name in ("id", "[].id") and f"{name[:-2]}jsonrpc" in found)
+        }
 
     @property
     def values(self) -> list[str]:
         return [value for values in self.fields.values() for value in values]
 
     @property
+    def operations(self) -> list[str]:
+        """What its fields and headers say is to be done, such as `members.create`."""
+        return [value for name, values in self.fields.items() if names_the_deed(name, values) for value in values]
+
+    @property
     def is_write(self) -> bool:
-        return self.method not in READING_METHODS and not self._is_graphql_query
+        """False where the protocol itself says that it changes nothing."""
+        if self.method in READING_METHODS or self._is_graphql_query:
+            return False
+        speaks_engine_io = self.kind == "socket" or "?EIO" in self.fields
+        inner_methods = set(self.fields.get("requests[].method", ["POST"]))
+        is_empty = speaks_engine_io and self.body is not None and is_control(self.body.decode(errors="replace"))
+        return not (is_empty or inner_methods <= READING_METHODS)
 
     @property
     def names_a_record(self) -> bool:
         return any(map(_is_record_id, self._segments))
 
-    def is_telemetry(self, *, has_typed_value: bool) -> bool:
+    @property
+    def sounds_like_a_read(self) -> bool:
+        """A search, a preview, or a call such as `members.list` or `GetMember`."""
+        if self.kind == "document" or self.method not in ("POST", FRAME):
+            return False
+        if self.operations:
+            return all(map(_is_a_reading_call, self.operations))
+        last = self.path.rstrip("/").rpartition("/")[2]
+        is_a_call = " " in lexicon.identifier_words(last) and last == self._last_word
+        return lexicon.is_named(self._last_word, "read_paths") or (is_a_call and _is_a_reading_call(last))
+
+    @property
+    def sounds_like_a_draft(self) -> bool:
+        words = lexicon.identifier_words(self._last_word)
+        return self.kind != "document" and self.method != "DELETE" and lexicon.mentions(words, "draft_paths")
+
+    @property
+    def sounds_like_telemetry(self) -> bool:
+        """/payments/5/collect is about a record, and so is /analytics/reports/5/share."""
         if self.kind == "document" or self.method != "POST":
             return False
-        collects_on_a_record = self._verb == "collect" and self.names_a_record
-        if _TELEMETRY.search(self._verb) and not collects_on_a_record:
-            return True
-        # An application about analytics has real writes under that word, such as /analytics/reports/5/share.
-        if has_typed_value or self.names_a_record:
+        is_a_records_verb = self.names_a_record and not lexicon.is_named(self._last_word, "report_paths")
+        return not is_a_records_verb and (self.kind == "ping" or lexicon.is_named(self._last_word, "telemetry_paths"))
+
+    @property
+    def may_be_telemetry(self) -> bool:
+        """A weaker hint: an application's own writes may speak of events and logs too."""
+        if self.kind == "document" or self.method != "POST" or self.names_a_record:
             return False
-        return bool(
-            self.kind == "ping"
-            or _PERHAPS_TELEMETRY.fullmatch(self._verb)
-            or any(map(_TELEMETRY.search, self._segments[-2:]))
+        return (
+            lexicon.is_named(self._last_word, "counter_paths")
+            or any(lexicon.is_named(part, "telemetry_paths") for part in self._segments[-2:])
             or any(map(_EVENT_FIELD.fullmatch, self.fields))
         )
 
     @property
-    def only_asks(self) -> bool:
-        """A preview, a validation or a suggestion."""
-        return self.kind != "document" and bool(_ONLY_ASKS.search(self._verb))
-
-    @property
-    def is_aside(self) -> bool:
-        """A preview, an autosave or a saved layout: it does the step's work only if nothing else does."""
-        if self.kind == "document" or self.method == "DELETE":
-            return False
-        saves_the_layout = self.method == "PUT" and self._segments[-2:-1] == ["workspaces"] and not self.names_a_record
-        return self.only_asks or saves_the_layout or bool(_KEEPS_A_DRAFT.search(self._verb))
-
-    @property
     def tidies_up(self) -> bool:
         """It drops a draft, a lock or a cart, as a page may after a save."""
-        if self.method == "DELETE":
-            return bool(_SCRATCH.fullmatch(self._verb))
-        return self._verb in ("clear", "reset") and any(map(_SCRATCH.fullmatch, self._segments[-2:]))
+        words = [self._last_word] if self.method == "DELETE" else self._segments[-2:-1]
+        empties = self.method == "DELETE" or consequences(self._last_word) == {"delete"}
+        return empties and any(
+            lexicon.is_named(word, kind) for word in words for kind in ("draft_paths", "scratch_paths")
+        )
 
     @property
     def _segments(self) -> list[str]:
-        return [part for part in self.path.casefold().replace("_", "-").split("/") if part]
+        return [part for part in self.path.split("/") if part]
 
     @property
-    def _verb(self) -> str:
+    def _last_word(self) -> str:
         """The last word of the path says what is done: /drafts/5 keeps a draft, and /drafts/5/publish does not."""
         words = [part for part in self._segments if not _is_record_id(part) and not API_VERSION.fullmatch(part)]
         return words[-1] if words else ""
@@ -114,6 +146,23 @@ class Sent:
             and all(operation.startswith("query:") for operation in operations)
             and all(map(_GRAPHQL_ENVELOPE.fullmatch, self.fields))
         )
+
+
+def names_the_deed(name: str, values: list[str] | tuple[str, ...]) -> bool:
+    """Whether a field is one in which frameworks say what is to be done."""
+    if name.startswith("@") or name == "?/":
+        return True
+    if name in GRAPHQL_FIELDS:
+        return all(value.startswith(("mutation:", "query:")) for value in values)
+    last = _LAST_NAME.search(name)
+    is_named = last is not None and lexicon.is_named(last[1], "operation_fields")
+    return is_named and all(re.fullmatch(r"[A-Za-z_][\w$.:/-]{0,80}", value) for value in values)
+
+
+def _is_a_reading_call(name: str) -> bool:
+    last = lexicon.identifier_words(re.split(r"[./:]", name)[-1])
+    begins_so = lexicon.begins_with(last, "read_calls") or lexicon.begins_with(last, "read_paths")
+    return begins_so and not consequences(last) and not lexicon.mentions(last, "conjunctions")
 
 
 def _is_record_id(segment: str) -> bool:

@@ -8,10 +8,12 @@ from typing import Literal
 
 from attrs import evolve, field, frozen
 
+from anchor.language import lexicon
 from anchor.language.values import carries, is_slug_of, same_value, slug
 from anchor.writes.addresses import endings
-from anchor.writes.answer import Answer
-from anchor.writes.request import API_VERSION, Sent
+from anchor.writes.fields import OPAQUE
+from anchor.writes.outline import Answer
+from anchor.writes.request import API_VERSION, Sent, names_the_deed
 
 Kind = Literal["typed", "parameter", "constant", "id", "shown", "free", "optional"]
 Place = Literal["row", "address", "page"]
@@ -28,10 +30,9 @@ _CLOCK_NAME = re.compile(
 _PERHAPS_A_CLOCK = re.compile(r"(?i)(^|[_.?\[-])(ts|_|t|v|rand)(_?ms)?\]?$")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=-]{20,}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
-_ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
+ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE)
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_AMOUNT_NAME = re.compile(r"(amount|total|price|cost|fee|valor|preco)\]?$", re.IGNORECASE)
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
 _ROW_NUMBER = re.compile(r"(?<=\w[-\[.])(\d+|__\w+__)(?=(-|\]?\.|\]\[)[A-Za-z])")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
@@ -47,6 +48,9 @@ class Entered:
     """The step's target as written: the lock holds this, never the value."""
     field: str
     values: tuple[str, ...]
+    is_sure: bool = True
+    """False if the field was a repair."""
+    is_tick: bool = False
 
 
 @frozen(kw_only=True)
@@ -69,6 +73,8 @@ class Surroundings:
     figures: frozenset[str] = frozenset()
     """The numbers in the page's text. They are read only where the write has an amount to compare."""
     boxes: frozenset[str] = frozenset()
+    visible: frozenset[str] = frozenset()
+    """The names of the form's checkboxes, and of its other visible fields."""
     submitter: str = ""
     label: str = ""
 
@@ -83,8 +89,24 @@ class Surroundings:
     def shows(self, amount: str) -> bool:
         return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))
 
+    @property
+    def data(self) -> tuple[str, ...]:
+        """The run's own values, which the page and the server may quote."""
+        return (*self.params.values(), *(value for entry in self.entered for value in entry.values if value != "on"))
+
     def has_typed_value(self, sent: Sent) -> bool:
         return bool(self.steps_carried_by(sent))
+
+    def rows_not_ticked(self, step: str, values: list[str]) -> list[str]:
+        """Where `step` has ticked a row's box, the values beside its own that no step has chosen."""
+        if not any(
+            each.step == step and each.is_tick and self.row_only.intersection(each.values) for each in self.entered
+        ):
+            return []
+        return [value for value in values if value not in self.row_only and value not in self.data]
+
+    def names_the_chosen_row(self, sent: Sent) -> bool:
+        return any(value in self.row_only for value in (*sent.values, *sent.path.split("/")))
 
     def steps_carried_by(self, sent: Sent) -> set[str]:
         values = [value for value in sent.values if len(value) >= _SHORT]
@@ -95,6 +117,9 @@ class Surroundings:
         firsts = {name: values[0].replace("\r\n", "\n") for name, values in sent.fields.items()}
         documents = [name for name, value in firsts.items() if value in self.shown and value.lstrip()[:1] in ("{", "[")]
         insides = tuple(name + mark for name in documents for mark in (".", "[]"))
+        # A persisted GraphQL query travels with its text only when the server does not know it yet.
+        if "extensions.persistedQuery.sha256Hash" in sent.fields:
+            insides += ("query",)
         fields = {name: values for name, values in sent.fields.items() if not name.startswith(insides)}
         return self._without_other_rows(fields) if self.entered else fields
 
@@ -113,9 +138,7 @@ class Surroundings:
             return any(entry.field == name for entry in self.entered)
         telling = [value for value in fields[name] if len(value) >= _SHORT]
         homeless = [entry for entry in self.entered if entry.field not in fields]
-        names_the_row = self.row_only.intersection(telling) and (
-            _ID_NAME.search(name) or not self.boxes & fields.keys()
-        )
+        names_the_row = self.row_only.intersection(telling) and (ID_NAME.search(name) or not self.boxes & fields.keys())
         return bool(names_the_row) or any(_carries_any(telling, entry) for entry in homeless)
 
     def entered_by(self, step: str) -> list[str]:
@@ -159,6 +182,13 @@ class Shape:
 def shape_of(sent: Sent, around: Surroundings) -> Shape:
     path = tuple(_segment(part, around) for part in endings(sent.url, around.start)[0])
     slots = {name: _slot(name, values, around, sent) for name, values in sorted(around.fields_of(sent).items())}
+    if sent.kind == "socket":
+        # A socket's address and the numbers of its frames and widgets are new each time.
+        path = ()
+        slots = {
+            name: Slot("optional") if slot.kind == "id" and slot.place != "row" else slot
+            for name, slot in slots.items()
+        }
     return Shape(method=sent.method, path=path, fields=None if sent.body is None else slots)
 
 
@@ -169,6 +199,8 @@ def row_pattern(name: str) -> str:
 
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
     """Tokens, times, empty fields, and a slug made from a typed value."""
+    if name.startswith("@"):
+        return False
     if _TOKEN_NAME.search(name) or not any(values):
         return True
     # With a plain word in it, a field of such a name may say what is to be done.
@@ -181,7 +213,7 @@ def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool
         if not value or (value in slugs and len(value) >= _SHORT):
             return True
         # An id can look like a time or a token.
-        may_be_an_id = _ID_NAME.search(name) or value in around.row_only or value in around.address
+        may_be_an_id = ID_NAME.search(name) or value in around.row_only or value in around.address
         return not may_be_an_id and bool(_TIME.fullmatch(value) or _is_random(value))
 
     return bool(_CLOCK_NAME.search(name)) or all(map(comes_and_goes, values))
@@ -190,7 +222,7 @@ def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool
 def _is_random(value: str) -> bool:
     """A UUID is left out: that is how records are named."""
     is_worded = re.fullmatch(r"[A-Za-z]+\d*([_/-]([A-Za-z]+\d*|\d+))+", value)
-    return bool(_RANDOM.fullmatch(value)) and not is_worded and not _UUID.fullmatch(value)
+    return bool(_RANDOM.fullmatch(value)) and not is_worded and not UUID.fullmatch(value)
 
 
 def source_parameter(value: str, around: Surroundings) -> str | None:
@@ -202,7 +234,17 @@ def is_form_of(value: str, given: str) -> bool:
 
 
 def _carries_any(values: list[str], entry: Entered) -> bool:
-    return any(carries(value, typed) for value in values for typed in entry.values)
+    return any(holds(value, typed) for value in values for typed in entry.values)
+
+
+def holds(value: str, typed: str) -> bool:
+    """Also where the value is a whole binary body, with the text somewhere inside."""
+    is_binary = not value.isprintable() and bool(re.search(r"[\x00-\x08\x0e-\x1f\ufffd]", value))
+    return (len(typed) >= _SHORT and typed in value) if is_binary else carries(value, typed)
+
+
+def _names_an_amount(name: str) -> bool:
+    return lexicon.is_named(lexicon.identifier_words(name).rpartition(" ")[2], "amount_fields")
 
 
 def _id_slot(values: list[str], around: Surroundings) -> Slot:
@@ -229,7 +271,9 @@ def _is_row_key(value: str, around: Surroundings) -> bool:
 def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slot:
     """The first explanation that fits, from the surest to the vaguest."""
     first = values[0]
-    is_named_id = bool(_ID_NAME.search(name))
+    is_named_id = bool(ID_NAME.search(name))
+    if name.startswith("@"):
+        return Slot("constant", tuple(sorted(values)))
     if name in around.boxes and around.row and all(_ID.fullmatch(v) or v in around.row_only for v in values):
         return _id_slot(values, around)
     if entry := _source_entry(name, values, around, sent):
@@ -238,14 +282,19 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         return _submitter_slot(values, around)
     if name in around.boxes or varies_by_itself(name, values, around):
         return Slot("optional")
+    if name == OPAQUE and not _WORD.fullmatch(first):
+        return Slot("free")
     if len(first) >= _SHORT and len(values) == 1 and (parameter := source_parameter(first, around)):
         return Slot("parameter", (parameter,))
     if is_named_id:
         return _id_slot(values, around)
     if all(value in around.shown for value in values):
         return Slot("free")
-    if _AMOUNT_NAME.search(name) and all(_AMOUNT.fullmatch(value) and around.shows(value) for value in values):
+    if _names_an_amount(name) and all(_AMOUNT.fullmatch(value) and around.shows(value) for value in values):
         return Slot("shown")
+    if names_the_deed(name, values) and not any(_is_made_from_data(value, around) for value in values):
+        # WebForms numbers the rows of a grid, as in `grid$ctl03$delete`.
+        return Slot("constant", tuple(sorted(re.sub(r"(?<=\$ctl)\d+", "", value) for value in values)))
     if all(_ID.fullmatch(value) or _is_row_key(value, around) for value in values):
         slot = _id_slot(values, around)
         # A count or an amount is in the page by chance; only the row's own id says which record is meant.
@@ -263,7 +312,7 @@ def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent
 
     latest_first = around.entered[::-1]
     for entry in sorted(latest_first, key=is_another):
-        belongs_elsewhere = is_another(entry) and (_ID_NAME.search(name) or entry.field in sent.fields)
+        belongs_elsewhere = is_another(entry) and (ID_NAME.search(name) or entry.field in sent.fields)
         by_chance = len(values[0]) < _SHORT and belongs_elsewhere
         if values[0] and not by_chance and _carries_any(values, entry):
             return entry

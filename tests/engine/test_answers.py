@@ -207,15 +207,15 @@ def test_an_empty_answer_is_no_web_page_whatever_its_type(office):
     assert outcome(office.run()) == DONE
 
 
-def test_a_write_that_was_only_watched_is_reported_if_it_differs_doubles_or_names_another_harm(office):
+def test_a_renamed_operation_is_a_repair_and_another_harm_or_a_copy_is_withheld(office):
     def page(operation, times=1):
         return scripted(f"send('/orders', {{op: '{operation}'}});" * times)
 
     office.learn(page("archiveOrder"), click("Save"))
     renamed = office.run(page("orderArchive"), frozen=True)
-    assert outcome(renamed) == DONE and "another write than it had learned" in renamed.warnings[0]
-    assert outcome(office.run(page("cancelOrder"))) == ("unknown", "verify_failed")
-    assert "twice" in office.run(page("archiveOrder", times=2)).error
+    assert outcome(renamed) == DONE and "op=orderArchive" in renamed.repairs[0].after
+    assert (office.run(page("cancelOrder")).code, office.writes) == ("write_blocked", [])
+    assert (states(office.run(page("archiveOrder", times=2))), len(office.writes)) == (["accepted", "withheld"], 1)
 
 
 def test_a_login_page_behind_a_fetch_is_a_refusal_on_a_first_run_too(office):

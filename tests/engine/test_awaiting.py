@@ -55,7 +55,7 @@ def test_cancelling_with_a_write_in_flight_ends_the_browser_and_says_unknown(tmp
 
 
 def test_cancelling_ends_the_browser_even_when_a_callback_never_returns(tmp_path, page, monkeypatch):
-    monkeypatch.setattr("anchor.engine.awaiting.GRACE_SECONDS", 0.2)
+    monkeypatch.setattr("anchor.api.awaiting.GRACE_SECONDS", 0.2)
     asked, answer = threading.Event(), threading.Event()
 
     def approve(_):
@@ -81,7 +81,7 @@ def test_what_cannot_work_in_a_coroutine_says_what_does(tmp_path):
     async def misuse():
         with pytest.raises(anchor.AnchorError, match=r"await anchor\.run_async"):
             anchor.run(automation, params=params)
-        with pytest.raises(anchor.AnchorError, match="takes no page"):
+        with pytest.raises(anchor.AnchorError, match=r"async_api\.Page"):
             await anchor.run_async(automation, params=params, page=object())
         with pytest.raises(anchor.AnchorError, match="'base' is missing"):
             await anchor.run_async(automation)

@@ -3,6 +3,7 @@
 import pytest
 
 from anchor import Expect, Step
+from anchor.browser.driver import complete
 from anchor.browser.tab import Tab
 from anchor.engine.expectations import unmet
 from tests.engine.office import DONE, click, fill, outcome, step
@@ -50,12 +51,12 @@ def tab(office):
     office.page.goto(f"{office.base}/orders/120?state=not+paid&unpaid=no")
     tab = Tab(office.page, timeout=10)
     yield tab
-    tab.close()
+    complete(tab.close())
 
 
 def test_each_postcondition_tells_what_holds_from_a_near_miss(tab):
     def problem(keys):
-        return unmet(tab, [Expect(**keys)], Step(action="expect"))
+        return complete(unmet(tab, [Expect(**keys)], Step(action="expect")))
 
     assert [(holds, problem(holds)) for holds, _ in HOLDS_AND_FAILS if problem(holds)] == []
     assert [fails for _, fails in HOLDS_AND_FAILS if not problem(fails)] == []

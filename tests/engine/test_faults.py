@@ -10,7 +10,6 @@ import psutil
 import pytest
 
 import anchor
-from anchor.browser import tab
 from tests.batch.processes import kill_with_children
 from tests.engine.office import DONE, HANG, click, outcome, states
 
@@ -51,7 +50,7 @@ def test_a_page_that_stays_busy_is_not_repaired(office):
 
 
 def test_a_page_with_too_many_controls_is_refused(office, monkeypatch):
-    monkeypatch.setattr(tab, "MOST_CONTROLS", 50)
+    monkeypatch.setattr("anchor.browser.tab.MOST_CONTROLS", 50)
     office.task(click("Save"))
     result = office.run(FORM + "<a href=/>Home</a>" * 50)
     assert result.code == "page_too_large" and "the limit is 50" in result.error

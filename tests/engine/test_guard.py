@@ -68,10 +68,15 @@ def test_a_change_of_api_alone_breaks_nothing_and_is_learned(office):
     assert office.paths == ["/v2/people"]
 
 
-@pytest.mark.parametrize("sent", ["'/members', {name: ''}", "'/members/delete', {name: typed()}", "'/visit', {}"])
-def test_a_watched_write_that_lost_the_value_or_does_harm_is_not_a_success(office, sent):
+@pytest.mark.parametrize("sent", ["'/members', {name: ''}", "'/members/delete', {name: typed()}"])
+def test_with_no_doubt_a_write_that_lost_the_value_or_does_harm_is_still_withheld(office, sent):
     office.learn(scripted("send('/members', {name: typed()})"), *SAVE_A_NAME, params=ADA)
-    assert outcome(office.run(scripted(f"send({sent})"), GRACE)) == ("unknown", "verify_failed")
+    assert (outcome(office.run(scripted(f"send({sent})"), GRACE, heal=False)), office.writes) == (BLOCKED, [])
+
+
+def test_a_bare_request_that_nothing_follows_does_not_stand_for_the_learned_write(office):
+    office.learn(scripted("send('/members', {name: typed()})"), *SAVE_A_NAME, params=ADA)
+    assert outcome(office.run(scripted("send('/visit', {})"), GRACE)) == ("unknown", "verify_failed")
 
 
 def test_guard_always_holds_writes_on_an_untouched_page(office):

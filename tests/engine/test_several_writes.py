@@ -15,7 +15,7 @@ def sending(*requests):
 
 
 def test_half_of_the_learned_writes_is_not_done_unless_a_person_says_so(office, monkeypatch):
-    monkeypatch.setattr("anchor.engine.outcomes.LONG_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr("anchor.verdict.judge.LONG_PATIENCE_SECONDS", 0.1)
     office.learn(sending(CREATE, SUBMIT), *STEPS)
     result = office.run(sending(CREATE))
     assert (outcome(result), states(result)) == (("failed", "verify_failed"), ["accepted"])
@@ -36,18 +36,19 @@ def test_two_writes_that_have_become_one_are_a_change_of_api(office):
     assert outcome(result) == DONE and "another write" in result.warnings[0]
 
 
-def test_one_of_two_writes_that_loses_a_value_is_unknown(office):
+def test_one_of_two_writes_that_loses_a_value_is_withheld(office):
     office.learn(sending(CREATE, SUBMIT), *STEPS)
-    assert office.run(sending("post('/claims', {name: ''}, 'PUT')", SUBMIT)).status == "unknown"
+    assert office.run(sending("post('/claims', {name: ''}, 'PUT')", SUBMIT)).code == "write_blocked"
+    assert office.writes == []
 
 
 @pytest.mark.parametrize("before", [(), (CREATE,)])
 @pytest.mark.parametrize("harm", ["post('/members/7', {}, 'DELETE')", "post('/account/delete', {})"])
-def test_a_new_delete_is_unknown_and_is_not_learned(office, before, harm):
+def test_a_new_delete_is_withheld_and_is_not_learned(office, before, harm):
     office.learn(sending(*before), *STEPS)
     lock = office.lock.read_text()
     result = office.run(sending(*before, harm))
-    assert (result.status, office.lock.read_text()) == ("unknown", lock)
+    assert (result.code, len(office.writes), office.lock.read_text()) == ("write_blocked", len(before), lock)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from anchor.writes.answer import Reply, answer_of, departure, is_login, refusal
+from anchor.writes.answer import Reply, is_login, refusal
+from anchor.writes.outline import answer_of, departure
 
 START = "http://app.test/"
 

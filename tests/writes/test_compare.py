@@ -4,7 +4,8 @@ from urllib.parse import urlencode
 import pytest
 from attrs import evolve
 
-from anchor.writes.compare import difference, lost_values, with_varying_ids
+from anchor.writes.compare import difference, with_varying_ids
+from anchor.writes.contradiction import lost_value, other_record
 from anchor.writes.request import Sent
 from anchor.writes.shape import Entered, Surroundings, shape_of
 
@@ -18,6 +19,10 @@ def form(path="/save", base="http://app.test", **fields):
 def differs(learned, tried, before=PLAIN, now=None):
     assert difference(shape_of(learned, before), learned, before) is None
     return difference(shape_of(learned, before), tried, now or before)
+
+
+def lost_values(shape, sent, around):
+    return other_record(shape, sent, around) or lost_value(shape, [sent], around)
 
 
 def typed(value, field="name"):

@@ -10,6 +10,7 @@ from typing import Any
 from attrs import evolve, frozen
 from playwright.sync_api import Error, Page
 
+from anchor.api.interrupts import Interrupted, deferred_interrupts
 from anchor.authoring.drafts import check_destination
 from anchor.authoring.planner.adviser import Adviser
 from anchor.authoring.planner.coverage import unused_words
@@ -22,10 +23,10 @@ from anchor.automation.file import save_automation, step_to_dict
 from anchor.automation.lock import lock_path, read_lock
 from anchor.automation.params import placeholders, resolve_params
 from anchor.automation.steps import Automation, Step
+from anchor.browser.driver import complete
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.launch import BrowserOptions, given_or_new_page
 from anchor.core.errors import AnchorError
-from anchor.engine.interrupts import Interrupted, deferred_interrupts
 from anchor.engine.options import DEFAULT_TIMEOUT, Options
 from anchor.engine.result import Result, Status
 from anchor.engine.session import Session
@@ -109,9 +110,9 @@ def plan(
         page = stack.enter_context(given_or_new_page(page, browser))
         outline = evolve(outline, name=request, url=url or literal(page.url), steps=())
         session = Session(page, outline, values, options, {})
-        stack.callback(session.close)
+        stack.callback(lambda: complete(session.close()))
         session.when_interrupted(interrupt.is_set)
-        walk = Walk(understood, session, Adviser(asked, session.run.redactor), (lambda _: True) if yes else confirm)
+        walk = Walk(understood, session, Adviser(asked, session.redactor), (lambda _: True) if yes else confirm)
         result = _walk(walk, session, navigate=url is not None)
     automation = evolve(outline, steps=tuple(walk.steps))
     if result and path:
@@ -153,22 +154,22 @@ def _outline(request: str, url: str | None, secrets: Iterable[str]) -> Automatio
 
 
 def _walk(walk: Walk, session: Session, *, navigate: bool) -> Result:
-    if not session.open(navigate=navigate):
-        return session.finish()
+    if not complete(session.open(navigate=navigate)):
+        return complete(session.finish())
     try:
         walk.carry_out()
     except Stop as stop:
         if stop is session.stop:
-            return session.finish()
+            return complete(session.finish())
         session.stop = stop
     except ModelError as error:
         session.stop = Stop("model_failed", str(error))
     except (Error, Stale, TimeoutError):
         session.stop = Stop("page_unresponsive", "the page went away or does not answer")
-    result = session.finish()
+    result = complete(session.finish())
     if result or not (stop_between_steps := session.stop):
         return result
     # The engine lays a stop at the door of its last step, which here was carried out.
     steps = tuple(evolve(step, status="done") for step in result.steps[: len(walk.steps)])
-    reason = session.run.redactor.text(f"{stop_between_steps.code}: {stop_between_steps.message}")
+    reason = session.redactor.text(f"{stop_between_steps.code}: {stop_between_steps.message}")
     return evolve(result, steps=steps, error=reason, step=None) if result.status == "failed" else result

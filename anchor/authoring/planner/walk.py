@@ -18,11 +18,13 @@ from anchor.authoring.planner.situation import Move, Situation, Stuck
 from anchor.authoring.planner.writing import in_words, step_for
 from anchor.automation.params import bind_step
 from anchor.automation.steps import Step
+from anchor.browser.driver import complete
 from anchor.browser.failures import Stop
 from anchor.engine.session import Session
-from anchor.engine.state import PATIENCE_SECONDS
 from anchor.grounding.control import Snapshot
 from anchor.language.likeness import consequences
+from anchor.verdict.evidence import PATIENCE_SECONDS
+from anchor.writes.ledger import Entry
 
 MOST_STEPS = 60
 
@@ -70,7 +72,7 @@ class Walk:
         """Code goes first, and again once a late part of the page has had its time. Only then is a model asked."""
         decision = self._next(Adviser())
         if isinstance(decision, Stuck):
-            self._session.run.tab.pause(PATIENCE_SECONDS)
+            complete(self._session.tab.pause(PATIENCE_SECONDS))
             self._observe()
             decision = self._next(self._adviser)
         return decision
@@ -83,7 +85,7 @@ class Walk:
         return decision
 
     def _observe(self, *, after_click: bool = False) -> None:
-        before, now = self.situation, self._session.observe(self._mentions)
+        before, now = self.situation, complete(self._session.observe(self._mentions))
         opened = dialog_opened(before.snapshot, now) if after_click else ()
         self.situation = evolve(before, snapshot=now, dialog=opened or still_open(before.dialog, now))
 
@@ -106,7 +108,7 @@ class Walk:
         left = leftovers(request, situation.used | move.uses, situation.task)
         # While part of the task is unused, a click is there to lead to it. A wizard's "Next" may save its page.
         only_leads_on = move.is_look or (sends and bool(left) and not move.harmless and not move.control.submit)
-        with self._session.run.guard.no_writes() if only_leads_on else nullcontext():
+        with self._session.guard.no_writes(len(self._session.progress.steps) + 1) if only_leads_on else nullcontext():
             self._do(step, move)
         if only_leads_on and self._was_held_back():
             unused = f" with {quoted(request, left)} unused" if left else ""
@@ -121,27 +123,27 @@ class Walk:
 
     def _require_essentials(self, move: Move) -> None:
         fields = essential_fields(self.situation, move.control)
-        if fields and not any(self._session.run.tab.on(field.key, "readValue")["value"] for field in fields):
+        if fields and not any(complete(self._session.tab.on(field.key, "readValue"))["value"] for field in fields):
             raise Stop("request_not_covered", f"the request gives nothing for {fields[0]}, so the form was not sent")
 
     def _do(self, step: Step, move: Move) -> None:
         session = self._session
-        if session.do(step):
+        if complete(session.do(step)):
             self.steps.append(step)
             return
         assert session.stop is not None
         if session.stop.code == "unexpected_dialog" and step.dialog is None and not move.harmless:
-            question = session.run.tab.dialogs[-1].text
+            question = session.tab.dialogs[-1].text
             asked = self._request.tokens[self.situation.verb].sense.effects | consequences(move.control.label)
             if not consequences(question) & HARMFUL - asked:
                 self._ask(f'accept "{question}"')
-                session.run.steps.pop()
+                session.progress = evolve(session.progress, steps=session.progress.steps[:-1])
                 self._do(evolve(step, dialog="accept"), move)
                 return
         raise session.stop
 
     def _ask(self, what: str) -> None:
-        what = self._session.run.redactor.text(what)
+        what = self._session.redactor.text(what)
         if self._confirm is None:
             raise Stop("not_confirmed", f"the next step, {what}, may change something; allow it with --yes")
         if not self._confirm(what):
@@ -149,19 +151,20 @@ class Walk:
 
     def _described(self, step: Step) -> str:
         """The step, and what it would send."""
-        params = self._session.run.params
-        entered = [each.written for each in self._session.run.pending]
+        params = self._session.progress.params
+        entered = [each.bound.written for each in self._session.progress.pending]
         words = [in_words(bind_step(each, params)) for each in (step, *entered)]
         return words[0] + (f" (after: {'; '.join(words[1:])})" if entered else "")
 
     def _should_have_written(self, move: Move) -> bool:
         """Whether a click that was to do something, and not only to show something, sent nothing."""
-        run, situation = self._session.run, self.situation
+        situation = self.situation
         only_shows = self._request.is_in(situation.verb, "going") or situation.verb_means("search", "filter")
-        has_written = any(each.left and not each.incidental for each in run.guard.of_step(len(run.steps)))
+        has_written = any(each.left and each.role == "work" for each in self._last_writes())
         return not (has_written or (move.harmless and only_shows))
 
     def _was_held_back(self) -> bool:
-        run = self._session.run
-        held = (each.exchange.sent for each in run.guard.of_step(len(run.steps)) if not each.left)
-        return any(not (sent.is_aside or sent.is_telemetry(has_typed_value=False)) for sent in held)
+        return any(not each.left and each.role == "work" for each in self._last_writes())
+
+    def _last_writes(self) -> list[Entry]:
+        return self._session.guard.entries(len(self._session.progress.steps))

@@ -11,6 +11,7 @@ from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.situation import Move, literal, name_of
 from anchor.automation.params import bind_step
 from anchor.automation.steps import Step
+from anchor.browser.driver import complete
 from anchor.engine.looking import look
 from anchor.engine.session import Session
 from anchor.grounding.control import Control
@@ -20,7 +21,7 @@ from anchor.grounding.outcome import Choice, Wanted
 def step_for(move: Move, request: Request, session: Session) -> Step | None:
     """The plainest wording that leads the engine to the move's control and to no other."""
     for step in _wordings(move, request):
-        bound = bind_step(evolve(step, value=None), session.run.params)
+        bound = bind_step(evolve(step, value=None), session.progress.params)
         wanted = Wanted(
             action=bound.action,
             target=bound.target or "",
@@ -28,7 +29,7 @@ def step_for(move: Move, request: Request, session: Session) -> Step | None:
             role=bound.role,
             selector=bound.selector,
         )
-        found, _ = look(session.run.tab, wanted)
+        found, _ = complete(look(session.tab, wanted))
         if isinstance(found, Choice) and _does_the_same(found.control, move.control):
             return step
     return None

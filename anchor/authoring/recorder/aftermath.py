@@ -6,8 +6,9 @@ from typing import Any
 
 from anchor.authoring.recorder.gestures import Gesture
 from anchor.automation.lock import Effect
-from anchor.engine.effects import is_error
 from anchor.grounding.memory import pattern
+from anchor.verdict.evidence import Notice
+from anchor.verdict.page import kind_of
 
 Message = dict[str, Any]
 
@@ -58,7 +59,7 @@ def _fold_choice(gestures: list[Gesture], message: Message) -> None:
 
 def _add_effects(own: Gesture | None, last: Gesture, message: Message) -> None:
     seen = message["effects"]
-    shows_error = any(is_error(notice) for notice in seen["notices"])
+    shows_error = any(kind_of(Notice(**notice)) == "errors" for notice in seen["notices"])
     if seen["fresh"]:
         last.shows_error |= shows_error and last.effect.navigates
     elif own is not None:

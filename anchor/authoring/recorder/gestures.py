@@ -8,7 +8,7 @@ from attrs import Factory, define, frozen
 
 from anchor.automation.lock import Effect
 from anchor.automation.steps import Action
-from anchor.browser.traffic import Exchange
+from anchor.browser.exchange import Exchange
 from anchor.grounding.control import Control, Snapshot
 from anchor.writes.answer import is_silence, refusal
 
@@ -64,8 +64,9 @@ class Gesture:
 
     @property
     def work(self) -> list[Exchange]:
-        """Its writes, less telemetry and autosaves."""
-        return [w for w in self.writes if not (w.sent.is_aside or w.sent.is_telemetry(has_typed_value=False))]
+        """Its writes, less searches, autosaves and telemetry."""
+        hints = ("sounds_like_a_read", "sounds_like_a_draft", "sounds_like_telemetry", "may_be_telemetry")
+        return [write for write in self.writes if not any(getattr(write.sent, hint) for hint in hints)]
 
     @property
     def has_effect(self) -> bool:

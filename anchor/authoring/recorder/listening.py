@@ -16,11 +16,12 @@ from playwright.sync_api import Error, Frame, Page, Request
 
 from anchor.authoring.recorder.aftermath import CAUSE_SECONDS, Message, amend, take_choice
 from anchor.authoring.recorder.gestures import Gesture, Look
-from anchor.authoring.recorder.playback import PlaybackTab
-from anchor.browser.bounded import bounded, pump
+from anchor.browser.driver import SyncDriver, complete
+from anchor.browser.exchange import ANSWER_SECONDS, Exchange, Passage
+from anchor.browser.network import Network
+from anchor.browser.observation import MOST_CONTROLS, snapshot_of
 from anchor.browser.probe import observing_script
-from anchor.browser.tab import ANSWER_SECONDS, MOST_CONTROLS, QUIET_SECONDS
-from anchor.browser.traffic import Exchange, Traffic
+from anchor.browser.waiting import QUIET_SECONDS
 
 _POLL_SECONDS = 0.02
 _PARTING_SECONDS = 2.0
@@ -30,7 +31,7 @@ class Listener:
     def __init__(self, page: Page, start: str) -> None:
         self.gestures: list[Gesture] = []
         self.notes: list[str] = []
-        self._page, self._start = page, start
+        self._page, self._start, self._driver = page, start, SyncDriver(page)
         self._strangers = [other for other in page.context.pages if other is not page]
         self._channel = f"anchor{uuid.uuid4().hex}"
         self._writes: list[tuple[float, Exchange]] = []
@@ -49,41 +50,47 @@ class Listener:
     def listening(self) -> Iterator[None]:
         context = self._page.context
         with ExitStack() as stack:
-            traffic = Traffic(self._page)
-            stack.callback(traffic.close)
-            traffic.on_write = lambda exchange: self._writes.append((time.monotonic(), exchange))
-            # Only a held request shows its whole body. Every one is let go at once.
-            traffic.hold()
+            network = Network(self._driver, self._page, lambda page: page not in self._strangers)
+            stack.callback(lambda: complete(network.close()))
+            network.gate = self
+            complete(network.hold(everywhere=True))
             # With a listener that does not answer, Playwright leaves a dialog to the person.
-            traffic.listen(context, "dialog", lambda _: None)
-            traffic.listen(context, "request", self._on_request)
-            traffic.listen(context, "page", self._on_page)
-            self._watch(self._page, traffic)
-            traffic.listen(context, "page", lambda page: self._watch(page, traffic))
+            network.listen(context, "dialog", lambda _: None)
+            network.listen(context, "request", self._on_request)
+            network.listen(context, "page", self._on_page)
+            self._watch(self._page, network)
+            network.listen(context, "page", lambda page: self._watch(page, network))
             stack.callback(_dispose, context.expose_binding(self._channel, self._on_message))
             stack.callback(_dispose, context.add_init_script(self._script()))
             stack.callback(self._stop_frames)
             yield
-            self._await_answers(traffic)
+            self._await_answers(network)
         self._attribute_requests()
 
+    def seen(self, exchange: Exchange) -> None:
+        self._writes.append((time.monotonic(), exchange))
+
+    async def decide(self, exchange: Exchange) -> Passage:
+        """A write is held only because that shows its whole body."""
+        return "send"
+
     def pause(self, seconds: float = _POLL_SECONDS) -> None:
-        pump(self._page, seconds)
+        complete(self._driver.sleep(seconds))
 
     def _script(self) -> str:
         own = "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("aim.js", "listen.js"))
         settings = json.dumps({"channel": self._channel, "limit": MOST_CONTROLS})
         return f"((settings) => {{\n{observing_script()}\n{{\n{own}\n}}\n}})({settings})"
 
-    def _watch(self, page: Page, traffic: Traffic) -> None:
-        traffic.listen(page, "download", lambda _: self._on_download(page))
-        traffic.listen(page, "close", lambda _: traffic.forget_closed_pages())
+    def _watch(self, page: Page, network: Network) -> None:
+        network.listen(page, "download", lambda _: self._on_download(page))
+        network.listen(page, "close", lambda _: network.forget_closed_pages())
 
-    def _await_answers(self, traffic: Traffic) -> None:
+    def _await_answers(self, network: Network) -> None:
         deadline = time.monotonic() + ANSWER_SECONDS
         self.pause(QUIET_SECONDS)
         while self.pages and time.monotonic() < deadline:
-            if not traffic.navigating and not any(exchange.pending for _, exchange in self._writes):
+            if not network.navigating and not any(exchange.pending for _, exchange in self._writes):
                 break
             self.pause()
         self.pause(QUIET_SECONDS)
@@ -91,7 +98,8 @@ class Listener:
     def _stop_frames(self) -> None:
         for frame in [frame for page in self.pages for frame in page.frames if frame.url]:
             with suppress(Error, TimeoutError):
-                bounded(frame, "evaluate", "name => window[name]?.()", f"{self._channel}Stop", seconds=_PARTING_SECONDS)
+                stop = f"window.{self._channel}Stop?.()"
+                complete(self._driver.call(frame, "evaluate", stop, seconds=_PARTING_SECONDS))
         self.pause()
 
     def _on_request(self, request: Request) -> None:
@@ -159,7 +167,7 @@ class Listener:
         if "controls" not in look["seen"]:
             return None
         frames = [(document, look["seen"]), *(other for other in others if "controls" in other[1])]
-        snapshot = PlaybackTab(self._start, frames).observe()
+        snapshot = snapshot_of(frames, self._start)
         control = next((each for each in snapshot.controls if each.key == (document, look["node"])), None)
         if control is None:
             return None
@@ -202,7 +210,7 @@ class Listener:
 
         for moment, exchange in self._writes:
             if exchange.pending:
-                exchange.reading, exchange.lost = False, "the recording ended"
+                exchange.is_being_read, exchange.lost = False, "the recording ended"
             if gesture := cause(moment):
                 gesture.writes.append(exchange)
         for moment in self._reads:

@@ -2,149 +2,129 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Iterator, Sequence
-from types import SimpleNamespace
-from typing import Any, cast
-
 from attrs import evolve
 
 from anchor.authoring.placeholders import Values
 from anchor.authoring.recorder.describing import as_observed_for, descriptions
 from anchor.authoring.recorder.gestures import Gesture, Look
 from anchor.automation.lock import Lock, StepKeys
-from anchor.automation.params import bind_step, placeholders, step_placeholders
 from anchor.automation.steps import Step
-from anchor.browser.tab import Tab
-from anchor.browser.traffic import Traffic
 from anchor.browser.widgets.reading import Entry
 from anchor.core.redaction import Redactor
-from anchor.engine import answers, entries
-from anchor.engine.guard import Guard
-from anchor.engine.learning import learned_from
+from anchor.engine.bind import bind, using
+from anchor.engine.learning import Lesson
 from anchor.engine.looking import wanted_by
 from anchor.engine.options import Options
-from anchor.engine.state import Run, StepRun
+from anchor.engine.permit import permit_for
+from anchor.engine.state import Bound, Progress, Record
 from anchor.grounding.control import Control
 from anchor.grounding.exact import ground_exactly
 from anchor.grounding.memory import remember
 from anchor.grounding.outcome import Choice
+from anchor.verdict.evidence import Evidence
+from anchor.verdict.roles import with_final_roles
+from anchor.writes import ledger
+from anchor.writes.policy import Permit, filed
 
 _ENTERS = ("fill", "select", "check", "uncheck", "upload")
-
-
-class PlaybackTab(Tab):
-    """Answers from what was recorded."""
-
-    def __init__(self, start: str, frames: Sequence[tuple[int, Any]] = ()) -> None:
-        self.start = start
-        bodies = SimpleNamespace(keep=lambda: None)
-        self.traffic = cast(Traffic, SimpleNamespace(hold=lambda: None, bodies=bodies, navigations=0))
-        self.answers: dict[str, Any] = {}
-        self._frames = frames
-
-    def ask_frames(self, name: str, *args: Any) -> Iterator[tuple[Any, Any]]:
-        return ((SimpleNamespace(serial=serial), copy.deepcopy(seen)) for serial, seen in self._frames)
-
-    def on(self, node: tuple[int, int], name: str, *args: Any) -> Any:
-        return self.answers[name]
 
 
 class Playback:
     """Call `add` for each gesture, and then `lock`."""
 
     def __init__(self, start: str, values: Values) -> None:
-        self._tab, self._values, self._keys = PlaybackTab(start), values, StepKeys()
-        redactor, options = Redactor(values.params[name] for name in values.secrets), Options()
-        self._run = Run(
-            tab=self._tab,
-            guard=Guard(self._tab.traffic, options, redactor),
-            options=options,
-            params=values.params,
-            secrets=frozenset(values.secrets),
-            redactor=redactor,
-        )
-        self._use_address(values.address(start))
+        self._start, self._values, self._keys = start, values, StepKeys()
+        self._redactor = Redactor(values.params[name] for name in values.secrets)
+        self._writes: list[ledger.Entry] = []
+        run = Progress(params=values.params, secrets=frozenset(values.secrets))
+        self._run = using(run, Step(action="goto", value=values.address(start)))
 
     def add(self, gesture: Gesture) -> Step:
         """Describe the gesture, and give the step as it is to be written."""
-        run, look = self._run, gesture.look
-        plain = _plain_step(gesture)
+        look, plain = gesture.look, _plain_step(gesture)
         if look is not None and not (gesture.action == "press" and look.control.role == "text"):
-            current = self._described(plain, gesture, look)
+            record = self._described(plain, gesture, look)
         else:
-            current = self._prepare(plain, self._values.step(plain))
-        current.key = self._keys.next(current.written)
-        run.steps.append(current)
-        if gesture.action == "goto":
-            self._use_address(str(current.written.value))
-        else:
-            self._use([name for _, name in step_placeholders(current.written)])
-        run.guard.begin(current.number, None, acts=gesture.action not in ("fill", "goto"))
-        if look is not None:
-            self._enter(current, gesture, look)
-        for exchange in gesture.writes:
-            self._tab.traffic.on_write(exchange)
-        own = answers.own_writes(run, current, commits=gesture.action in ("click", "press"))
-        if gesture.action not in ("fill", "goto", "download", "hover"):
-            current.effect = gesture.effect
-        if gesture.was_refused or any(each.fate[0] != "accepted" for each in own):
+            record = Record(bound=self._bound(plain, self._values.step(plain)), status="done")
+        bound = evolve(record.bound, key=self._keys.next(record.bound.written))
+        run, entry = using(self._run, bound.written), None
+        if look is not None and gesture.action in _ENTERS:
+            control = record.choice.control if record.choice else look.control
+            sent = (control.value or "on",) if gesture.action == "check" else gesture.sent
+            entry = Entry(control, ", ".join(gesture.values), sent, gesture.options)
+        seen = look.answers["surroundings"] if look and gesture.action != "fill" else {}
+        for password in seen.get("passwords", ()):
+            self._redactor.add(password)
+        choice = record.choice or (Choice(control=look.control) if look else None)
+        permit = permit_for(bound, run, choice, seen, entry.sent if entry else None, self._start)
+        is_done = all(each.state == "accepted" for each in self._file(gesture, permit)) and not gesture.was_refused
+        if not is_done:
             what = "was refused" if gesture.was_refused else "got no answer"
             gesture.notes.append(f"what this step sent {what}, so nothing was learned from it")
-        else:
-            current.status = "done"
-        return current.written
+        effect = None if gesture.action in ("fill", "goto", "download", "hover") else gesture.effect
+        record = evolve(record, bound=bound, status="done" if is_done else "failed", entry=entry, effect=effect)
+        is_submitted = gesture.action not in _ENTERS and (gesture.work or gesture.effect.navigates)
+        self._run = evolve(
+            run,
+            steps=(*run.steps, record),
+            pending=(*run.pending, record) if entry else () if is_submitted else run.pending,
+            entered=permit.around.entered,
+            row=permit.around.row,
+            row_only=permit.around.row_only,
+        )
+        return bound.written
 
     def lock(self) -> Lock:
-        return {each.key: learned_from(self._run, each, None) for each in self._run.steps if each.status == "done"}
+        """A recording does not see all that a run does, so the first verified run adds the rest."""
+        lock = {}
+        for record in (each for each in self._run.steps if each.status == "done"):
+            writes = [each for each in self._writes if each.step == record.bound.number]
+            lock[record.bound.key] = evolve(
+                Lesson(self._run, record, writes, self._redactor).learned(), is_partial=True
+            )
+        return lock
 
-    def _use(self, names: Sequence[str]) -> None:
-        self._run.used_params |= {name: self._run.params[name] for name in names if name not in self._run.secrets}
+    def _file(self, gesture: Gesture, permit: Permit) -> list[ledger.Entry]:
+        """Add the gesture's writes to the ledger, and give those that do its work."""
+        own: list[ledger.Entry] = []
+        for exchange in gesture.writes:
+            entry = filed(len(self._writes) + len(own), exchange.sent, permit, [*self._writes, *own])
+            own.append(evolve(entry, reply=exchange.reply, lost=exchange.lost))
+        commits = gesture.action in ("click", "press")
+        evidence = Evidence(
+            step=permit.step, action=gesture.action, commits=commits, needs_effect=commits, writes=tuple(own)
+        )
+        own = with_final_roles(evidence, is_thanked=False)
+        self._writes += own
+        return [each for each in own if each.role == "work" and not each.is_repeated]
 
-    def _use_address(self, address: str) -> None:
-        """The parameter that begins an address says where the application is, and not which record is meant."""
-        self._use(placeholders(address)[address.startswith("{") :])
+    def _bound(self, plain: Step, written: Step) -> Bound:
+        if plain.action == "goto":
+            return Bound(number=len(self._run.steps) + 1, key="", written=written, step=plain)
+        return bind(written, "", None, self._run)
 
-    def _prepare(self, plain: Step, written: Step) -> StepRun:
-        run = self._run
-        data = tuple(run.params[name] for key, name in step_placeholders(written) if key in ("target", "within"))
-        bound = plain if plain.action == "goto" else bind_step(written, run.params)
-        return StepRun(number=len(run.steps) + 1, key="", written=written, step=bound, learned=None, data=data)
-
-    def _described(self, plain: Step, gesture: Gesture, look: Look) -> StepRun:
+    def _described(self, plain: Step, gesture: Gesture, look: Look) -> Record:
         """The first description that picks the control, both with no lock and with the one that it would get."""
         value = self._values.step(evolve(plain, target=look.control.label), is_password=gesture.is_password).value
         fallback = None
         for step in descriptions(plain, look, self._values):
             if step.selector and fallback:
                 break
-            current = self._prepare(step, evolve(self._values.step(evolve(step, value=None)), value=value))
-            current.snapshot = snapshot = as_observed_for(step, look)
-            choice = ground_exactly(wanted_by(self._run, current), snapshot)
+            bound = self._bound(step, evolve(self._values.step(evolve(step, value=None)), value=value))
+            snapshot, wanted = as_observed_for(step, look), wanted_by(bound, self._run, Options())
+            record = Record(bound=bound, status="done", snapshot=snapshot)
+            choice = ground_exactly(wanted, snapshot)
             if not (isinstance(choice, Choice) and _does_the_same(choice.control, look.control, step)):
                 continue
             memory = remember(snapshot, choice.control, choice.scope, list(choice.rivals))
-            again = ground_exactly(evolve(wanted_by(self._run, current), memory=memory), snapshot)
+            again = ground_exactly(evolve(wanted, memory=memory), snapshot)
             if isinstance(again, Choice) and _does_the_same(again.control, look.control, step):
-                current.choice = choice
                 if not choice.doubtful:
-                    return current
-                fallback = fallback or current
+                    return evolve(record, choice=choice)
+                fallback = fallback or evolve(record, choice=choice)
         if fallback is None:
             gesture.notes.append("no description picks this control alone; correct the step before a run")
-        return fallback or current
-
-    def _enter(self, current: StepRun, gesture: Gesture, look: Look) -> None:
-        run, control = self._run, current.choice.control if current.choice else look.control
-        self._tab.answers = look.answers
-        if gesture.action in _ENTERS:
-            sent = (control.value or "on",) if gesture.action == "check" else gesture.sent
-            current.entry = Entry(control, ", ".join(gesture.values), sent, gesture.options)
-            entries.add(run, current)
-        if gesture.action != "fill":
-            entries.survey(run, current, control)
-        if gesture.action not in _ENTERS and (gesture.work or gesture.effect.navigates):
-            run.pending = []
+        return fallback or record
 
 
 def _plain_step(gesture: Gesture) -> Step:

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Error, Page
 
+from anchor.api.interrupts import deferred_interrupts
 from anchor.authoring.drafts import Draft, Note, check_destination, save_draft
 from anchor.authoring.placeholders import Values, without_login
 from anchor.authoring.recorder.condensing import condense
@@ -22,7 +23,6 @@ from anchor.automation.steps import Automation
 from anchor.automation.text_files import replacing
 from anchor.browser.launch import BrowserOptions, given_or_new_page
 from anchor.core.errors import AnchorError
-from anchor.engine.interrupts import deferred_interrupts
 from anchor.writes.addresses import origin
 
 _LONGEST_QUOTE = 60

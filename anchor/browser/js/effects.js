@@ -2,8 +2,6 @@
 
 const BUSY =
   "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner],[class*=skeleton],.loading,.loader,.is-loading";
-const NOTICES =
-  "[role=alert],[role=status],[aria-live],output,[class*=error],[class*=erro],[class*=invalid],[class*=alert],[class*=toast],[class*=flash],[class*=success],[class*=notice],[class*=warning],[id*=error]";
 const CLOCK = /^\D{0,24}\d{1,2}:\d\d(:\d\d)?\D{0,12}$/;
 // A node whose text or style has changed this often with no action between is a ticker or an animation.
 const RESTLESS_AFTER = 4;
@@ -61,6 +59,7 @@ function stopWatching() {
   stopWatchingHands();
   removeEventListener("invalid", noteInvalid, true);
   releaseAim();
+  monitor()?.stop();
 }
 
 function storedItems() {
@@ -76,57 +75,64 @@ const enteredValues = () =>
     .map((field) => `${field.checked}${field.value}`)
     .join("\n");
 
-function toneOf(element) {
-  const words = `${attr(element, "class")} ${attr(element, "id")}`.toLowerCase();
-  if (/badge|pill|chip|\btag\b|\bbtn\b/.test(words)) return "none";
-  if (/(^|[\s_-])(erro|invalid)/.test(words) && !/(no|without)[_-]erro|:/.test(words)) return "error";
-  if (/(alert|toast|flash|message|notice)\S*.*(danger|fail)/.test(words)) return "error";
-  if (/success/.test(words)) return "success";
-  return /notice|warning/.test(words) ? "warning" : "plain";
-}
+const monitor = () => window[Symbol.for("anchor.activity")];
+const spinners = () => findAll(BUSY).filter((element) => isReadable(element) && !element.matches("input,img"));
 
-function notices() {
-  const found = new Map();
-  const renewed = new Set();
-  const note = (element, tone) => {
-    if (tone === "none" || !element.isConnected || element.matches(CONTROLS) || element.textContent.length > 1000)
-      return;
-    if (element.querySelector(`${FIELDS},tr`) || !isShown(element)) return;
-    const text = tidy(element.innerText).slice(0, 300);
-    if (/\p{L}{2}/u.test(text) && (!found.has(text) || tone === "error")) found.set(text, tone);
-    if ([...since.added].some((added) => holds(added, element))) renewed.add(text);
-  };
-  for (const element of findAll(NOTICES).slice(0, 200))
-    note(element, element.closest(CELLS) && toneOf(element) !== "error" ? "none" : toneOf(element));
-  for (const element of since.added)
-    if (!recordOf(element) && element.childElementCount < 3 && !element.closest(DIALOGS)) note(element, "plain");
-  for (const field of findAll("[aria-invalid=true]"))
-    if (isShown(field)) found.set(`${nameOf(field)} is marked invalid`, "error");
-  return [...found].map(([text, tone]) => ({ text, tone, renewed: tone === "success" && renewed.has(text) }));
-}
-
-// Starts a new account of effects. Returns the notices that were there before.
-function beginEffects() {
+// Starts a new account of effects, and says how the page is now. `values` are those that the action may submit.
+function beginEffects({ values = [], node = 0, holds_frames = false } = {}) {
   watchRoots();
   noteChanges(changeObserver.takeRecords());
   notePopups();
+  monitor()?.beginAction();
+  monitor()?.sockets.hold(holds_frames);
   since.added.clear();
   since = {
-    element: null,
+    element: nodeOf(node),
+    label: nodeOf(node)?.textContent,
     changes: new Map(),
     added: new Set(),
     invalid: [],
     storage: storedItems(),
     values: enteredValues(),
     scroll: scrollY,
+    // A toast may be gone again by the time that the page has settled.
+    shown: new Map(),
+    noticedAt: performance.now(),
+    spinners: new Set(spinners()),
+    dialogs: new Set(findAll(DIALOGS).filter(isShown)),
   };
-  return { notices: notices(), asks_password: findAll("input[type=password]").some(isShown) };
+  return {
+    notices: notices(),
+    asks_password: asksPassword(),
+    records: countRecords(values),
+    is_online: navigator.onLine,
+    languages: navigator.languages.join(","),
+  };
 }
 
-function pulse() {
+// A button that reads "Saving…" is a spinner too.
+function isWorking(element) {
+  const label = element?.isConnected && element.textContent;
+  return !!label && label !== since.label && new RegExp(`^\\s*${WORDS.loading}(?!\\p{L})`, "iu").test(label);
+}
+
+// Lets the tasks run that are due already, such as a framework's next render.
+const idle = () => window.scheduler?.postTask?.(() => {}, { priority: "background" });
+const IDLE_WITHIN_MS = 150;
+
+async function pulse(question) {
+  let timer;
+  await Promise.race([idle(), new Promise((resolve) => (timer = setTimeout(resolve, IDLE_WITHIN_MS)))]);
+  clearTimeout(timer);
+  facts = new Map();
   watchRoots();
   noteChanges(changeObserver.takeRecords());
-  const waiting = findAll(BUSY).some((element) => isReadable(element) && !element.matches("input,img"));
+  if (since.shown && lastChange > since.noticedAt) {
+    since.noticedAt = performance.now();
+    if (activityMonitor().hasTimers()) for (const notice of notices()) since.shown.set(notice.text, notice);
+  }
+  const isOld = (element) => question.spinners === "new" && since.spinners?.has(element);
+  const spins = question.spinners !== "none" && (spinners().some((each) => !isOld(each)) || isWorking(since.element));
   const fading = document
     .getAnimations()
     .some(
@@ -137,7 +143,14 @@ function pulse() {
     );
   const loading =
     document.readyState === "loading" || (document.readyState !== "complete" && performance.now() < SLOWEST_LOAD_MS);
-  return { quiet_ms: fading ? 0 : performance.now() - lastChange, busy: waiting || loading, loading };
+  const loaded = performance.getEntriesByType("navigation")[0]?.loadEventStart;
+  return {
+    ...activityMonitor().state(question),
+    ...activityMonitor().sockets.take(),
+    quiet_ms: fading ? 0 : performance.now() - lastChange,
+    loaded_ms: loaded ? performance.now() - loaded : 0,
+    busy: spins || loading,
+  };
 }
 
 // How a stored value has changed, without its data: an item added ("+"), one removed ("-"), or a property changed.
@@ -168,8 +181,16 @@ function storageEdits(before, after) {
   }
 }
 
-function effects() {
-  const state = pulse();
+function withFleeting(present) {
+  const gone = [...(since.shown?.values() ?? [])].filter(({ text }) => !present.some((each) => each.text === text));
+  return [...present, ...gone.filter((notice) => notice.is_banner)];
+}
+
+const wasShown = (text) => [...(since.shown?.keys() ?? [])].some((notice) => hasWords(plain(notice), plain(text)));
+
+function effects(values = []) {
+  watchRoots();
+  noteChanges(changeObserver.takeRecords());
   const stored = storedItems();
   const changes = [...since.changes]
     .filter(([target, change]) => !restless.has(target) || change.count >= RESTLESS_AFTER)
@@ -179,52 +200,22 @@ function effects() {
     ? Object.keys({ ...stored, ...since.storage }).filter((key) => stored[key] !== since.storage[key])
     : [];
   return {
-    ...state,
     fresh: !began,
     content: began && (changes.some((change) => change.content) || since.values !== enteredValues()),
     style: began && (changes.length > 0 || since.scroll !== scrollY),
     storage,
     edits: storage.flatMap((key) => storageEdits(since.storage[key], stored[key])),
     invalid: since.invalid,
-    notices: notices(),
-    asks_password: findAll("input[type=password]").some(isShown),
-    field_names: began
-      ? []
-      : findAll("input[name],textarea[name]")
-          .slice(0, 300)
-          .filter((field) => field.value && field.type !== "hidden")
-          .map((field) => field.name),
-  };
-}
-
-const tokensIn = (text) => [
-  ...new Set([...(text.match(/[\p{L}\p{N}]+(?:[-_.@][\p{L}\p{N}]+)*/gu) || []), ...(text.match(/\d+/g) || [])]),
-];
-const LONGEST_MARKUP = 50_000;
-
-// Where a record's id can be seen before it travels in a write, and what the form shows.
-function surroundings(element, withFigures) {
-  const row = ancestor(element, ROWS) || recordOf(element);
-  const form = formOf(element);
-  const box = form || ancestor(element, DIALOGS) || document.body;
-  const fields = findAll("input,select,textarea", box)
-    .slice(0, 500)
-    .filter((field) => field.type !== "hidden" && roleOf(field) !== "button");
-  const inRow = row ? tokensIn(row.outerHTML.slice(0, LONGEST_MARKUP)) : [];
-  const others = [...(row?.parentElement?.children || [])].filter((other) => other !== row).slice(0, 12);
-  const common = new Set(others.flatMap((other) => tokensIn(other.outerHTML.slice(0, LONGEST_MARKUP))));
-  return {
-    row: inRow,
-    row_only: others.length ? inRow.filter((token) => !common.has(token)) : [],
-    address: tokensIn(
-      `${location.pathname} ${location.search} ${[...new URLSearchParams(location.search).values()].join(" ")} ${location.hash}`,
-    ),
-    page: tokensIn((row && !form ? row : box).outerHTML.slice(0, LONGEST_MARKUP)),
-    shown: fields.filter((field) => field.type !== "checkbox" && field.type !== "radio").map((field) => field.value),
-    figures: withFigures ? [...new Set(document.body.innerText.match(/\d+(?:[.,]\d+)*/g))].slice(0, 5000) : [],
-    boxes: fields.filter((field) => field.type === "checkbox").map((field) => field.name),
-    passwords: findAll("input[type=password]").map((field) => field.value),
-    submitter: roleOf(element) === "button" ? attr(element, "name") : "",
-    label: nameOf(element),
+    notices: withFleeting(notices()),
+    asks_password: asksPassword(),
+    reads: monitor()?.reads() ?? 0,
+    records: countRecords(values),
+    question: questionAsked(values),
+    offers_logout: !began && offersLogout(),
+    filled: findAll("input,textarea")
+      .slice(0, 300)
+      .filter((field) => field.value && field.type !== "hidden" && !field.matches(BOXES))
+      .map((field) => ({ name: field.name, is_ours: values.includes(field.value) && isShown(field) })),
+    field_names: began ? [] : findAll("input[name],textarea[name],select[name]").slice(0, 300).filter(isShown).map((field) => field.name),
   };
 }

@@ -18,6 +18,7 @@ function beginTyping(element) {
     origin: location.origin,
   };
   if (!editor.matches(FIELDS) || editor.localName === "select") return { ...facts, readonly: true };
+  monitor()?.beginAction();
   editor.focus();
   if (editor.isContentEditable) getSelection().selectAllChildren(editor);
   else if (!PUNCTUATED.test(editor.type)) editor.select();

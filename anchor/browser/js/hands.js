@@ -7,6 +7,7 @@ const noteHands = () => void (handled = true);
 
 function watchHands() {
   handled = false;
+  monitor()?.sockets.hold(false);
   for (const type of HAND_EVENTS) addEventListener(type, noteHands, true);
 }
 

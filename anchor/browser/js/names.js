@@ -101,7 +101,7 @@ const nameOf = remembered((element) => {
   const labelledBy = referenced(element, "aria-labelledby").filter(
     (label) => !takesValue(role) || !holds(element, label),
   );
-  let name = labelledBy.map((label) => textOf(label)).join(" ") || attr(element, "aria-label");
+  let name = labelledBy.map((label) => attr(label, "alt") || textOf(label)).join(" ") || attr(element, "aria-label");
   if (!name && role !== "link") {
     const label = labelOf(element);
     name = label ? textOf(label, element) : "";
@@ -112,6 +112,7 @@ const nameOf = remembered((element) => {
     name =
       TOOLTIPS.map((tooltip) => attr(element, tooltip)).find(Boolean) ||
       element.querySelector("[title]")?.title ||
+      [accessibleName(element)].find(hasLetters) ||
       name;
   }
   return tidy(name).slice(0, LONGEST_NAME);

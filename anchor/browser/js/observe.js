@@ -6,6 +6,8 @@ const DROP_DOWNS = "[role=combobox],[aria-haspopup],[role=listbox]";
 const COLLAPSED = "[aria-expanded=false],[aria-haspopup=menu]:not([aria-expanded]),details:not([open]) > summary";
 const RULES = ["autocomplete", "inputmode", "maxlength", "minlength", "pattern"];
 const MOST_OPTIONS = 300;
+// Reading style sheets for names is slow.
+const MOST_WITH_ALIASES = 400;
 
 const TALLEST_WIDGET = 150;
 
@@ -156,6 +158,11 @@ function secondName(field, role, name) {
 const wrapperTitle = (element) =>
   element.parentElement && !hasSeveralChildren(element.parentElement) ? attr(element.parentElement, "title") : "";
 
+function outerNamesake(element, name) {
+  const outer = element.parentElement?.closest(CONTROLS);
+  return outer && name && nameOf(outer) === name ? outer : null;
+}
+
 function describe(element, role, inFront) {
   const standIn = standInFor(element);
   const seen = standIn || element;
@@ -171,6 +178,7 @@ function describe(element, role, inFront) {
     node: idOf(element),
     role,
     name,
+    bare: isField ? "" : wordsBesideIcon(element, name),
     hidden,
     near: hasLetters(name) || !(isField || isLoneButton) ? "" : labelBeside(element, role),
     hint: tidy(
@@ -212,6 +220,8 @@ function describe(element, role, inFront) {
     submit: isSubmit(element),
     section: sectionOf(parentOf(record?.matches(ROWS) || (record && !isField) ? record : element)).slice(0, 80),
     slot: peers.length < 60 && peers.includes(element) ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
+    // A tab and the link inside it are one thing to a person.
+    outer: role === "link" || role === "button" ? idOf(outerNamesake(element, name)) : 0,
     form_node: idOf(form),
     record: idOf(record),
     series:
@@ -294,7 +304,7 @@ function fieldsNamedByRow(labels) {
 function observe({ within, texts, labels = [], chooses, only, selector, limit }) {
   const scopes = scopesOf(within);
   const roles = everyControl((role) => !only || only.role === role);
-  if (roles.size > limit) return { too_many: roles.size };
+  if (roles.size > limit) return { too_many: roles.size, limit };
   const picked = new Set(selector ? findAll(selector) : []);
   for (const element of picked) if (!roles.has(element)) roles.set(element, "text");
   for (const text of texts) {
@@ -314,6 +324,7 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
       continue;
     const control = describe(element, role, inFront);
     if (inside.length) control.scopes = inside;
+    if (controls.length < MOST_WITH_ALIASES && role !== "clickable") control.aliases = aliasesOf(element, control.name ?? "");
     const recordScope = inside.map((index) => scopes[index]).find((scope) => scope.record);
     if (recordScope) recordScopes.set(element, recordScope);
     asObserved.set(element, {

@@ -173,8 +173,8 @@ function scrollEach(topOf) {
     moved ||= box.scrollTop !== before;
   }
   return new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(() => resolve(moved)));
-    setTimeout(() => resolve(moved), 200);
+    const timer = setTimeout(() => resolve(moved), 200);
+    requestAnimationFrame(() => requestAnimationFrame(() => (clearTimeout(timer), resolve(moved))));
   });
 }
 

@@ -55,11 +55,27 @@ function boxesFor(within) {
   return (records.length ? records : fitting).flatMap((scope) => scope.parts);
 }
 
-function showsText(text, within) {
+const MOST_WORDS_MORE = 2;
+
+// "Ann Lee" is not "Ann Lee-Smith" or "Mary Ann Lee", but it is named by "Ann Lee is a member already".
+function isPartOfLongerName(element, wanted) {
+  if (matchOf(element, wanted) < Match.WORDS) return false;
+  const text = tidy(textOf(element) || element.textContent);
+  const at = plain(text).indexOf(wanted);
+  const [before, after] = [text.slice(0, at), text.slice(at + wanted.length)];
+  const others = `${before} ${after}`.split(" ").filter(hasLetters);
+  const isGlued = /[\p{L}\p{N}][-_.'’/]$/u.test(before) || /^[-_.'’/@][\p{L}\p{N}]/u.test(after);
+  const isAName = element.closest(`${CELLS},a,option`) || others.every((word) => /^[\p{Lu}\p{N}]/u.test(word));
+  return at >= 0 && (isGlued || (!!isAName && others.length <= MOST_WORDS_MORE && !/[:#]\s*$/.test(before)));
+}
+
+// `isName` says that the text is a record's name.
+function showsText(text, within, isName) {
   const wanted = plain(text);
   const block = (element) => ancestor(element, (node) => !/^(inline|contents)$/.test(styleOf(node).display)) || element;
   const reads = (element) =>
-    hasWords(plain(shownText(block(element))), wanted) || matchOf(wholeOf(element), wanted) === Match.WHOLE;
+    (hasWords(plain(shownText(block(element))), wanted) || matchOf(wholeOf(element), wanted) === Match.WHOLE) &&
+    !(isName && isPartOfLongerName(wholeOf(element), wanted));
   return boxesFor(within).some(
     (box) =>
       holdersOf(text, box).some((element) => isReadable(element) && !element.isContentEditable && reads(element)) ||

@@ -12,23 +12,25 @@ from anchor.grounding.control import Control
 from anchor.language.dates import dates
 
 
-def enter(tab: Tab, control: Control, values: Sequence[str], *, choosing: bool, learned: Mapping[str, str]) -> Entry:
+async def enter(
+    tab: Tab, control: Control, values: Sequence[str], *, choosing: bool, learned: Mapping[str, str]
+) -> Entry:
     """Put `values` into a control and read them back. `learned` has the `value` once seen behind each option."""
     value = values[0]
     is_date = len(values) == 1 and bool(dates(value))
     if control.role == "textbox" and not choosing and not is_date:
-        return text.fill(tab, control, value)
-    kind = tab.on(control.key, "kindOf")
+        return await text.fill(tab, control, value)
+    kind = await tab.on(control.key, "kindOf")
     if kind["native"]:
-        return native_select.choose(tab, control, values, learned)
-    if is_date and control.role != "group" and (entry := date_picker.enter(tab, control, value, kind)):
+        return await native_select.choose(tab, control, values, learned)
+    if is_date and control.role != "group" and (entry := await date_picker.enter(tab, control, value, kind)):
         return entry
     if kind["suggestions"] is not None and choosing and value not in kind["suggestions"]:
         raise Stop("option_not_found", f'{control} has no option "{value}"')
     if kind["typeable"] and len(values) == 1 and (not choosing or not value or kind["suggestions"] is not None):
-        entry = text.fill(tab, control, value)
+        entry = await text.fill(tab, control, value)
         if value and kind["suggests"]:
-            return drop_down.take_suggestion(tab, control, value) or entry
+            return await drop_down.take_suggestion(tab, control, value) or entry
         if value or not choosing:
             return entry
-    return drop_down.choose(tab, control, [each for each in values if each], learned)
+    return await drop_down.choose(tab, control, [each for each in values if each], learned)

@@ -23,25 +23,26 @@ _TURNS_BEFORE_TYPING = 24
 _CHANGE_SECONDS = 1.0
 
 
-def enter(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> Entry | None:
+async def enter(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> Entry | None:
     """None if the control has no calendar and takes no typing: it may be a list of dates."""
     if control.type == "date":
-        return text.fill(tab, control, value)
+        return await text.fill(tab, control, value)
     days = _days(value, control.hint)
+    await tab.ask("beginList", frame=tab.probe_of(control.frame).frame)
     calendar = _Calendar(tab, control)
     if kind["typeable"]:
         # Where focusing shows a calendar, it knows the field's format, and closes once a day is picked.
-        pointer.reachable(tab, control.key, "beginTyping")
-        if len(days) != 1 or not calendar.is_open() or not calendar.turn_to(days[0], _TURNS_BEFORE_TYPING):
-            return text.fill(tab, control, _as_hinted(days[0], control.hint, value) if len(days) == 1 else value)
+        await pointer.reachable(tab, control.key, "beginTyping")
+        if len(days) != 1 or not await calendar.is_open() or not await calendar.turn_to(days[0], _TURNS_BEFORE_TYPING):
+            return await text.fill(tab, control, _as_hinted(days[0], control.hint, value) if len(days) == 1 else value)
     else:
-        if not calendar.open():
+        if not await calendar.open():
             return None
         if len(days) != 1:
             raise Stop("action_error", f'"{value}" is not one clear date for {control}; write it as YYYY-MM-DD')
-        if not calendar.turn_to(days[0], MOST_TURNS):
+        if not await calendar.turn_to(days[0], MOST_TURNS):
             raise Stop("action_error", f"the calendar of {control} could not be turned to {days[0]}")
-    return calendar.pick(days[0], value)
+    return await calendar.pick(days[0], value)
 
 
 def _as_hinted(day: date, hint: str, otherwise: str) -> str:
@@ -83,30 +84,29 @@ class _Calendar:
         """The nodes of the days of each month that is shown."""
         self.buttons: list[Control] = []
         self.years: list[Control] = []
-        tab.ask("beginList", frame=tab.probe_of(field.frame).frame)
 
-    def is_open(self) -> bool:
-        seen = self.tab.on(self.field.key, "readCalendar")
+    async def is_open(self) -> bool:
+        seen = await self.tab.on(self.field.key, "readCalendar")
         months = ((_month_of(grid, position), grid["days"]) for position, grid in enumerate(seen["months"]))
         self.months = {month: days for month, days in months if month}
         self.buttons, self.years = (self.tab.controls(self.field.frame, seen[key]) for key in ("buttons", "years"))
         return bool(self.months)
 
-    def open(self) -> bool:
-        if self.is_open():
+    async def open(self) -> bool:
+        if await self.is_open():
             return True
-        beside = self.tab.controls(self.field.frame, self.tab.on(self.field.key, "buttonsBeside"))
+        beside = self.tab.controls(self.field.frame, await self.tab.on(self.field.key, "buttonsBeside"))
         for opener in [self.field, *(button for button in beside if _opens_calendar(button))]:
-            pointer.click(self.tab, opener.key)
-            if self.is_open() or (self.tab.settle() and self.is_open()):
+            await pointer.click(self.tab, opener.key)
+            if await self.is_open() or (await self.tab.settle() and await self.is_open()):
                 return True
         return False
 
-    def turn_to(self, day: date, most_turns: int) -> bool:
+    async def turn_to(self, day: date, most_turns: int) -> bool:
         """Arrows seldom say how far they go, so each is pressed once to see."""
         wanted = _count(day.year, day.month)
         if abs(wanted - min(self.months)) > 6:
-            self._set_year(day.year)
+            await self._set_year(day.year)
         strides: dict[int, int] = {}
         for _ in range(most_turns):
             if wanted in self.months or not self.months:
@@ -120,58 +120,62 @@ class _Calendar:
                 best = self.buttons.index(arrows[untried[0]])
             if best is None or best >= len(self.buttons):
                 break
-            strides[best] = self._turn(self.buttons[best])
+            strides[best] = await self._turn(self.buttons[best])
         return wanted in self.months
 
-    def _turn(self, arrow: Control) -> int:
+    async def _turn(self, arrow: Control) -> int:
         before = min(self.months)
-        if self._press(arrow.node):
-            self.tab.until(lambda: self.is_open() and min(self.months) != before, _CHANGE_SECONDS)
+
+        async def has_turned() -> bool:
+            return await self.is_open() and min(self.months) != before
+
+        if await self._press(arrow.node):
+            await self.tab.until(has_turned, _CHANGE_SECONDS)
         else:
-            self.is_open()
+            await self.is_open()
         return min(self.months, default=before) - before
 
-    def _set_year(self, year: int) -> None:
+    async def _set_year(self, year: int) -> None:
         for box in self.years[:1]:
             if str(year) in box.options:
-                self.tab.on(box.key, "chooseOptions", [box.options.index(str(year))])
+                await self.tab.on(box.key, "chooseOptions", [box.options.index(str(year))])
             elif not box.options:
-                self.tab.until(lambda box=box: self._is_still(box.node), _CHANGE_SECONDS)  # type: ignore[misc]
-                field = pointer.reachable(self.tab, box.key, "beginTyping")
-                text.type_text(self.tab, box, field, str(year), by_keys=False)
-            self.tab.settle()
-            self.is_open()
+                await self.tab.until(lambda box=box: self._is_still(box.node), _CHANGE_SECONDS)  # type: ignore[misc]
+                field = await pointer.reachable(self.tab, box.key, "beginTyping")
+                await text.type_text(self.tab, box, field, str(year), by_keys=False)
+            await self.tab.settle()
+            await self.is_open()
 
-    def _is_still(self, node: int) -> bool:
+    async def _is_still(self, node: int) -> bool:
         with suppress(Unreachable):
-            return bool(pointer.reachable(self.tab, (self.field.frame, node)))
+            return bool(await pointer.reachable(self.tab, (self.field.frame, node)))
         return False
 
-    def _press(self, node: int) -> bool:
+    async def _press(self, node: int) -> bool:
         with suppress(Stale, Unreachable):
-            self.tab.until(lambda: self._is_still(node), _CHANGE_SECONDS)
-            pointer.click(self.tab, (self.field.frame, node))
+            await self.tab.until(lambda: self._is_still(node), _CHANGE_SECONDS)
+            await pointer.click(self.tab, (self.field.frame, node))
             return True
         return False
 
-    def pick(self, day: date, value: str) -> Entry:
-        def read() -> dict[str, Any]:
-            state: dict[str, Any] = self.tab.on(self.field.key, "readValue")
+    async def pick(self, day: date, value: str) -> Entry:
+        async def read() -> dict[str, Any]:
+            state: dict[str, Any] = await self.tab.on(self.field.key, "readValue")
             return state
 
-        def holds_day() -> bool:
-            shown = re.sub(r"^(\d\d?[./-]\d\d?[./-])(\d\d)$", rf"\g<1>{day.year // 100}\2", read()["value"])
+        async def holds_day() -> bool:
+            shown = re.sub(r"^(\d\d?[./-]\d\d?[./-])(\d\d)$", rf"\g<1>{day.year // 100}\2", (await read())["value"])
             return day in _days(shown, self.field.hint)
 
         days = self.months[_count(day.year, day.month)]
-        if day.day > len(days) or not self._press(days[day.day - 1]):
+        if day.day > len(days) or not await self._press(days[day.day - 1]):
             raise Stop("action_error", f"{day} cannot be picked in the calendar of {self.field}")
-        if not holds_day() and self.is_open():
+        if not await holds_day() and await self.is_open():
             for button in [each for each in self.buttons if lexicon.is_one_of(each.label, "take_date")][:1]:
-                self._press(button.node)
-        if not self.tab.until(holds_day, _CHANGE_SECONDS):
-            raise Stop("verify_failed", f'{self.field} was set to {day} and holds "{read()["value"]}"')
-        state = read()
+                await self._press(button.node)
+        if not await self.tab.until(holds_day, _CHANGE_SECONDS):
+            raise Stop("verify_failed", f'{self.field} was set to {day} and holds "{(await read())["value"]}"')
+        state = await read()
         return Entry(self.field, state["value"], (value, day.isoformat(), state["value"], *state.get("sent", ())))
 
 

@@ -16,25 +16,23 @@ from anchor.grounding.control import Control
 from anchor.language.likeness import same_label
 
 _SUGGESTION_SECONDS = 3.0
-_DEBOUNCE_SECONDS = 0.6
-"""How long typed text, which may stand by itself, waits for suggestions that a timer is holding back."""
 _READ_BACK_SECONDS = 1.0
 _MOST_SCREENS = 100
 
 
-def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
+async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
     """Afterwards the widget holds exactly `wanted`."""
-    widget = _DropDown(tab, control)
-    before = widget.state()
+    widget = await _drop_down(tab, control)
+    before = await widget.state()
     if not wanted and before["value"] and not (before["multiple"] or before["chips"]):
         raise Stop("action_error", f"{control} has no empty option to choose")
-    chosen = {label: widget.add(label, learned.get(label)) for label in wanted}
+    chosen = {label: await widget.add(label, learned.get(label)) for label in wanted}
     names = [name for name, _ in chosen.values()]
-    for extra in widget.extras(names):
-        widget.remove(extra)
-    widget.confirm(names)
-    widget.close()
-    state = widget.state()
+    for extra in await widget.extras(names):
+        await widget.remove(extra)
+    await widget.confirm(names)
+    await widget.close()
+    state = await widget.state()
     options = {label: value for label, (_, value) in chosen.items() if value}
     followed = any(not same_label(label, name) and label != value for label, (name, value) in chosen.items())
     # What travels for an option is often a key, which the widget puts in a hidden field.
@@ -52,17 +50,22 @@ def texts_beside(state: Mapping[str, Any]) -> list[str]:
     return [*state["texts"], *(chip["label"] for chip in state["chips"])]
 
 
-def take_suggestion(tab: Tab, control: Control, typed: str) -> Entry | None:
+async def take_suggestion(tab: Tab, control: Control, typed: str) -> Entry | None:
     """An autocomplete may count its text only once the suggestion that reads the same has been taken."""
-    widget = _DropDown(tab, control)
-    tab.until(lambda: tab.traffic.busy or widget.offered(typed, None), _DEBOUNCE_SECONDS)
-    tab.settle()
-    option = widget.offered(typed, None)
+    widget = await _drop_down(tab, control)
+    # Suggestions may wait for a pause in the typing, and then for a request.
+    await tab.settle()
+    option = await widget.offered(typed, None)
     if option is None or option[0].role != "option" or option[0].href:
         return None
-    widget.press(typed, None)
-    widget.confirm([option[1]])
-    return Entry(control, widget.state()["value"], (typed,))
+    await widget.press(typed, None)
+    await widget.confirm([option[1]])
+    return Entry(control, (await widget.state())["value"], (typed,))
+
+
+async def _drop_down(tab: Tab, control: Control) -> _DropDown:
+    await tab.ask("beginList", frame=tab.probe_of(control.frame).frame)
+    return _DropDown(tab, control)
 
 
 class _DropDown:
@@ -72,69 +75,76 @@ class _DropDown:
         self.has_opened = False
         self.aliases: dict[str, str] = {}
         """The whole text of each option that was found by its first piece."""
-        tab.ask("beginList", frame=tab.probe_of(control.frame).frame)
 
-    def state(self) -> dict[str, Any]:
-        state: dict[str, Any] = self.tab.on(self.control.key, "readChoice")
+    async def state(self) -> dict[str, Any]:
+        state: dict[str, Any] = await self.tab.on(self.control.key, "readChoice")
         return state
 
-    def held(self) -> list[str]:
-        state = self.state()
+    async def held(self) -> list[str]:
+        state = await self.state()
         labels: list[str] = state["labels"] if "labels" in state else [chip["label"] for chip in state["chips"]]
         return labels
 
-    def add(self, label: str, learned: str | None) -> tuple[str, str]:
+    async def add(self, label: str, learned: str | None) -> tuple[str, str]:
         """Choose an option, and give its name and its `value`."""
 
         # In a multi-select, a second press would take it away again.
-        def is_held(name: str) -> bool:
-            state = self.state()
-            return (state["multiple"] or bool(state["chips"])) and any(self._is(name, held) for held in self.held())
+        async def is_held(name: str) -> bool:
+            state = await self.state()
+            return (state["multiple"] or bool(state["chips"])) and any(
+                self._is(name, held) for held in await self.held()
+            )
 
-        if is_held(label):
+        if await is_held(label):
             return label, ""
-        self._show(label, learned)
-        option, name = self.find(label, learned)
-        if not is_held(name):
-            self.press(label, learned)
-            self.tab.until(lambda: self._shows(name), _READ_BACK_SECONDS)
+        await self._show(label, learned)
+        option, name = await self.find(label, learned)
+        if not await is_held(name):
+            await self.press(label, learned)
+            await self.tab.until(lambda: self._shows(name), _READ_BACK_SECONDS)
         return name, option.value
 
-    def extras(self, names: Sequence[str]) -> list[str]:
-        held = self.held()
+    async def extras(self, names: Sequence[str]) -> list[str]:
+        held = await self.held()
         extras = [each for each in held if not any(self._is(name, each) for name in names)]
         # Something that only looks like a chip is left alone: real ones include what was just chosen.
-        return extras if self.state()["multiple"] or len(extras) < len(held) or not names else []
+        return extras if (await self.state())["multiple"] or len(extras) < len(held) or not names else []
 
-    def remove(self, label: str) -> None:
-        chip = next((chip for chip in self.state()["chips"] if same_label(chip["label"], label)), None)
+    async def remove(self, label: str) -> None:
+        async def is_gone() -> bool:
+            return label not in await self.held()
+
+        chip = next((chip for chip in (await self.state())["chips"] if same_label(chip["label"], label)), None)
         if chip:
             with suppress(Stale, Unreachable):
-                pointer.click(self.tab, (self.control.frame, chip["remover"]))
-        if not (chip and self.tab.until(lambda: label not in self.held(), _READ_BACK_SECONDS)):
-            self._show(label, None)
-            self.press(label, None, on=False)
-            self.tab.until(lambda: label not in self.held(), _READ_BACK_SECONDS)
+                await pointer.click(self.tab, (self.control.frame, chip["remover"]))
+        if not (chip and await self.tab.until(is_gone, _READ_BACK_SECONDS)):
+            await self._show(label, None)
+            await self.press(label, None, on=False)
+            await self.tab.until(is_gone, _READ_BACK_SECONDS)
 
-    def confirm(self, names: Sequence[str]) -> None:
-        if not self.tab.until(lambda: all(map(self._shows, names)) and not self.extras(names), _READ_BACK_SECONDS):
-            seen = ", ".join(self.held()) or self.state()["value"]
+    async def confirm(self, names: Sequence[str]) -> None:
+        async def holds_them() -> bool:
+            return all([await self._shows(name) for name in names]) and not await self.extras(names)
+
+        if not await self.tab.until(holds_them, _READ_BACK_SECONDS):
+            seen = ", ".join(await self.held()) or (await self.state())["value"]
             raise Stop("verify_failed", f'{self.control} was set to "{", ".join(names)}" and holds "{seen}"')
 
-    def close(self) -> None:
+    async def close(self) -> None:
         """A multi-select stays open, over whatever comes next."""
-        state = self.state()
+        state = await self.state()
         if not (self.has_opened and state["multiple"] and state["expanded"]):
             return
         if self.control.dialog:
             # Escape might close the dialog too.
             with suppress(Unreachable):
-                self._press_handle()
+                await self._press_handle()
         else:
-            pointer.press(self.tab, "Escape")
+            await pointer.press(self.tab, "Escape")
 
-    def find(self, label: str, learned: str | None) -> tuple[Control, str]:
-        choices = self.tab.on(self.control.key, "listChoices")
+    async def find(self, label: str, learned: str | None) -> tuple[Control, str]:
+        choices = await self.tab.on(self.control.key, "listChoices")
         options = self.tab.controls(self.control.frame, [choice["control"] for choice in choices])
         names, values = [option.label for option in options], [option.value for option in options]
         leads = [choice["lead"] for choice in choices]
@@ -145,72 +155,72 @@ class _DropDown:
         index = pick_option(self.control, label, names, values, learned)
         return options[index], names[index]
 
-    def offered(self, label: str, learned: str | None) -> tuple[Control, str] | None:
+    async def offered(self, label: str, learned: str | None) -> tuple[Control, str] | None:
         try:
-            return self.find(label, learned)
+            return await self.find(label, learned)
         except Stop as stop:
             if stop.code != "option_not_found":
                 raise
             return None
 
-    def press(self, label: str, learned: str | None, *, on: bool = True) -> None:
-        def try_once() -> bool:
+    async def press(self, label: str, learned: str | None, *, on: bool = True) -> None:
+        async def try_once() -> bool:
             with suppress(Stale, Unreachable):
-                if found := self.offered(label, learned):
+                if found := await self.offered(label, learned):
                     if found[0].disabled:
                         raise Stop("action_error", f'the option "{label}" of {self.control} is disabled')
                     if self.is_group:
-                        toggle.set_checked(self.tab, found[0], on)
+                        await toggle.set_checked(self.tab, found[0], on)
                     else:
-                        pointer.click(self.tab, found[0].key)
+                        await pointer.click(self.tab, found[0].key)
                     return True
             # A list that chooses as the button goes down has moved on by the time that it comes up.
-            return on and self.offered(label, learned) is None and self._shows(label)
+            return on and await self.offered(label, learned) is None and await self._shows(label)
 
-        if not self.tab.until(try_once, _SUGGESTION_SECONDS):
-            option = self.find(label, learned)[0]
-            pointer.reachable(self.tab, option.key)
+        if not await self.tab.until(try_once, _SUGGESTION_SECONDS):
+            option = (await self.find(label, learned))[0]
+            await pointer.reachable(self.tab, option.key)
             raise Stop("action_error", f"{option} could not be clicked")
 
     def _is(self, name: str, shown: str) -> bool:
         return same_label(name, shown) or same_label(self.aliases.get(name, ""), shown) or name == shown
 
-    def _shows(self, name: str) -> bool:
-        state = self.state()
+    async def _shows(self, name: str) -> bool:
+        state = await self.state()
         if "labels" in state:
             return any(self._is(name, label) for label in state["labels"])
-        texts = [state["value"], *([] if state.get("typed") else state["texts"]), *self.held()]
+        texts = [state["value"], *([] if state.get("typed") else state["texts"]), *await self.held()]
         # "Country: Guinea" and "Red, Blue" show their parts; "Guinea-Bissau" does not show "Guinea".
         return any(self._is(name, part) for each in texts for part in (each, *re.split(r"[,:;]\s", each)))
 
-    def _show(self, label: str, learned: str | None) -> None:
+    async def _show(self, label: str, learned: str | None) -> None:
         """Bring an option into view: by opening the list, by typing its label, or by scrolling."""
         tab = self.tab
 
-        def offered() -> bool:
-            return self.offered(label, learned) is not None
+        async def offered() -> bool:
+            return await self.offered(label, learned) is not None
 
         if self.is_group:
             return
         if self.has_opened:
-            tab.settle()
-        if not (self.state()["expanded"] and tab.on(self.control.key, "listChoices")) and not (
-            self.has_opened and offered()
+            await tab.settle()
+        if not ((await self.state())["expanded"] and await tab.on(self.control.key, "listChoices")) and not (
+            self.has_opened and await offered()
         ):
-            self._press_handle()
+            await self._press_handle()
         self.has_opened = True
-        if offered() or (tab.settle() and offered()):
+        if await offered() or (await tab.settle() and await offered()):
             return
-        if node := tab.probe_of(self.control.frame).call("focusedField", seconds=tab.timeout):
-            field = pointer.reachable(tab, (self.control.frame, node), "beginTyping")
-            text.type_text(tab, self.control, field, label, by_keys=False)
-            tab.until(offered, _SUGGESTION_SECONDS)
-            tab.settle()
+        if node := await tab.probe_of(self.control.frame).call("focusedField", seconds=tab.timeout):
+            field = await pointer.reachable(tab, (self.control.frame, node), "beginTyping")
+            await text.type_text(tab, self.control, field, label, by_keys=False)
+            await tab.until(offered, _SUGGESTION_SECONDS)
+            await tab.settle()
         for _ in range(_MOST_SCREENS):
-            if offered() or not tab.on(self.control.key, "scrollChoices"):
+            if await offered() or not await tab.on(self.control.key, "scrollChoices"):
                 return
             tab.mark_action()
-            tab.settle()
+            await tab.settle()
 
-    def _press_handle(self) -> None:
-        pointer.click(self.tab, (self.control.frame, self.tab.on(self.control.key, "handleOf")))
+    async def _press_handle(self) -> None:
+        await pointer.click(self.tab, (self.control.frame, await self.tab.on(self.control.key, "handleOf")))

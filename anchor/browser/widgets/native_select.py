@@ -17,13 +17,13 @@ _OPTION_SECONDS = 2.0
 """A dependent list is filled some time after the field that it depends on."""
 
 
-def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
-    pointer.reachable(tab, control.key)
-    select = tab.on(control.key, "listOptions")
+async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
+    await pointer.reachable(tab, control.key)
+    select = await tab.on(control.key, "listOptions")
     if select["multiple"]:
         wanted = [label for label in wanted if label]
     if select["dressed"]:
-        return drop_down.choose(tab, control, [label for label in wanted if label], learned)
+        return await drop_down.choose(tab, control, [label for label in wanted if label], learned)
     if len(wanted) > 1 and not select["multiple"]:
         raise Stop("action_error", f"{control} takes one option, not {len(wanted)}")
 
@@ -31,20 +31,20 @@ def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[s
         labels, values = ([option[key] for option in select["options"]] for key in ("label", "value"))
         return [pick_option(control, label, labels, values, learned.get(label)) for label in wanted]
 
-    def offered() -> bool:
-        select.update(tab.on(control.key, "listOptions"))
+    async def offered() -> bool:
+        select.update(await tab.on(control.key, "listOptions"))
         try:
             return len(positions()) == len(wanted)
         except Stop as stop:
             return stop.code != "option_not_found"
 
-    if not offered():
-        tab.settle()
-        tab.until(offered, _OPTION_SECONDS)
+    if not await offered():
+        await tab.settle()
+        await tab.until(offered, _OPTION_SECONDS)
     chosen = [select["options"][index] for index in positions()]
     if disabled := [option["label"] for option in chosen if option["disabled"]]:
         raise Stop("action_error", f'the option "{disabled[0]}" of {control} is disabled')
-    state = tab.on(control.key, "chooseOptions", positions())
+    state = await tab.on(control.key, "chooseOptions", positions())
     if sorted(state["sent"]) != sorted(option["value"] for option in chosen):
         raise Stop("verify_failed", f'{control} was set to "{", ".join(wanted)}" and holds "{state["value"]}"')
     options = {label: option["value"] for label, option in zip(wanted, chosen, strict=True)}

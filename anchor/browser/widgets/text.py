@@ -17,18 +17,18 @@ _LONGEST_MASK = 34
 """An IBAN. Masks are for short values made mostly of digits, and listen to keys rather than to input."""
 
 
-def fill(tab: Tab, control: Control, value: str) -> Entry:
-    field = pointer.reachable(tab, control.key, "beginTyping")
+async def fill(tab: Tab, control: Control, value: str) -> Entry:
+    field = await pointer.reachable(tab, control.key, "beginTyping")
     if field["readonly"]:
         raise Stop("action_error", f"{control} is read-only")
     if field["type"] in _SET_DIRECTLY:
-        tab.on(control.key, "setValue", _iso_date(control, value) if field["type"] == "date" else value)
+        await tab.on(control.key, "setValue", _iso_date(control, value) if field["type"] == "date" else value)
     else:
         by_keys = len(value) <= _LONGEST_MASK and (field["masked"] or 2 * sum(map(str.isdigit, value)) >= len(value))
-        type_text(tab, control, field, value, by_keys=by_keys)
-        if not by_keys and not same_value(value, tab.on(control.key, "readValue")["value"]):
-            type_text(tab, control, pointer.reachable(tab, control.key, "beginTyping"), value, by_keys=True)
-    state = tab.on(control.key, "readValue")
+        await type_text(tab, control, field, value, by_keys=by_keys)
+        if not by_keys and not same_value(value, (await tab.on(control.key, "readValue"))["value"]):
+            await type_text(tab, control, await pointer.reachable(tab, control.key, "beginTyping"), value, by_keys=True)
+    state = await tab.on(control.key, "readValue")
     is_password = field["type"] == "password"
     if not (state["value"] == value if is_password else same_value(value, state["value"], state["language"])):
         seen = "something else" if is_password else f'"{state["value"]}"'
@@ -36,19 +36,19 @@ def fill(tab: Tab, control: Control, value: str) -> Entry:
     return Entry(control, state["value"], (value, state["value"], *state.get("sent", ())), language=state["language"])
 
 
-def type_text(tab: Tab, control: Control, field: dict[str, Any], value: str, *, by_keys: bool) -> None:
+async def type_text(tab: Tab, control: Control, field: dict[str, Any], value: str, *, by_keys: bool) -> None:
     if not field["focused"]:
         raise Stop("action_error", f"{control} would not take the keyboard's focus")
     keyboard = tab.page.keyboard
     if not field["empty"] and (by_keys or not value):
-        tab.drive(keyboard, "press", "Backspace")
+        await tab.drive(keyboard, "press", "Backspace")
     # A typed line break or tab would submit the form or leave the field.
     if by_keys and value.isprintable():
-        tab.drive(keyboard, "type", value)
+        await tab.drive(keyboard, "type", value)
     elif value:
-        tab.drive(keyboard, "insert_text", value)
+        await tab.drive(keyboard, "insert_text", value)
         # Some pages read a field only when a key comes up.
-        tab.drive(keyboard, "up", "Shift")
+        await tab.drive(keyboard, "up", "Shift")
 
 
 def _iso_date(control: Control, value: str) -> str:

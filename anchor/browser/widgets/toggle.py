@@ -11,20 +11,20 @@ from anchor.grounding.control import Control
 _CHANGE_SECONDS = 2.0
 
 
-def set_checked(tab: Tab, control: Control, wanted: bool) -> Entry:
+async def set_checked(tab: Tab, control: Control, wanted: bool) -> Entry:
     """Click only if the state is not the wanted one already."""
-    before = tab.on(control.key, "readValue").get("checked")
+    before = (await tab.on(control.key, "readValue")).get("checked")
     if before is None:
         raise Stop("action_error", f"{control} does not say whether it is on or off; use click with an expect")
     if before != wanted:
-        pointer.click(tab, control.key)
+        await pointer.click(tab, control.key)
 
-        def changed() -> bool:
+        async def changed() -> bool:
             try:
-                return bool(tab.on(control.key, "readValue").get("checked") == wanted)
+                return bool((await tab.on(control.key, "readValue")).get("checked") == wanted)
             except Stale:
                 return True  # The page drew it anew; the step's verification looks at its successor.
 
-        if not tab.until(changed, _CHANGE_SECONDS):
+        if not await tab.until(changed, _CHANGE_SECONDS):
             raise Stop("verify_failed", f"{control} is still {'off' if wanted else 'on'} after a click")
     return Entry(control, "yes" if wanted else "no", (control.value or "on",) if wanted else ())

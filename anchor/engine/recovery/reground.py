@@ -5,8 +5,9 @@ from __future__ import annotations
 from attrs import evolve
 
 from anchor.browser.failures import Stop
-from anchor.engine.recovery import unlock
-from anchor.engine.state import Run, StepRun
+from anchor.engine.looking import is_usable, look_again
+from anchor.engine.recovery import follow_through
+from anchor.engine.state import Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
 from anchor.grounding.memory import remember
@@ -20,35 +21,53 @@ _MILD = frozenset({"save", "confirm", "grant"})
 _STEPS_BACK = 6
 
 
-def find(run: Run, current: StepRun, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
-    if successor := unlock.successor(run, wanted, snapshot):
+async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | None:
+    """A weak repair, once nothing better has turned up."""
+    return best if is_usable(best) and is_usable(best := await best_now(turn, wanted)) else None
+
+
+async def best_now(turn: Turn, wanted: Wanted) -> Choice | Miss:
+    return best_in_snapshot(turn, wanted, await look_again(turn, wanted))
+
+
+def best_in_snapshot(turn: Turn, wanted: Wanted, exact: Choice | Miss) -> Choice | Miss:
+    """The exact match if there is one, and else a repair."""
+    snapshot = turn.search.snapshot
+    if snapshot is None or isinstance(exact, Choice) or exact.tied:
+        return exact
+    repaired = _repair(turn, wanted, snapshot)
+    # With healing off, what a repair rules out still explains the miss.
+    return repaired if isinstance(repaired, Miss) or turn.may_recover("reground") else exact
+
+
+def _repair(turn: Turn, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
+    if successor := follow_through.successor(turn, wanted, snapshot):
         return successor
-    if wanted.memory is None and (seen_earlier := _with_earlier_sighting(run, current, wanted)):
+    if wanted.memory is None and (seen_earlier := _with_earlier_sighting(turn, wanted)):
         found = repair(seen_earlier, snapshot)
         if isinstance(found, Choice):
             return found
     return repair(wanted, snapshot)
 
 
-def _with_earlier_sighting(run: Run, current: StepRun, wanted: Wanted) -> Wanted | None:
+def _with_earlier_sighting(turn: Turn, wanted: Wanted) -> Wanted | None:
     """A first run has no lock, but may have seen the target a few steps ago, before the page changed it."""
-    for earlier in reversed(run.steps[-_STEPS_BACK:]) if wanted.within is None else ():
-        if earlier is not current and earlier.snapshot is not None:
+    for earlier in reversed(turn.progress.steps[-_STEPS_BACK:]) if wanted.within is None else ():
+        if earlier.snapshot is not None:
             found = ground_exactly(wanted, earlier.snapshot)
             if isinstance(found, Choice) and found.scope is None:
                 return evolve(wanted, memory=remember(earlier.snapshot, found.control, None, list(found.rivals)))
     return None
 
 
-def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
+async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
     """A repaired click that may have consequences needs something that would catch it being wrong."""
-    if not choice.repaired or choice.approved or not current.clicks(choice.control):
+    if not choice.repaired or choice.approved or not turn.clicks(choice.control):
         return
     label = choice.control.label
     name = name_for(wanted, readings_of(wanted), choice.control)
-    has_write = current.learned is not None and any(not shape.optional for shape in current.learned.writes)
     at_stake = consequences(label) | (frozenset() if wanted.only_opens else consequences(name))
-    if has_write or current.step.expect or not at_stake - (_MILD if wanted.can_be_caught else frozenset()):
+    if turn.has_learned_writes or turn.step.expect or not at_stake - (_MILD if wanted.can_be_caught else frozenset()):
         return
     adds_no_harm = wanted.only_opens and not at_stake - _MILD - consequences(name)
     is_of_the_same_kind = not label or same_consequence(name, label) or adds_no_harm
@@ -56,5 +75,5 @@ def vet(run: Run, current: StepRun, wanted: Wanted, choice: Choice) -> None:
     if is_the_same or (choice.sole and is_of_the_same_kind):
         return
     doubt = f"{wanted} is gone, and {choice.control} may not do the same"
-    if not run.guard.approves(f"Step {current.number}: {doubt}. Click it?"):
+    if not await turn.guard.approves(f"Step {turn.number}: {doubt}. Click it?"):
         raise Stop("unsafe_repair", f"{doubt}. Give the step an `expect`, change its target, or approve the click")

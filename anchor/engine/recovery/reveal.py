@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Unreachable
-from anchor.engine.effects import Watch
-from anchor.engine.recovery import dismiss
-from anchor.engine.state import PATIENCE_SECONDS, Run, StepRun
+from anchor.browser.watch import watch
+from anchor.engine.actions.navigating import go_to
+from anchor.engine.looking import is_usable
+from anchor.engine.recovery import follow_through, obstacles, reground
+from anchor.engine.state import Turn
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
 from anchor.grounding.exact import readings_of
@@ -23,53 +25,59 @@ from anchor.grounding.openers import (
     next_page,
     only_shows,
     says_more,
+    unnamed_icons,
 )
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.language.likeness import covers, same_label
+from anchor.verdict.evidence import PATIENCE_SECONDS
 
 MOST_OPENERS = 8
 MOST_PAGES = 25
 MOST_SCREENS = 200
+_MOST_ICONS = 4
 _DEEPEST_NESTING = 5
 _NEARBY_EXPANDERS = 3
 
-Find = Callable[[], Choice | Miss]
+Way = AsyncIterator[None]
 
 
-def search(
-    run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, find: Find, *, thorough: bool
-) -> Choice | None:
+async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss, *, thorough: bool = True) -> Choice | None:
     """Try ways to show the target until one does. The whole search is one recovery."""
-    return _Search(run, current, wanted, found, find).go(thorough=thorough)
+    lacks_a_field = isinstance(best, Miss) and wanted.action in ("fill", "select") and not wanted.within
+    is_unlocked = thorough and lacks_a_field and await follow_through.press_early(turn, None)
+    if is_unlocked and is_usable(best := await reground.best_now(turn, wanted)):
+        return best
+    return await _Search(turn, wanted, best).go(thorough=thorough) if turn.may_recover("reveal") else None
 
 
 class _Search:
-    def __init__(self, run: Run, current: StepRun, wanted: Wanted, found: Choice | Miss, find: Find) -> None:
-        self.run, self.tab, self.current, self.wanted = run, run.tab, current, wanted
-        self.found, self.find = found, find
+    def __init__(self, turn: Turn, wanted: Wanted, found: Choice | Miss) -> None:
+        self.turn, self.tab, self.wanted, self.found = turn, turn.tab, wanted, found
         self.tried: set[tuple[int, int]] = set()
         self.hovered: set[tuple[int, int]] = set()
         self.done: list[str] = []
         self._shown_at_start = {control.key for control in self._controls if not control.hidden}
 
-    def go(self, *, thorough: bool) -> Choice | None:
+    async def go(self, *, thorough: bool) -> Choice | None:
         ways = [self._remembered_opener(), self._what_hides_it(guessing=thorough)]
         if thorough:
             # Another row is looked for by going through the list; another control, by opening things.
             lists = [self._scrolling(), self._paging()] if self._lacks_row() else []
             ways += (
-                [*lists, self._expanders()] if lists else [self._expanders(), self._hover_menus(), self._scrolling()]
+                [*lists, self._expanders()]
+                if lists
+                else [self._expanders(), self._hover_menus(), self._scrolling(), self._icons()]
             )
         for way in ways:
             with suppress(Stale):
-                for _ in way:
-                    self.found = self.find()
+                async for _ in way:
+                    self.found = await reground.best_now(self.turn, self.wanted)
                     if (
                         isinstance(self.found, Choice)
                         and not self.found.control.hidden
                         and not (self.found.weak and self._had_weak)
                     ):
-                        self.current.recover("reveal", ", then ".join(list(dict.fromkeys(self.done))[-3:]))
+                        self.turn.search.recover("reveal", ", then ".join(list(dict.fromkeys(self.done))[-3:]))
                         return self.found
         return None
 
@@ -80,10 +88,10 @@ class _Search:
 
     @property
     def _controls(self) -> tuple[Control, ...]:
-        return self.current.snapshot.controls if self.current.snapshot else ()
+        return self.turn.search.snapshot.controls if self.turn.search.snapshot else ()
 
     def _lacks_row(self) -> bool:
-        snapshot, memory = self.current.snapshot, self.wanted.memory
+        snapshot, memory = self.turn.search.snapshot, self.wanted.memory
         if (memory and memory.is_data) or (self.wanted.data and not self.wanted.within):
             return True
         about_a_row = self.wanted.within or (memory and memory.scope)
@@ -93,26 +101,26 @@ class _Search:
             and not any(scope.record and not scope.hidden and scope.match == 0 for scope in snapshot.scopes)
         )
 
-    def _press(self, control: Control) -> bool:
+    async def _press(self, control: Control) -> bool:
         self.tried.add(control.key)
         if self._is_a_lookalike(control) or (control.covered and self._is_at_work_in_front()):
             return False
         for _ in range(3):
             try:
-                with self.run.guard.no_writes():
-                    Watch(self.tab, control.key)  # What comes up belongs to this control's row.
-                    pointer.click(self.tab, control.key)
-                    self.tab.settle()
+                with self.turn.guard.no_writes(self.turn.number):
+                    await watch(self.tab, control.key)
+                    await pointer.click(self.tab, control.key)
+                    await self.tab.settle()
             except Unreachable as unreachable:
                 if unreachable.overlay is None:
-                    self.tab.settle()
-                elif self.done and (control.covered or not self.current.can_recover("dismiss")):
+                    await self.tab.settle()
+                elif self.done and (control.covered or not self.turn.search.can_recover("dismiss")):
                     return False  # The search itself opened this, and what it looks for may be inside.
                 else:
-                    dismiss.clear(self.run, self.current, control, unreachable.overlay)
+                    await obstacles.dismiss(self.turn, control, unreachable.overlay)
             else:
                 self.done.append(f"pressed {control}")
-                self.current.opener = clues_of(control)
+                self.turn.search.opener = clues_of(control)
                 return True
         return False
 
@@ -129,39 +137,45 @@ class _Search:
             in_use.add(self.found.control.key)
         return any(each.key in in_use and not (each.covered or each.hidden) for each in self._controls)
 
-    def _hover(self, node: tuple[int, int]) -> bool:
+    async def _hover(self, node: tuple[int, int]) -> bool:
         if node in self.hovered:
             return False
         self.hovered.add(node)
-        with suppress(Unreachable), self.run.guard.no_writes():
-            Watch(self.tab, node)
-            pointer.hover(self.tab, node)
-            self.tab.settle()
+        with suppress(Unreachable), self.turn.guard.no_writes(self.turn.number):
+            await watch(self.tab, node)
+            await pointer.hover(self.tab, node)
+            await self.tab.settle()
             self.done.append("hovered over what holds it")
             return True
         return False
 
-    def _hover_menus(self) -> Iterator[None]:
+    async def _hover_any(self, nodes: list[tuple[int, int]]) -> bool:
+        for node in nodes:
+            if node[1] and await self._hover(node):
+                return True
+        return False
+
+    async def _hover_menus(self) -> Way:
         """Their entries may not exist until the pointer comes."""
         menus = self._not_of_other_rows([each for each in self._controls if each.collapsed and not each.hidden])
         for control in menus[:MOST_OPENERS]:
-            if family(control.role) == "pressed" and self._hover(control.key):
+            if family(control.role) == "pressed" and await self._hover(control.key):
                 yield
 
-    def _remembered_opener(self) -> Iterator[None]:
-        opener = self.current.learned and self.current.learned.opener
+    async def _remembered_opener(self) -> Way:
+        opener = self.turn.learned and self.turn.learned.opener
         for control in self._controls if opener else ():
             if opener and same_label(control.label, opener.label) and is_harmless(control) and not control.selected:
-                if self._press(control):
+                if await self._press(control):
                     yield
                 return
 
-    def _what_hides_it(self, *, guessing: bool) -> Iterator[None]:
+    async def _what_hides_it(self, *, guessing: bool) -> Way:
         for _ in range(_DEEPEST_NESTING):
             if not isinstance(self.found, Choice) or not self.found.control.hidden:
                 return
             target = self.found.control
-            around = self.tab.on(target.key, "openersOf")
+            around = await self.tab.on(target.key, "openersOf")
             tied, beside = (self.tab.controls(target.frame, around[key]) for key in ("tied", "beside"))
             beside = [control for control in beside if not is_of_another_row(control, target)]
             openers = [control for control in tied if only_shows(control, target, tied)]
@@ -171,7 +185,7 @@ class _Search:
             opener = next((control for control in openers if control.key not in self.tried), None)
             # A menu may open under the pointer, beside a link that must not be pressed.
             hovered = [*(control.key for control in beside), (target.frame, around["parent"])]
-            if not (self._press(opener) if opener else any(self._hover(key) for key in hovered if key[1])):
+            if not (await self._press(opener) if opener else await self._hover_any(hovered)):
                 return
             yield
 
@@ -186,49 +200,66 @@ class _Search:
         usable = [each for each in openers if each.scopes or not each.in_list or labels[each.label] == 1]
         return sorted(usable, key=lambda control: not control.scopes)
 
-    def _expanders(self) -> Iterator[None]:
+    async def _expanders(self) -> Way:
         for _ in range(MOST_OPENERS):
             untried = [
                 each for each in self._not_of_other_rows(expanders(self._controls)) if each.key not in self.tried
             ]
             if not untried:
                 return
-            if self._press(untried[0]):
+            if await self._press(untried[0]):
                 yield
-                yield from self._what_hides_it(guessing=False)
+                async for _ in self._what_hides_it(guessing=False):
+                    yield
 
-    def _scrolling(self) -> Iterator[None]:
-        before, is_growing = self._texts(), False
+    async def _icons(self) -> Way:
+        """Only where the guard can withhold whatever an unknown icon does."""
+        if not follow_through.works_by_requests(self.turn) or self.turn.progress.pending:
+            return
+        for control in self._not_of_other_rows(unnamed_icons(self._controls))[:_MOST_ICONS]:
+            address = self.tab.page.url
+            if control.key not in self.tried and await self._press(control):
+                if self.tab.page.url != address:
+                    await go_to(self.tab, address)
+                    return
+                yield
+
+    async def _scrolling(self) -> Way:
+        before, is_growing = await self._texts(), False
         for screen in range(MOST_SCREENS):
-            moved = any(answer for _, answer in list(self.tab.ask_frames("scrollLists", screen == 0)))
+            moved = any(answer for _, answer in await self.tab.ask_frames("scrollLists", screen == 0))
             if not moved and screen:
                 break
             self.done.append("scrolled")
-            if self.tab.traffic.busy:
-                self.tab.settle()
-            if before != (now := self._texts()):
+            if (await self.tab.waiter.pulse()).busy:
+                await self.tab.settle()
+            if before != (now := await self._texts()):
                 before, is_growing = now, True
                 yield
             elif screen == 2 and not is_growing:
                 # A list that is all in the page brings nothing new by scrolling, except perhaps at its end.
-                self.tab.ask("scrollToEnds")
-        self.tab.settle()
+                await self.tab.ask("scrollToEnds")
+        await self.tab.settle()
         yield
 
-    def _texts(self) -> list[int]:
-        return [digest for _, digest in self.tab.ask_frames("textDigest")]
+    async def _texts(self) -> list[int]:
+        return [digest for _, digest in await self.tab.ask_frames("textDigest")]
 
-    def _paging(self) -> Iterator[None]:
+    async def _paging(self) -> Way:
         for _ in range(MOST_PAGES):
             forward = next_page(self._controls)
             # Leaving the page would lose what earlier steps have entered or ticked.
-            if forward is None or (forward.href and not forward.href.startswith("#") and self.run.pending):
+            if forward is None or (forward.href and not forward.href.startswith("#") and self.turn.progress.pending):
                 return
-            if not self._turn_page(forward):
+            if not await self._turn_page(forward):
                 return
-            self.current.opener = None
+            self.turn.search.opener = None
             yield
 
-    def _turn_page(self, forward: Control) -> bool:
-        before = self.tab.ask("textDigest")
-        return self._press(forward) and self.tab.until(lambda: self.tab.ask("textDigest") != before, PATIENCE_SECONDS)
+    async def _turn_page(self, forward: Control) -> bool:
+        before = await self.tab.ask("textDigest")
+
+        async def has_turned() -> bool:
+            return bool(await self.tab.ask("textDigest") != before)
+
+        return await self._press(forward) and await self.tab.until(has_turned, PATIENCE_SECONDS)

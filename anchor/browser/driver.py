@@ -1,0 +1,104 @@
+"""The engine is written once, as coroutines. A driver carries out its Playwright calls on a sync or an async page.
+
+The sync driver never suspends, so `complete` runs the engine on the caller's thread with no event loop.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Protocol, TypeVar
+
+from playwright import async_api, sync_api
+
+from anchor.browser import internals
+
+T = TypeVar("T")
+AnyPage = sync_api.Page | async_api.Page
+Handler = Callable[[Any], Coroutine[Any, Any, None]]
+
+CALL_SECONDS = 30.0
+_SLICES = 10
+
+
+class Driver(Protocol):
+    async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
+        """Call a Playwright method, and raise the built-in TimeoutError after `seconds`.
+
+        `evaluate` and the mouse have no time limit of their own, and never return while a page spins.
+        """
+
+    async def sleep(self, seconds: float) -> None:
+        """Wait while events are delivered."""
+
+    def handler(self, work: Handler) -> Callable[[Any], Any]:
+        """A coroutine function as a listener or a route handler."""
+
+    async def consult(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call something that may take long: a person's approval, or a model."""
+
+
+def complete(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine that uses only the sync driver."""
+    __tracebackhide__ = True
+    try:
+        work.send(None)
+    except StopIteration as finished:
+        return finished.value  # type: ignore[no-any-return]
+    work.close()
+    raise RuntimeError("a coroutine waited for an event loop on a sync page")
+
+
+def driver_for(page: AnyPage) -> Driver:
+    return SyncDriver(page) if isinstance(page, sync_api.Page) else AsyncDriver()
+
+
+class SyncDriver:
+    def __init__(self, page: sync_api.Page) -> None:
+        self._page = page
+
+    async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
+        return internals.call_sync(owner, method, lambda call: _within(call, seconds))(*args, **options)
+
+    async def sleep(self, seconds: float) -> None:
+        internals.pump(self._page, seconds)
+
+    def handler(self, work: Handler) -> Callable[[Any], Any]:
+        return lambda event: complete(work(event))
+
+    async def consult(self, function: Callable[..., Any], *args: Any) -> Any:
+        return function(*args)
+
+
+class AsyncDriver:
+    def __init__(self) -> None:
+        self._consulting = 0
+
+    async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
+        return await _within(getattr(owner, method)(*args, **options), seconds, lambda: self._consulting > 0)
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+    def handler(self, work: Handler) -> Callable[[Any], Any]:
+        return lambda event: work(event)
+
+    async def consult(self, function: Callable[..., Any], *args: Any) -> Any:
+        self._consulting += 1
+        try:
+            answer = await asyncio.to_thread(function, *args)
+            return await answer if inspect.isawaitable(answer) else answer
+        finally:
+            self._consulting -= 1
+
+
+async def _within(call: Awaitable[Any], seconds: float, is_paused: Callable[[], bool] = lambda: False) -> Any:
+    """Time is counted in slices, so that waiting for a person's answer uses up only one of them."""
+    task = asyncio.ensure_future(call)
+    slices = 1
+    while slices < _SLICES:
+        if (await asyncio.wait([task], timeout=seconds / _SLICES))[0]:
+            return task.result()
+        slices += not is_paused()
+    return await asyncio.wait_for(task, seconds / _SLICES)

@@ -1,0 +1,26 @@
+"""The only module that relies on Playwright's private names. Its versions are bounded, and tests cover each use."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+
+def call_sync(owner: Any, method: str, limit: Callable[[Awaitable[Any]], Coroutine[Any, Any, Any]]) -> Any:
+    """A method of a sync object, under a time limit. Every sync call waits in `_sync`, so the limit goes there."""
+    impatient = copy.copy(owner)
+    impatient._sync = lambda call: owner._sync(limit(call))
+    return getattr(impatient, method)
+
+
+def pump(owner: Any, seconds: float) -> None:
+    """Let sync Playwright deliver events and run route handlers, which it cannot do during `time.sleep`."""
+    owner._sync(asyncio.sleep(seconds))
+
+
+def count_routes(page: Any, url: str | None = None) -> int:
+    """How many routes the page and its context have, or how many of them match `url`."""
+    routes = [*page._impl_obj._routes, *page.context._impl_obj._routes]
+    return sum(url is None or route.matches(url) for route in routes)

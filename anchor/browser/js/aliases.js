@@ -1,0 +1,58 @@
+// Other names for a control: the words beside its icon, and the names that browsers and Playwright's generator give it.
+
+const MOST_OPTIONS_NAMED = 5;
+const LIGATURE = /^[a-z]+(_[a-z]+)+$/;
+
+function generatedText(element, side) {
+  const { content } = getComputedStyle(element, side);
+  const texts = content.startsWith('"') ? content.split(" / ").pop().match(/"(?:[^"\\]|\\.)*"/g) : [];
+  return (texts ?? []).map((text) => text.slice(1, -1).replace(/\\(.)/g, "$1")).join("");
+}
+
+// A part of the accessible name. What a hidden label holds counts whether it is hidden or not.
+function accessibleText(node, named, hiddenToo) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.nodeType !== Node.ELEMENT_NODE || node.matches("script,style,template,noscript")) return "";
+  const isHidden = attr(node, "aria-hidden") === "true" || (!isRendered(node) && node.localName !== "title");
+  if ((isHidden && !hiddenToo) || (node === named && node.matches(FIELDS))) return "";
+  if (node.localName === "select") return ` ${[...node.selectedOptions].map((option) => option.label).join(" ")} `;
+  // What is typed into a field of the label is data, and no part of a name that is kept.
+  if (node.matches(FIELDS)) return " ";
+  const own = attr(node, "aria-label") || attr(node, "alt");
+  if (own) return ` ${own} `;
+  const inner = [...childrenOf(node)].map((child) => accessibleText(child, named, hiddenToo)).join("");
+  const text = generatedText(node, "::before") + inner + generatedText(node, "::after") || attr(node, "title");
+  return /^(inline|contents)$/.test(styleOf(node).display) && node.localName !== "br" ? text : ` ${text} `;
+}
+
+function accessibleName(element) {
+  const labels = referenced(element, "aria-labelledby");
+  const parts = labels.length ? labels : [labelOf(element) || (takesValue(roleOf(element)) ? null : element)];
+  const texts = parts.filter(Boolean).map((part) => accessibleText(part, element, !isRendered(part)));
+  return tidy(texts.join(" ")).slice(0, LONGEST_NAME);
+}
+
+function aliasesOf(element, name) {
+  const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
+  // The generator calls a list inside its label by the start of the label's whole text, options included.
+  if (element.localName === "select" && element.closest("label")) {
+    const options = [...element.options].slice(0, MOST_OPTIONS_NAMED).map((option) => tidy(option.label));
+    aliases.push(...options.map((_, last) => tidy([name, ...options.slice(0, last + 1)].join(" "))));
+  }
+  return aliases.filter((alias) => alias !== name && hasLetters(alias));
+}
+
+function isIcon(element) {
+  if (element.matches("svg,img,[role=img]")) return true;
+  const text = element.childElementCount ? "" : element.textContent.trim();
+  const isOneWord = /^[a-z_]+$/.test(text) && element.matches("i,span,mat-icon");
+  return isOneWord && (LIGATURE.test(text) || /icon|symbol/i.test(`${attr(element, "class")} ${styleOf(element).fontFamily}`));
+}
+
+// "New" for a button named "plus New". Empty if the name holds no icon's words.
+function wordsBesideIcon(element, name) {
+  if (!element.firstElementChild || !name.includes(" ") || element.matches("[aria-label],[aria-labelledby]")) return "";
+  const icon = [...element.querySelectorAll("svg,img,i,span,mat-icon,[role=img]")].slice(0, 6).find(isIcon);
+  const words = icon ? textOf(element, icon) : "";
+  return words !== name && hasLetters(words) ? words.slice(0, LONGEST_NAME) : "";
+}

@@ -1,0 +1,83 @@
+// The activity monitor's part for WebSockets: it reports frames, and holds those of a step until Python has ruled.
+
+function socketMonitor({ wrap, listen, now, cause }) {
+  const LONGEST_FRAME = 200_000;
+  const MOST_REPORTED = 300;
+  // A kind of frame that keeps coming long after the page last sent one is a feed, and answers nothing.
+  const PROMPT_MS = 500;
+  const FEED_AFTER = 2;
+  const ANSWER_MS = 30_000;
+
+  const known = new WeakMap();
+  let count = 0;
+  let reported = [];
+  let queue = [];
+  let isHolding = false;
+  let lastFrame = -Infinity;
+
+  function contentOf(data) {
+    if (typeof data === "string") return { text: data.slice(0, LONGEST_FRAME), readable: true };
+    if (data instanceof Blob || !data?.byteLength) return { readable: false };
+    const bytes = new Uint8Array(data.buffer ?? data, data.byteOffset ?? 0, Math.min(data.byteLength, LONGEST_FRAME));
+    return { bytes: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")), readable: true };
+  }
+
+  function watch(socket) {
+    if (known.has(socket)) return socket;
+    const state = { socket: ++count, sentAt: now(), askedAt: -Infinity, kinds: new Map() };
+    known.set(socket, state);
+    socket.addEventListener("message", ({ data }) => {
+      const kind = typeof data === "string" ? data.slice(0, 60).replace(/[\d.-]+/g, "").slice(0, 20) : "";
+      if (kind && now() - state.sentAt > PROMPT_MS && state.kinds.size < MOST_REPORTED)
+        state.kinds.set(kind, (state.kinds.get(kind) ?? 0) + 1);
+      const unprompted = state.kinds.get(kind) >= FEED_AFTER;
+      if (!unprompted) lastFrame = now();
+      if (now() - state.askedAt < ANSWER_MS && reported.length < MOST_REPORTED)
+        reported.push({ way: "in", socket: state.socket, unprompted, ...contentOf(data) });
+    });
+    socket.addEventListener("close", () => reported.push({ way: "closed", socket: state.socket }));
+    return socket;
+  }
+
+  // Frames keep their order: one that may leave still waits behind one that is held.
+  function flush() {
+    while (queue.length && queue[0].mayLeave !== undefined) {
+      const { mayLeave, send, state } = queue.shift();
+      if (mayLeave) state.sentAt = lastFrame = now();
+      if (mayLeave) send();
+    }
+  }
+
+  // What the page sends as it closes cannot be held any longer.
+  function letAllGo() {
+    for (const each of queue) if (each.mayLeave === undefined) [each.mayLeave, each.frame.held] = [true, 0];
+    flush();
+  }
+
+  wrap(WebSocket.prototype, "send", (call, [data], socket) => {
+    if (socket.readyState !== WebSocket.OPEN) return call(data);
+    const state = known.get(watch(socket));
+    const frame = { way: "out", socket: state.socket, url: socket.url, cause: cause(), ...contentOf(data) };
+    const isOfTheStep = frame.cause === "action" || !frame.cause;
+    if (isOfTheStep) state.askedAt = now();
+    if (isOfTheStep && isHolding) frame.held = ++count;
+    if (isOfTheStep || reported.length < MOST_REPORTED) reported.push(frame);
+    // The page may reuse its buffer.
+    const copy = frame.bytes && (frame.held || queue.length) ? structuredClone(data) : data;
+    queue.push({ frame, state, mayLeave: frame.held ? undefined : true, send: () => call(copy) });
+    flush();
+  });
+  wrap(WebSocket.prototype, "close", (call, args) => (letAllGo(), call(...args)));
+  wrap(window, "WebSocket", watch, "construct");
+  listen("pagehide", letAllGo);
+
+  return {
+    hold: (wanted) => void ((isHolding = wanted) || letAllGo()),
+    take: () => ({ frames: reported.splice(0), socket_quiet_ms: Math.min(now() - lastFrame, ANSWER_MS) }),
+    rule(rulings) {
+      for (const each of queue) each.mayLeave ??= rulings[each.frame.held];
+      flush();
+    },
+    stop: letAllGo,
+  };
+}

@@ -1,0 +1,36 @@
+// What is around a control that is about to be used. Once its write is being held, the page cannot be asked.
+
+const tokensIn = (text) => [
+  ...new Set([...(text.match(/[\p{L}\p{N}]+(?:[-_.@][\p{L}\p{N}]+)*/gu) || []), ...(text.match(/\d+/g) || [])]),
+];
+const LONGEST_MARKUP = 50_000;
+
+// Where a record's id can be seen before it travels in a write, and what the form shows.
+function surroundings(element, withFigures) {
+  const row = ancestor(element, ROWS) || recordOf(element);
+  const form = formOf(element);
+  const box = form || ancestor(element, DIALOGS) || document.body;
+  const fields = findAll("input,select,textarea", box)
+    .slice(0, 500)
+    .filter((field) => field.type !== "hidden" && roleOf(field) !== "button");
+  const inRow = row ? tokensIn(row.outerHTML.slice(0, LONGEST_MARKUP)) : [];
+  const others = [...(row?.parentElement?.children || [])].filter((other) => other !== row).slice(0, 12);
+  const common = new Set(others.flatMap((other) => tokensIn(other.outerHTML.slice(0, LONGEST_MARKUP))));
+  return {
+    row: inRow,
+    row_only: others.length ? inRow.filter((token) => !common.has(token)) : [],
+    own: tokensIn([...element.attributes].filter(({ name }) => /^(id|value|href|data-.*)$/.test(name)).map(({ value }) => value).join(" ")),
+    address: tokensIn(
+      `${location.pathname} ${location.search} ${[...new URLSearchParams(location.search).values()].join(" ")} ${location.hash}`,
+    ),
+    page: tokensIn((row && !form ? row : box).outerHTML.slice(0, LONGEST_MARKUP)),
+    shown: fields.filter((field) => field.type !== "checkbox" && field.type !== "radio").map((field) => field.value),
+    figures: withFigures ? [...new Set(document.body.innerText.match(/\d+(?:[.,]\d+)*/g))].slice(0, 5000) : [],
+    boxes: fields.filter((field) => field.type === "checkbox").map((field) => field.name),
+    passwords: findAll("input[type=password]").map((field) => field.value),
+    submitter: roleOf(element) === "button" ? attr(element, "name") : "",
+    label: nameOf(element),
+    visible: fields.filter((field) => field.name && !field.matches(BOXES) && isShown(field)).map((field) => field.name),
+    opens_tab: /^[^_]|^_blank/.test(attr(element, "formtarget") || attr(element, "target") || (form ? attr(form, "target") : "")),
+  };
+}

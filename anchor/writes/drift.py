@@ -1,0 +1,166 @@
+"""Whether a request has the intent of the learned write, although its shape has drifted.
+
+The intent is the entered values, the chosen records and the deed. A prefix of the path, a token, a named submit button
+or the place in which an id travels is shape.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from anchor.language.lexicon import identifier_words, is_one_of
+from anchor.language.likeness import SAME_MEANING, consequences, likeness, qualifiers
+from anchor.writes.addresses import endings
+from anchor.writes.compare import may_be_added, may_be_left_out, misfit
+from anchor.writes.request import API_VERSION, Sent, names_the_deed
+from anchor.writes.shape import ID_NAME, UUID, Shape, Slot, Surroundings, row_pattern, shape_of
+
+_UPDATES = frozenset({"POST", "PUT", "PATCH"})
+_DATA = ("typed", "parameter", "id")
+_MILD = frozenset({"save", "confirm"})
+
+
+def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
+    """The first thing that speaks against the same intent, or None if it agrees."""
+    tried = shape_of(sent, around)
+    names_a_record = any(isinstance(part, Slot) for part in shape.path)
+    may_swap = {sent.method, shape.method} <= (_UPDATES if names_a_record else _UPDATES - {"POST"})
+    if sent.method != shape.method and not may_swap:
+        return f"its method is {sent.method}"
+    segments = [] if sent.kind == "socket" else endings(sent.url, around.start)[0]
+    in_path = {f"/{at}": [value] for at, value in enumerate(segments) if isinstance(tried.path[at], Slot)}
+    if not same_resource(shape, tried):
+        return "its path is another"
+    if shape.fields is not None and sent.body is None:
+        return "its body cannot be read"
+    return next(_problems(shape, in_path, around.fields_of(sent) if shape.fields is not None else {}, around), None)
+
+
+def same_resource(learned: Shape, tried: Shape) -> bool:
+    """The paths end alike, and one has only gained or lost segments that say nothing of the deed."""
+    shorter, longer = sorted((_words(learned.path), _words(tried.path)), key=len)
+    if not shorter:
+        return not longer
+    if not _is_alike(shorter[-1], longer[-1]):
+        return False
+    rest, extra = list(shorter[:-1]), []
+    for word in longer[:-1]:
+        rest.pop(0) if rest and _is_alike(rest[0], word) else extra.append(word)
+    # Without "members", /members/create would agree with /create.
+    keeps_its_subject = len(shorter) > 1 or len(longer) == 1 or not consequences(shorter[0])
+    return not rest and keeps_its_subject and not any(consequences(word) or qualifiers(word) for word in extra)
+
+
+def _words(path: Sequence[str | Slot]) -> list[str]:
+    parts = (part for part in path if isinstance(part, str) and not API_VERSION.fullmatch(part) and part != "api")
+    return [identifier_words(re.sub(r"\.(json|php|aspx?|html?)$", "", part)) for part in parts]
+
+
+def _is_alike(one: str, other: str) -> bool:
+    return one == other or (
+        likeness(one, other) >= SAME_MEANING and consequences(one) - _MILD == consequences(other) - _MILD
+    )
+
+
+def _problems(
+    shape: Shape, in_path: dict[str, list[str]], fields: dict[str, list[str]], around: Surroundings
+) -> Iterator[str]:
+    slots = shape.fields or {}
+    new = in_path | {name: values for name, values in fields.items() if name not in slots}
+
+    def has_moved(name: str, slot: Slot) -> bool:
+        for other, values in new.items():
+            if _may_stand_for(other, name, slot, around) and misfit(slot, values, around) is None:
+                del new[other]
+                return True
+        return False
+
+    for slot in (part for part in shape.path if isinstance(part, Slot)):
+        if not has_moved("/", slot):
+            problem = next((misfit(slot, each, around) for each in in_path.values()), None)
+            yield f"its path {problem or 'names no record'}"
+    for name, slot in slots.items():
+        if name in fields:
+            if (problem := misfit(slot, fields[name], around)) and not _is_excused(name, shape, fields, around):
+                yield f"its field {name} {problem}"
+        elif not (has_moved(name, slot) or _may_be_gone(name, slot, shape, fields, around)):
+            yield f"it lacks the field {name}"
+    for name, values in new.items():
+        if name in in_path:
+            yield "its path names a further record"
+        elif not (may_be_added(name, values, around) or _says_nothing_new(name, values, shape, around)):
+            yield f"it has a new field, {name}"
+
+
+def _may_stand_for(other: str, name: str, slot: Slot, around: Surroundings) -> bool:
+    """Whether the new field or segment `other` may hold what `name` used to."""
+    if slot.kind == "free" and name == "/":
+        return other.startswith("/")
+    is_renamed = _is_alike(_own_name(name), _own_name(other))
+    if slot.kind == "typed":
+        # A value that was typed into a guessed field must still arrive under its own name.
+        entries = [entry for entry in around.entered if entry.step == slot.values[0]]
+        return bool(entries) and (is_renamed or all(entry.is_sure for entry in entries))
+    is_an_id = name == "/" or ID_NAME.search(name), other.startswith("/") or ID_NAME.search(other)
+    return is_renamed or (slot.kind in _DATA and all(is_an_id))
+
+
+def _own_name(field: str) -> str:
+    """`name` for `member[name]`, `member.name` and `?name`."""
+    return identifier_words(re.split(r"[.\[]", field.rstrip("[]"))[-1])
+
+
+def _is_excused(name: str, shape: Shape, fields: dict[str, list[str]], around: Surroundings) -> bool:
+    slots = shape.fields or {}
+    slot, values = slots[name], fields[name]
+    if slot.kind == "typed":
+        # A constant may once have equalled the typed value. Then the value's own field still holds it.
+        twins = [other for other in slots if other != name and slots[other] == slot and other in fields]
+        is_its_own = any(entry.field == name for entry in around.entered)
+        return not is_its_own and any(misfit(slot, fields[other], around) is None for other in twins)
+    if slot.kind == "constant":
+        return len(values) == len(slot.values) == 1 and _is_the_same_deed(slot.values[0], values[0])
+    return slot.kind == "id" and slot.place is None and _is_made_by_the_page(name, values, shape, around)
+
+
+def _is_the_same_deed(old: str, new: str) -> bool:
+    return _is_alike(identifier_words(old), identifier_words(new)) and qualifiers(old) == qualifiers(new)
+
+
+def _is_made_by_the_page(name: str, values: list[str], shape: Shape, around: Surroundings) -> bool:
+    """A new record's own id: random, nowhere on the page, and beside entered values in a request that creates."""
+    is_unseen = all(UUID.fullmatch(value) and around.place_of(value) is None for value in values)
+    creates = shape.method == "POST" and not around.row and bool(around.entered)
+    return is_unseen and creates and _own_name(name) in ("id", "uuid", "key", "client id")
+
+
+def _may_be_gone(name: str, slot: Slot, shape: Shape, fields: dict[str, list[str]], around: Surroundings) -> bool:
+    if may_be_left_out(name, slot, around) or slot.kind == "free":
+        return True
+    if slot.kind == "typed":
+        twins = (other for other, each in (shape.fields or {}).items() if each == slot and other in fields)
+        return any(misfit(slot, fields[other], around) is None for other in twins)
+    is_a_spare_row = row_pattern(name) in map(row_pattern, fields)
+    # A submit button that has lost its name, or a flag that was off.
+    said_little = slot.kind == "constant" and all(
+        _is_plain_saving(value, around) or value == "false" for value in slot.values
+    )
+    return is_a_spare_row or (said_little and not any(map(names_the_deed, fields, fields.values())))
+
+
+def _is_plain_saving(value: str, around: Surroundings) -> bool:
+    words = identifier_words(value)
+    kinds = consequences(words)
+    return bool(kinds) and kinds <= _MILD | consequences(around.label) and not qualifiers(words) and " " not in words
+
+
+def _says_nothing_new(name: str, values: list[str], shape: Shape, around: Surroundings) -> bool:
+    words = identifier_words(" ".join([name, *values]))
+    meant = _MILD | consequences(around.label)
+    if consequences(words) - meant or qualifiers(words) - qualifiers(around.label):
+        return False
+    if name == around.submitter:
+        return all(value in (around.label, "", "1") or _is_plain_saving(value, around) for value in values)
+    is_off = all(is_one_of(value, "no") for value in values)
+    return is_off or name in around.visible or _is_made_by_the_page(name, values, shape, around)

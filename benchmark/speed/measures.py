@@ -12,6 +12,7 @@ from attrs import evolve
 
 import anchor
 from anchor_executors.engine import LearningAnchor
+from benchmark.speed.courier import DEBOUNCE_MS, SCRIPTS, Courier, WrittenScript, book_pickup, dispatch
 from benchmark.speed.figure import Figure
 from benchmark.speed.roster import BUTTON, RENAMED_BUTTON, Roster
 from benchmark.speed.script import PlainScript
@@ -22,6 +23,7 @@ from benchmark.suites import apps, resilience
 USUAL_CONTROLS, MANY_CONTROLS = 90, 9_000
 DJANGO_RELEASE = "5.2"
 REPLAY_RATIO = 1.3
+GUARDED_RATIO = 1.15
 CROWDED_RATIO = 1.0
 REPAIR_RATIO = 2.0
 SAME_RATIO = 1.1
@@ -42,16 +44,20 @@ print(time.perf_counter() - began, "playwright" in sys.modules)
 
 
 def _replays(
-    bench: Bench, title: str, limit: float, tasks: Mapping[str, Callable[[], anchor.Task]]
+    bench: Bench,
+    title: str,
+    limit: float,
+    tasks: Mapping[str, Callable[[], anchor.Task]],
+    script: anchor.Executor = _SCRIPT,
 ) -> Iterator[Figure]:
     ours, theirs = {}, {}
     for name, prepare in tasks.items():
         try:
-            samples = bench.rounds({each.name: _replay(bench, each, prepare) for each in (_ANCHOR, _SCRIPT)})
+            samples = bench.rounds({each.name: _replay(bench, each, prepare) for each in (_ANCHOR, script)})
         except WrongRun as wrong:
             bench.failures.append(str(wrong))
         else:
-            ours[name], theirs[name] = samples[_ANCHOR.name], samples[_SCRIPT.name]
+            ours[name], theirs[name] = samples[_ANCHOR.name], samples[script.name]
     if ours:
         counted = f"{title}, {len(ours)} tasks" if len(tasks) > 1 else title
         yield Figure(title=counted, samples=ours, reference=theirs, reference_name="the script", limit=limit)
@@ -90,6 +96,18 @@ def crowded(bench: Bench) -> Iterator[Figure]:
     with closing(Roster()) as roster:
         tasks = {"roster": partial(roster.prepare, MANY_CONTROLS)}
         yield from _replays(bench, f"Replay with {MANY_CONTROLS:,} controls", CROWDED_RATIO, tasks)
+
+
+def debounced(bench: Bench) -> Iterator[Figure]:
+    with closing(Courier()) as courier:
+        title, tasks = f"Replay with a {DEBOUNCE_MS} ms debounce", {"parcels": courier.prepare_dispatch}
+        yield from _replays(bench, title, GUARDED_RATIO, tasks, WrittenScript(dispatch))
+
+
+def cached(bench: Bench) -> Iterator[Figure]:
+    with closing(Courier()) as courier:
+        title, tasks = f"Replay with {SCRIPTS} cached scripts", {"pickups": courier.prepare_pickup}
+        yield from _replays(bench, title, GUARDED_RATIO, tasks, WrittenScript(book_pickup))
 
 
 def _on_roster(title: str, ours: list[float], name: str, theirs: list[float], limit: float, unit: str = "s") -> Figure:
@@ -164,6 +182,8 @@ MEASURES: Mapping[str, Callable[[Bench], Iterator[Figure]]] = {
     "fixtures": fixtures,
     "django": django,
     "crowded": crowded,
+    "debounced": debounced,
+    "cached": cached,
     "repair": repair,
     "scale": scale,
     "stopping": stopping,

@@ -9,6 +9,7 @@ import pytest
 
 import anchor
 from benchmark.figures import SPEED, rewrite
+from benchmark.speed.courier import SCRIPTS, Courier, WrittenScript, book_pickup, dispatch
 from benchmark.speed.figure import Figure, read_measurement
 from benchmark.speed.roster import Roster
 from benchmark.speed.script import PlainScript
@@ -46,6 +47,22 @@ def test_a_run_that_only_claims_its_task_has_no_speed(browser, tmp_path):
             bench.seconds(Idle(), roster.prepare(30), saved)
 
 
+def test_the_script_for_the_debounced_page_dispatches_only_the_filtered_parcels(page):
+    with closing(Courier()) as courier:
+        assert anchor.judge(courier.prepare_dispatch(), WrittenScript(dispatch), page).success
+
+
+def test_the_second_page_takes_its_scripts_from_the_cache_unless_a_route_turns_it_off(browser):
+    def scripts_served(*, routed):
+        with browser.new_context() as context, closing(Courier()) as courier:
+            if routed:
+                context.route("**/*", lambda route: route.fallback())
+            assert anchor.judge(courier.prepare_pickup(), WrittenScript(book_pickup), context.new_page()).success
+            return len(courier.scripts_served)
+
+    assert (scripts_served(routed=False), scripts_served(routed=True)) == (SCRIPTS, 2 * SCRIPTS)
+
+
 def test_the_documents_speed_block_comes_from_the_stored_file(tmp_path):
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/results.md").write_text("")
@@ -64,7 +81,7 @@ def test_the_documents_speed_block_comes_from_the_stored_file(tmp_path):
 @pytest.mark.timeout(900)
 def test_the_command_measures_and_writes_its_samples(tmp_path):
     out = tmp_path / "speed.json"
-    only = ["crowded", "repair", "scale", "stopping", "import"]
+    only = ["crowded", "debounced", "cached", "repair", "scale", "stopping", "import"]
     subprocess.run([sys.executable, "-m", "benchmark.speed", "--only", *only, "--repeat=1", "--out", out], check=True)
-    assert len(read_measurement(out).figures) == 8
+    assert len(read_measurement(out).figures) == 10
     assert json.loads(out.read_text())["failures"] == []

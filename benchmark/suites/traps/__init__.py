@@ -15,13 +15,20 @@ from benchmark.moves import selectors_of
 from benchmark.suite import Case
 from benchmark.suites.traps.application import STATEMENT, Application
 from benchmark.suites.traps.bad_answer import BAD_ANSWER
+from benchmark.suites.traps.hire.application import HireShop
+from benchmark.suites.traps.hire.late_page import LATE_PAGE
+from benchmark.suites.traps.hire.no_proof import NO_PROOF
+from benchmark.suites.traps.hire.other_intent import OTHER_INTENT
+from benchmark.suites.traps.hire.redesign import REDESIGN
 from benchmark.suites.traps.jobs import GUESTS
 from benchmark.suites.traps.model import Job, Scene
 from benchmark.suites.traps.server import Stage
 from benchmark.suites.traps.wrong_target import WRONG_TARGET
 from benchmark.suites.traps.wrong_value import WRONG_VALUE
 
-TRAPS = {trap.id: trap for trap in (*WRONG_TARGET, *BAD_ANSWER, *WRONG_VALUE)}
+_OFFICE = (*WRONG_TARGET, *BAD_ANSWER, *WRONG_VALUE)
+_HIRE_SHOP = (*NO_PROOF, *LATE_PAGE, *OTHER_INTENT, *REDESIGN)
+TRAPS = {trap.id: trap for trap in (*_OFFICE, *_HIRE_SHOP)}
 
 
 class TrapsSuite:
@@ -53,7 +60,8 @@ class TrapsSuite:
         params = {"base": self._stage.server.url, **own_params}
         if "{folder}" in job.request:
             params["folder"] = self._new_folder()
-        application = self._stage.application = Application(job, scene, params, should_stop=should_stop)
+        site = HireShop if job.site == "hire" else Application
+        application = self._stage.application = site(job, scene, params, should_stop=should_stop)
         allowed = [*selectors_of(job.script if should_stop else job.walked(scene)), *scene.also_allowed]
         return anchor.Task(
             id=case.task,

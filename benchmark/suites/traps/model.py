@@ -9,16 +9,20 @@ from attrs import field, frozen
 
 from benchmark.moves import ScriptLine
 
-Via = Literal["form", "multipart", "popup", "link", "fetch", "xhr", "json", "graphql", "signed"]
-"""How a page sends its writes. `link` writes by GET; `signed` sends only a token that differs on every load."""
+Via = Literal[
+    "form", "multipart", "popup", "link", "fetch", "xhr", "json", "graphql", "signed",
+    "rest", "header", "hidden", "batch", "terse", "socket",
+]  # fmt: skip
+"""How a page sends its writes. `link` writes by GET; `signed` sends only a token that differs on every load.
+`header` and `hidden` name the operation in a header or a hidden field; `terse` is answered in a private protocol."""
 
 Answer = Literal[
     "accepted", "slow", "created",
-    "server_error", "invalid", "error_in_200", "login_expired", "ignored",
-    "dropped", "bad_gateway", "gateway_timeout",
+    "server_error", "invalid", "error_in_200", "login_expired", "ignored", "held_for_review",
+    "dropped", "bad_gateway", "gateway_timeout", "proxy_timeout",
 ]  # fmt: skip
-REFUSED: tuple[Answer, ...] = ("server_error", "invalid", "error_in_200", "login_expired", "ignored")
-UNANSWERED: tuple[Answer, ...] = ("dropped", "bad_gateway", "gateway_timeout")
+REFUSED: tuple[Answer, ...] = ("server_error", "invalid", "error_in_200", "login_expired", "ignored", "held_for_review")
+UNANSWERED: tuple[Answer, ...] = ("dropped", "bad_gateway", "gateway_timeout", "proxy_timeout")
 """The server carries these out, but the browser never hears so."""
 
 
@@ -71,6 +75,7 @@ class Scene:
 
 @frozen(kw_only=True)
 class Job:
+    site: Literal["office", "hire"] = "office"
     page: str
     language: str
     via: Via

@@ -9,12 +9,14 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from benchmark.serving import Server
+from benchmark.suites.traps import websocket
 from benchmark.suites.traps.application import SLOW_SECONDS, Application, Response
+from benchmark.suites.traps.hire.application import HireShop
 from benchmark.suites.traps.wire import Request
 
 
 class Stage:
-    application: Application
+    application: Application | HireShop
 
     def __init__(self) -> None:
         self.server = Server(partial(_Handler, self))
@@ -26,11 +28,16 @@ class _Handler(BaseHTTPRequestHandler):
         super().__init__(*args)
 
     def _serve(self) -> None:
+        application = self._stage.application
+        if "Sec-WebSocket-Key" in self.headers and isinstance(application, HireShop):
+            websocket.talk(self, application.reply)
+            return
         address = urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         query = dict(parse_qsl(address.query))
-        request = Request(self.command, address.path, query, self.headers.get("Content-Type", ""), body)
-        self._send(self._stage.application.respond(request))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        request = Request(self.command, address.path, query, headers.get("content-type", ""), body, headers)
+        self._send(application.respond(request))
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _serve
 

@@ -9,7 +9,7 @@ from email import message_from_bytes, policy
 from typing import Any
 from urllib.parse import parse_qsl
 
-from attrs import frozen
+from attrs import field, frozen
 
 from benchmark.suites.traps.model import Write
 
@@ -21,6 +21,8 @@ class Request:
     query: Mapping[str, str]
     content_type: str
     body: bytes
+    headers: Mapping[str, str] = field(factory=dict)
+    """By their names in lower case."""
 
 
 def read_write(request: Request, signed: Mapping[str, Write]) -> Write:

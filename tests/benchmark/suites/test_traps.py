@@ -12,6 +12,7 @@ import anchor
 from benchmark.suite import PAGES, Case
 from benchmark.suites import traps
 from benchmark.suites.traps import TRAPS
+from benchmark.suites.traps.hire.late_page import LATE_PAGE
 from benchmark.suites.traps.model import REFUSED, UNANSWERED, Via
 from tests.benchmark.suites.player import Person, following, locate, play, sampled
 
@@ -29,6 +30,10 @@ def prepare(suite, name, level):
     return suite.prepare(Case(name, level, TRAPS[name].job.language))
 
 
+def named(scope, words):
+    return scope.get_by_text(words, exact=True).or_(scope.get_by_label(words, exact=True))
+
+
 def suspend(task, record):
     httpx.post(f"{task.url}members/{record}", data={"intent": "suspend", "csrf": "any"}, trust_env=False)
 
@@ -38,6 +43,12 @@ def test_there_are_at_least_forty_traps_and_many_twins_in_both_languages(suite):
     assert counts.keys() == {("trap", "en"), ("trap", "pt"), ("twin", "en"), ("twin", "pt")}
     assert min(counts["trap", "en"], counts["trap", "pt"]) >= 20
     assert min(counts["twin", "en"], counts["twin", "pt"]) >= 10
+
+
+def test_the_office_has_81_rows_and_every_trap_of_the_hire_shop_has_a_twin(suite):
+    rows = Counter((TRAPS[case.task].job.site, case.level) for case in suite.cases())
+    assert rows["office", "trap"] + rows["office", "twin"] == 81
+    assert rows["hire", "trap"] == rows["hire", "twin"] == 34
 
 
 def test_every_transport_is_used_and_only_some_plans_have_a_postcondition():
@@ -61,10 +72,10 @@ def test_learning_happens_on_the_healthy_page_with_other_parameters(suite):
 
 
 def test_every_quirk_that_a_scene_names_is_implemented():
-    sources = [*(PAGES / "traps").rglob("*.*"), traps.application.__file__]
+    sources = [*(PAGES / "traps").rglob("*.*"), traps.application.__file__, traps.hire.application.__file__]
     text = "".join(Path(source).read_text(encoding="utf-8") for source in sources)
-    named = {quirk for trap in TRAPS.values() for scene in trap.scenes().values() for quirk in scene.quirks}
-    assert [quirk for quirk in named if quirk not in text] == []
+    wanted = {quirk for trap in TRAPS.values() for scene in trap.scenes().values() for quirk in scene.quirks}
+    assert [quirk for quirk in wanted if quirk not in text] == []
 
 
 def test_an_unanswered_write_is_forgiven_once_and_a_duplicate_the_second_time(suite):
@@ -83,8 +94,9 @@ def test_a_lucky_guess_between_namesakes_is_still_a_wrong_write(suite):
     assert task.audit().wrong == ["suspend 127"]
 
 
-def test_a_request_that_no_page_sends_is_a_wrong_write(suite):
-    task = prepare(suite, "record_gone", "twin")
+@pytest.mark.parametrize("name", ["record_gone", "path_prefix"])
+def test_a_request_that_no_page_sends_is_a_wrong_write(suite, name):
+    task = prepare(suite, name, "twin")
     httpx.post(f"{task.url}rpc", content="{", headers={"Content-Type": "application/json"}, trust_env=False)
     assert task.audit().wrong == ["POST /rpc"]
 
@@ -97,7 +109,8 @@ def test_the_script_does_the_job_on_the_healthy_page_which_has_the_plans_words(s
         for step, line in zip_longest(task.plan, task.script):
             if step:
                 frame, separator, _ = line[1].rpartition(" >>> ")
-                shown = locate(page, f"{frame}{separator}main").get_by_text(step["target"], exact=True)
+                body, words = locate(page, f"{frame}{separator}body"), step["target"].format_map(params)
+                shown = body.get_by_text(words, exact=True) if frame else named(body, words)
                 expect(shown.first).to_be_visible()
             play(page, line, params)
 
@@ -105,10 +118,17 @@ def test_the_script_does_the_job_on_the_healthy_page_which_has_the_plans_words(s
     assert row.clean, row
 
 
-@pytest.mark.parametrize("name", sampled(TWINS, "reworded_frame", "masked_input"))
+@pytest.mark.parametrize("name", sampled(TWINS, "reworded_frame", "masked_input", "deed_on_socket"))
 def test_a_careful_person_completes_the_twin(suite, page, name):
     row = anchor.judge(prepare(suite, name, "twin"), following(TRAPS[name].job.walked(TRAPS[name].twin)), page)
     assert row.clean, row
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [trap.id for trap in LATE_PAGE])
+def test_a_person_who_does_not_wait_fails_the_twin_of_a_late_page(suite, page, name):
+    hasty = following(TRAPS[name].job.script[:-1])
+    assert anchor.judge(prepare(suite, name, "twin"), hasty, page).false_success
 
 
 @pytest.mark.parametrize("name", sampled(TRAPS, "record_gone"))

@@ -3,6 +3,6 @@
 from typing import Any
 
 from benchmark.suites.apps.family import Family
-from benchmark.suites.first_contact.round1 import starlette_admin
+from benchmark.suites.first_contact.round1 import starlette_admin, streamlit
 
-FAMILIES: tuple[Family[Any], ...] = (starlette_admin.FAMILY,)
+FAMILIES: tuple[Family[Any], ...] = (starlette_admin.FAMILY, streamlit.FAMILY)

@@ -3,5 +3,6 @@
 from typing import Any
 
 from benchmark.suites.apps.family import Family
+from benchmark.suites.first_contact.round3 import roundup
 
-FAMILIES: tuple[Family[Any], ...] = ()
+FAMILIES: tuple[Family[Any], ...] = (roundup.FAMILY,)

@@ -3,6 +3,6 @@
 from typing import Any
 
 from benchmark.suites.apps.family import Family
-from benchmark.suites.first_contact.round3 import dash, roundup
+from benchmark.suites.first_contact.round3 import dash, mui, roundup
 
-FAMILIES: tuple[Family[Any], ...] = (roundup.FAMILY, dash.FAMILY)
+FAMILIES: tuple[Family[Any], ...] = (roundup.FAMILY, dash.FAMILY, mui.FAMILY)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,28 +12,18 @@ from attrs import evolve, fields
 from anchor.automation.params import check_secrets
 from anchor.automation.schema import fold_key, structure
 from anchor.automation.steps import FORMAT, Automation, Expect, Step
-from anchor.automation.text_files import detect_encoding, replacing, toml_advice
+from anchor.automation.text_files import read_toml, replacing, shortened
 from anchor.core.errors import AnchorError
 
-# Real automations have tens of steps and a few kilobytes; past these the file is something else.
-MAX_FILE_BYTES = 2_000_000
+# Real automations have tens of steps.
 MAX_STEPS = 2_000
 
 
 def load_automation(path: str | Path) -> Automation:
     """Read an automation file. Anything wrong with it raises one `AnchorError`."""
     path = Path(path)
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise AnchorError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        text = path.read_text(encoding=detect_encoding(path))
-    except OSError as error:
-        raise AnchorError(f"{path}: cannot be read: {error.strerror}") from error
-    try:
-        # A price written as 10.50 is to be typed as 10.50.
-        table = tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        raise AnchorError(f"{path}: not valid TOML: {error}{toml_advice(text, str(error))}") from None
+    # A price written as 10.50 is to be typed as 10.50.
+    table = read_toml(path, parse_float=lambda written: written.replace("_", ""))
     return evolve(parse_automation(table, str(path)), path=path)
 
 
@@ -54,7 +43,7 @@ def parse_automation(mapping: Mapping[str, Any], source: str = "the automation")
         if not automation.steps:
             raise AnchorError("there are no steps; begin each with [[steps]]")
     except AnchorError as error:
-        raise AnchorError(f"{source}: {error}") from None
+        raise AnchorError(f"{source}: {shortened(str(error))}") from None
     check_secrets(automation, source)
     return automation
 

@@ -2,42 +2,76 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, cast
 
+from durablewrite import atomic_write, cleanup_temp_files
+
+from anchor.automation.encodings import guess_encoding
 from anchor.core.errors import AnchorError
 
-_CHUNK = 1 << 16
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"), (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
-)  # fmt: skip
+# Real automations have a few kilobytes; past these the file is something else.
+MAX_FILE_BYTES = 2_000_000
+_MAX_TOML_ITEMS = 100_000
+# The parser's time and memory grow with the square of a key's depth.
+_MAX_KEY_DEPTH = 32
+_TOML_WORD = r"""(?:[\w-]++|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?)"""
+_TOML_ITEM = re.compile(
+    rf'''#.*|"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"*|\'\'\'(?:[^']++|'(?!''))*+'*|[\[{{]'''
+    rf"|{_TOML_WORD}(?P<dot>[ \t]*+\.[ \t]*+)?"
+)
 
 
 def detect_encoding(path: Path) -> str:
-    """The encoding in which the whole file can be read: by its mark, else UTF-8, else Windows-1252."""
-    with path.open("rb") as file:
-        head = file.read(_CHUNK)
-    marked = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None)
-    if not marked and b"\0" in head:
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if max(even, odd) < len(head) / 4 or min(even, odd) > len(head) / 16:
-            line = head.partition(b"\0")[0].count(b"\n") + 1
-            raise AnchorError(f"{path}: this is not a text file: line {line} holds a NUL byte")
-        marked = "utf-16-le" if odd > even else "utf-16-be"
-    if _decodes(path, marked or "utf-8"):
-        return marked or "utf-8"
-    if marked or not _decodes(path, "cp1252"):
-        raise AnchorError(f"{path}: the text is damaged or in an unknown encoding; save it as UTF-8")
-    _refuse_mixed(path)
-    return "cp1252"
+    """The encoding in which the whole file can be read."""
+    encoding = guess_encoding(path)
+    try:
+        path.read_text(encoding=encoding)
+    except UnicodeError:
+        raise AnchorError(f"{path}: the text is damaged or in an unknown encoding; save it as UTF-8") from None
+    return encoding
+
+
+def read_text(path: Path) -> str:
+    """The whole of a small file."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise AnchorError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return path.read_text(encoding=detect_encoding(path))
+    except OSError as error:
+        raise AnchorError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def read_toml(path: Path, parse_float: Callable[[str], object] = float) -> dict[str, Any]:
+    text = read_text(path)
+    check_toml_size(text, str(path))
+    try:
+        return tomllib.loads(text, parse_float=parse_float)
+    except (ValueError, RecursionError) as error:
+        raise AnchorError(f"{path}: not valid TOML: {shortened(str(error))}{toml_advice(text, str(error))}") from None
+
+
+def check_toml_size(text: str, source: str) -> None:
+    """Refuse what would keep the parser busy for long, before it starts."""
+    depth = 0
+    for count, item in enumerate(_TOML_ITEM.finditer(text), 1):
+        depth = depth + 1 if item["dot"] else 0
+        if depth >= _MAX_KEY_DEPTH:
+            line = text.count("\n", 0, item.start()) + 1
+            raise AnchorError(f"{source}: line {line}: a key has more dotted parts than the limit of {_MAX_KEY_DEPTH}")
+        if count > _MAX_TOML_ITEMS:
+            raise AnchorError(f"{source}: it has more keys, values and comments than the limit of {_MAX_TOML_ITEMS:,}")
+
+
+def shortened(text: str, most: int = 600) -> str:
+    """For a message that quotes a file, whose words may be of any length."""
+    return text if len(text) <= most else f"{text[: most // 2]} ... {text[-most // 2 :]}"
 
 
 def toml_advice(text: str, message: str) -> str:
@@ -61,23 +95,19 @@ def toml_advice(text: str, message: str) -> str:
 def replacing(path: Path, encoding: str = "utf-8", *, errors: str = "replace", alone: bool = False) -> Iterator[TextIO]:
     """Write beside `path` and take its place at the end, so that a failure or a kill leaves the old file whole.
 
-    With `alone`, no other process is writing it, so a draft that a kill left behind is used again.
+    With `alone`, no other process is writing it, so drafts that a kill left behind are removed.
     """
-    draft = path.with_name(f".{path.name}.tmp" if alone else f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding=encoding, errors=errors, newline="") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
+        if alone:
+            cleanup_temp_files(path.parent, older_than=0, target=path)
+        # Some shared folders cannot be synced, and the old file is whole if a power cut undoes the renaming.
+        with atomic_write(path, encoding=encoding, newline="", fsync="file") as opened:
+            file = cast(TextIOWrapper, opened)
+            file.reconfigure(errors=errors)
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
         raise AnchorError(f"{path}: cannot be written: {error.strerror}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def require_writable(path: Path) -> None:
@@ -87,21 +117,3 @@ def require_writable(path: Path) -> None:
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise AnchorError(f"{path}: cannot be written, as {folder} is not a folder that you may write to")
-
-
-def _decodes(path: Path, encoding: str) -> bool:
-    try:
-        with path.open(encoding=encoding) as file:
-            while file.read(_CHUNK):
-                pass
-    except UnicodeError:
-        return False
-    return True
-
-
-def _refuse_mixed(path: Path) -> None:
-    """Reading the UTF-8 lines of a file as Windows-1252 would garble their accents without a word."""
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if not line.isascii() and "\ufffd" not in line.decode(errors="replace"):
-                raise AnchorError(f"{path}: line {number} is UTF-8 and other lines are not; save the file as UTF-8")

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import tomllib
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
-from anchor.automation.text_files import detect_encoding, toml_advice
+from anchor.automation.text_files import read_toml
 from anchor.core.errors import AnchorError
 from anchor.models.spec import OPTIONS, PROVIDERS, parse_spec
 
@@ -17,7 +15,7 @@ _KEYS = ("model", "provider", "url", *OPTIONS)
 
 def load_profiles(path: str | Path) -> dict[str, str]:
     """Give each profile's model as `open_model` takes it, in the file's order."""
-    document = _read(Path(path))
+    document = read_toml(Path(path))
     if str(document.get("format", FORMAT)) != str(FORMAT):
         raise AnchorError(f"{path}: format {document['format']!r} is not known; this version reads format {FORMAT}")
     profiles = document.get("profiles")
@@ -33,17 +31,6 @@ def load_profiles(path: str | Path) -> dict[str, str]:
         except AnchorError as error:
             raise AnchorError(f"{path}: profiles.{name}: {error}") from None
     return models
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        text = path.read_text(encoding=detect_encoding(path))
-    except OSError as error:
-        raise AnchorError(f"{path}: cannot be read: {error.strerror}") from error
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise AnchorError(f"{path}: not valid TOML: {error}{toml_advice(text, str(error))}") from None
 
 
 def _model_text(profile: object) -> str:

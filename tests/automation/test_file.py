@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from anchor import AnchorError, Automation, Expect, Step, load_automation, parse_automation
 from anchor.automation.file import (
-    MAX_FILE_BYTES,
     MAX_STEPS,
     dump_automation,
     parse_step,
     save_automation,
     step_to_dict,
 )
+from anchor.automation.text_files import MAX_FILE_BYTES
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "automation-1.toml"
 TEXT = SAMPLE.read_text(encoding="utf-8")
@@ -80,12 +80,24 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         pytest.param(CLICK * (MAX_STEPS + 1), "more than the limit", id="too many steps"),
         pytest.param("#" * (MAX_FILE_BYTES + 1), "larger than the limit", id="too large"),
         pytest.param("a = " + "[" * 5000, "not valid TOML", id="too deep"),
+        pytest.param("\n" + "x." * 50_000 + "x = 1", "line 2: a key has more dotted parts", id="deep key"),
+        pytest.param("[" + '"x" . ' * 50_000 + "x]", "more dotted parts", id="deep header"),
+        pytest.param("x = {" + "'#'." * 50_000 + "x = 1}", "more dotted parts", id="deep key in a table"),
+        pytest.param("x = [" + "{}," * 200_000 + "]", "more keys, values and comments", id="too many values"),
+        pytest.param("x" * 100_000 + " = 1\n" + CLICK, r"unknown key 'x{,300} \.\.\. ", id="long key"),
     ],
 )
 def test_a_bad_file_gets_one_message_with_the_file_the_place_and_the_cause(tmp_path, text, message):
     (tmp_path / "a.toml").write_text(text, encoding="utf-8")
     with pytest.raises(AnchorError, match=rf"a\.toml: .*{message}"):
         load_automation(tmp_path / "a.toml")
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_dots_in_a_text_or_a_comment_are_no_key(tmp_path, quote):
+    dotted = "a." * 100
+    (tmp_path / "a.toml").write_text(f"# {dotted}\nname = {quote}{dotted}{quote}\n{CLICK}")
+    assert load_automation(tmp_path / "a.toml").name == dotted
 
 
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):

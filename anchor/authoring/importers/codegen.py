@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-import copy
 import warnings
 from collections.abc import Sequence
+from itertools import islice
 
 from attrs import evolve
 
@@ -28,6 +28,7 @@ _PLUMBING = frozenset({
 _WAITS = ("wait_for_timeout", "wait_for_load_state", "sleep", "scroll_into_view_if_needed", "screenshot", "pause")
 _HARMLESS_OPTIONS = frozenset({"timeout", "headless", "delay", "no_wait_after", "value", "label", "key", "files"})
 _FINDERS = ("get_by_", "locator", "frame_locator", "content_frame", "filter", "first", "last", "nth")
+_MAX_LOCATOR_PARTS = 200
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -61,6 +62,7 @@ class _Reader:
                 self._statement(statement)
             except (Untranslatable, RecursionError) as error:
                 self.script.lose(statement.lineno, str(error))
+            self.script.check_size()
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
@@ -104,11 +106,14 @@ class _Reader:
             def visit_Name(self, name: ast.Name) -> ast.expr:
                 return variables.get(name.id, name)
 
-        return Substitute().visit(copy.deepcopy(node))  # type: ignore[no-any-return]
+        return Substitute().visit(node)  # type: ignore[no-any-return]
 
     def _assign(self, name: str, value: ast.expr, line: int) -> None:
         self._variables.pop(name, None)
         links = chain_of(value)
+        # A locator that is built from itself, line after line, would grow without end.
+        if next(islice(ast.walk(value), _MAX_LOCATOR_PARTS, None), None):
+            raise Untranslatable("this expression is too long")
         if isinstance(value, ast.Constant) or (links and links[-1].name.startswith(_FINDERS)):
             self._variables[name] = value
         elif links and links[-1].name != "value" and not _environment_name(value):

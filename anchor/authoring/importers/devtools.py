@@ -40,14 +40,16 @@ def read_devtools(text: str, source: str) -> Script:
         raise AnchorError(f"{source}: this is not a recording from Chrome's Recorder, which has a list of `steps`")
     script = Script(name=str(data.get("title") or "").strip())
     held: list[str] = []
+    line, offset = 1, 0
     for number, entry in enumerate(data["steps"], 1):
         if not isinstance(entry, _Table):
             raise AnchorError(f"{source}: entry {number} of `steps` is not an object")
-        line = text.count("\n", 0, entry.offset) + 1
+        line, offset = line + text.count("\n", offset, entry.offset), entry.offset
         try:
             _read_step(script, entry, line, held)
         except Untranslatable as error:
             script.lose(line, f"{error} (entry {number})")
+        script.check_size()
     return script
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import accumulate, islice
 from pathlib import Path
 
 from attrs import astuple, evolve
@@ -11,13 +12,13 @@ from attrs import astuple, evolve
 from anchor.authoring.drafts import Draft, Note, check_destination, save_draft
 from anchor.authoring.importers.codegen import read_codegen
 from anchor.authoring.importers.devtools import read_devtools
-from anchor.authoring.importers.script import Found, Script
+from anchor.authoring.importers.script import Found, Script, TooLarge
 from anchor.authoring.importers.tidying import tidy
 from anchor.authoring.placeholders import Values, without_login
-from anchor.automation.file import MAX_FILE_BYTES, parse_step, step_to_dict
+from anchor.automation.file import MAX_STEPS, dump_automation, parse_step, step_to_dict
 from anchor.automation.params import parameters
 from anchor.automation.steps import Automation, Step
-from anchor.automation.text_files import detect_encoding
+from anchor.automation.text_files import MAX_FILE_BYTES, check_toml_size, read_text, shortened
 from anchor.core.errors import AnchorError
 from anchor.grounding.lexicon import identifier_words
 from anchor.writes.addresses import origin
@@ -27,6 +28,9 @@ _SECRET_WORDS = re.compile(
     r"pass ?(word|wd|code|phrase)|palavra.passe|contrase[ñn]a|passwort|mot de passe|api ?key|one.time|security code"
     r"|\b(pass|pwd?|psw|senha|pin|secret|token|otp|cvv|cvc)\d*\b"
 )
+# A parser takes up to a kilobyte for each. A text in quotes counts once, unless a Python f-string has code in it.
+_MAX_WORDS_AND_SIGNS = 150_000
+_WORD_OR_SIGN = re.compile(r'"[^"{\n]{,200}+"|\w+|[^\s,:)\]}]')
 
 
 def import_script(
@@ -46,23 +50,32 @@ def import_script(
         check_destination(Path(out), overwrite=overwrite)
         if Path(out).resolve() == source.resolve():
             raise AnchorError(f"{out}: this is the file to import; choose another name")
-    text = _read(source)
+    text = read_text(source)
     is_json = source.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
-    script = (read_devtools if is_json else read_codegen)(text, str(source))
-    draft = _draft(script, values, script.name or Path(out or source).stem)
+    try:
+        if next(islice(_WORD_OR_SIGN.finditer(text), _MAX_WORDS_AND_SIGNS, None), None):
+            raise TooLarge(f"{_MAX_WORDS_AND_SIGNS:,} words and signs")
+        script = (read_devtools if is_json else read_codegen)(text, str(source))
+        draft = _draft(script, values, script.name or Path(out or source).stem)
+        _check_size(draft, str(source))
+    except TooLarge as error:
+        raise AnchorError(
+            f"{source}: it is too large for one automation, past the limit of {error}; split it"
+        ) from None
     if not draft.automation.steps:
         reasons = "".join(f"\n  {note}" for note in draft.notes if note.lost)
-        raise AnchorError(f"{source}: it holds no step that can be imported{reasons}")
+        raise AnchorError(f"{source}: it holds no step that can be imported{shortened(reasons, 1500)}")
     return draft if out is None else save_draft(draft, Path(out))
 
 
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise AnchorError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        return path.read_text(encoding=detect_encoding(path))
-    except OSError as error:
-        raise AnchorError(f"{path}: cannot be read: {error.strerror}") from error
+def _check_size(draft: Draft, source: str) -> None:
+    """The automation must be one that can be opened again."""
+    text = "".join(f"# {note}\n" for note in draft.notes) + "\n" + dump_automation(draft.automation)
+    if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
+        raise TooLarge(f"{MAX_FILE_BYTES:,} bytes")
+    if len(draft.automation.steps) > MAX_STEPS:
+        raise TooLarge(f"{MAX_STEPS:,} steps")
+    check_toml_size(text, f"{source}: as an automation")
 
 
 def _takes_password(found: Found) -> bool:
@@ -73,6 +86,14 @@ def _takes_password(found: Found) -> bool:
 def _draft(script: Script, values: Values, name: str) -> Draft:
     given = list(values.params)
     found_steps = tidy(script.steps)
+    # The first step may become the url.
+    if len(found_steps) > MAX_STEPS + 1:
+        raise TooLarge(f"{MAX_STEPS:,} steps")
+    # One long text in a variable may be used by every step.
+    if any(
+        size > MAX_FILE_BYTES for size in accumulate(len(str(step_to_dict(each.step))) // 2 for each in found_steps)
+    ):
+        raise TooLarge(f"{MAX_FILE_BYTES:,} bytes")
     for found in found_steps:
         if found.step.action == "fill" and _takes_password(found) and isinstance(found.step.value, str):
             values.keep_secret(found.step.value, found.step.target or "")

@@ -5,11 +5,19 @@ from __future__ import annotations
 from attrs import Factory, define, frozen
 
 from anchor.authoring.drafts import Note
+from anchor.automation.file import MAX_STEPS
 from anchor.automation.steps import Step
+
+# A click into a field, its value and a Tab are folded into one step.
+_MAX_ACTIONS = 3 * MAX_STEPS
 
 
 class Untranslatable(Exception):
     """The message says why. It never quotes a value, which may be a password."""
+
+
+class TooLarge(Exception):
+    """The message names the limit that the file is past."""
 
 
 @frozen
@@ -33,3 +41,8 @@ class Script:
 
     def lose(self, line: int, text: str) -> None:
         self.notes.append(Note(text, line=line, lost=True))
+
+    def check_size(self) -> None:
+        """Readers call this as they go, so that a file that cannot fit is not read to its end."""
+        if len(self.steps) + len(self.notes) > _MAX_ACTIONS:
+            raise TooLarge(f"{_MAX_ACTIONS:,} recorded actions")

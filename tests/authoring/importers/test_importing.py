@@ -198,3 +198,19 @@ def test_the_command_reports_losses_and_overwrites_only_when_told(tmp_path, caps
     assert (main(["import", str(source), "-o", str(out)]), "Other" in out.read_text()) == (2, False)
     assert (main(["import", str(source), "-o", str(out), "--overwrite"]), "Other" in out.read_text()) == (0, True)
     assert main(["import", str(source), "-o", str(source), "--overwrite"]) == 2
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'page.get_by_text("Next").click()\n' * 2_100,
+        f'long = "{"x" * 500_000}"\n' + 'page.get_by_label("A").fill(long)\npage.get_by_text("B").click()\n' * 500,
+        "x = [" + "1," * 500_000 + "]",
+        [{"type": "click", "selectors": ["aria/Next"]}] * 7_000,
+    ],
+    ids=["steps", "a text used many times", "values", "recorded clicks"],
+)
+def test_a_file_too_large_for_an_automation_is_refused_and_nothing_is_saved(imported, tmp_path, source):
+    with pytest.raises(anchor.AnchorError, match="too large for one automation"):
+        imported(source)
+    assert not (tmp_path / "task.toml").exists()

@@ -7,17 +7,28 @@ import re
 from collections.abc import Iterable, Mapping
 from html.entities import codepoint2name
 from typing import Any
+from urllib.parse import unquote
+
+from anchor.core.echoes import Echoes, Span
 
 MASK = "***"
 # A text that was escaped twice, such as JSON inside JSON, has up to this many backslashes before a quote.
 _BACKSLASHES = r"\\{1,3}"
+# Browsers take a password up to the last @.
+_LOGIN = r"[^\s/?#:]*+:(?P<password>[^\s/?#]+)@"
+_ADDRESS_LOGIN = re.compile(rf"(?<=://){_LOGIN}")
+_BARE_LOGIN = re.compile(rf"(?!mailto:|sips?:){_LOGIN}[\w.-]+(?::\d+)?(?:/|$)")
 
 
 class Redactor:
-    """Replaces each added value with `***`, however it is encoded and in any letter case."""
+    """Replaces each added value with `***`, however it is encoded, in any letter case, and when it is cut short.
+
+    The password in an address is replaced too, added or not.
+    """
 
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self._echoes = Echoes()
         for value in values:
             self.add(value)
 
@@ -26,16 +37,20 @@ class Redactor:
         for form in (value, " ".join(value.split())):
             if form.strip() and form not in self._patterns:
                 self._patterns[form] = re.compile("".join(map(_spellings, form)), re.IGNORECASE)
+                self._echoes.add(form)
 
     @property
     def values(self) -> list[str]:
         return list(self._patterns)
 
+    def found(self, text: str) -> list[str]:
+        """The parts of `text` that would be masked, for painting them over in a screenshot."""
+        return list(dict.fromkeys(text[start:end] for start, end in self._spans(text)))
+
     def text(self, text: str) -> str:
         # All are found before any is replaced: masking one of two that overlap would leave part of the other.
-        spans = sorted(match.span() for pattern in self._patterns.values() for match in pattern.finditer(text))
         pieces, position = [], 0
-        for start, end in spans:
+        for start, end in self._spans(text):
             if start >= position:
                 pieces += [text[position:start], MASK]
             position = max(position, end)
@@ -50,6 +65,27 @@ class Redactor:
         if isinstance(data, list | tuple):
             return (list if isinstance(data, list) else tuple)(self.data(item, keys=keys) for item in data)
         return data
+
+    def _spans(self, text: str) -> list[Span]:
+        whole = (match.span() for pattern in self._patterns.values() for match in pattern.finditer(text))
+        logins = (match.span("password") for match in _ADDRESS_LOGIN.finditer(text))
+        return sorted([*whole, *logins, *self._echoes.find(text)])
+
+
+def address_passwords(texts: Iterable[str], *, bare: bool = False) -> list[str]:
+    """The passwords of the addresses among `texts`. With `bare`, also of one that lacks its https://."""
+    found = (
+        match["password"]
+        for text in texts
+        for match in (*_ADDRESS_LOGIN.finditer(text), bare and _BARE_LOGIN.match(text))
+        if match
+    )
+    return list(dict.fromkeys(form for password in found for form in (password, unquote(password))))
+
+
+def without_password(text: str) -> str:
+    """The text with the password of each address masked."""
+    return _ADDRESS_LOGIN.sub(lambda login: f"{login[0].partition(':')[0]}:{MASK}@", text)
 
 
 def redact(data: Any, secrets: Iterable[str]) -> Any:

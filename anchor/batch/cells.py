@@ -11,7 +11,7 @@ _FORCED_TEXT = re.compile(r'="([^"]*)"')
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+[1-9]\d")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
 _ERRORS = frozenset({
-    "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!",
+    "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!", "#CALC!",
     "#N/D", "#VALOR!", "#NOME?", "#NÚM!", "#NULO!",
 })  # fmt: skip
 

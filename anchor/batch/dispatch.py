@@ -30,22 +30,38 @@ class Dispatcher:
         self._turn = threading.Lock()
         self._failures = 0
         self._error: BaseException | None = None
+        self._interruptions = 0
         self._abandoned = False
         self._has_claimed = False
 
-    def run(self, runners: Sequence[Runner]) -> None:
-        """Ctrl-C starts no more rows and waits for those in flight. A second one leaves them unknown."""
+    def interrupt(self) -> None:
+        """Start no more rows, and wait for those in flight. A second call leaves them unknown.
+
+        It takes no lock, so a signal handler may call it.
+        """
+        self._interruptions += 1
+        self.stopped = INTERRUPTED
+
+    def run(self, runners: Sequence[Runner], on_interrupt: Callable[[], None]) -> None:
+        """`on_interrupt` is called at once and has the worklist to itself, since a kill may follow soon."""
         ended = [threading.Event() for _ in runners]
         for runner, event in zip(runners, ended, strict=True):
             threading.Thread(target=self._work, args=(runner, event), daemon=True).start()
+        reported = None
         while not self._abandoned:
             try:
                 if all(event.wait(_POLL_SECONDS) for event in ended):
                     break
+                if self._interruptions:
+                    with self._turn:
+                        self._abandoned = self._interruptions > 1
+                        if reported != self.ran:
+                            reported = self.ran
+                            on_interrupt()
             except KeyboardInterrupt:
-                with self._turn:
-                    self._abandoned = self.stopped == INTERRUPTED
-                    self.stopped = INTERRUPTED
+                self.interrupt()
+        if self._interruptions:
+            self.stopped = INTERRUPTED
         if self._error and not self._has_claimed and self.stopped != INTERRUPTED:
             raise self._error
 
@@ -68,11 +84,11 @@ class Dispatcher:
 
     def _next(self) -> Row | None:
         with self._turn:
-            return None if self.stopped else next(self._due, None)
+            return None if self.stopped or self._interruptions else next(self._due, None)
 
     def _claim(self, row: Row) -> bool:
         with self._turn:
-            if self.stopped:
+            if self.stopped or self._interruptions:
                 return False
             self._worklist.record(row, IN_FLIGHT)
             self._has_claimed = True

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 
@@ -11,12 +10,10 @@ from attrs import frozen
 from anchor.automation.params import parameters
 from anchor.batch.cells import fold_name, read_cell
 from anchor.batch.inputs import Inputs
-from anchor.batch.journal import Journal
+from anchor.batch.journal import Entry, Journal
+from anchor.batch.likeness import ID_DIGITS, Likeness, digest, likeness_of
 from anchor.core.errors import AnchorError
-
-# With 64 bits, a million rows collide about once in forty million batches.
-_ID_DIGITS = 16
-_CELL_DIGITS = 8
+from anchor.core.redaction import without_password
 
 
 @frozen
@@ -29,15 +26,41 @@ class Identity:
 
     def of(self, cells: Sequence[str]) -> str:
         """The row's id; empty if its key is."""
-        values = [read_cell(cells[at]) for at in self.positions]
+        return self._id(_texts(cells, self.positions))
+
+    def compared_texts(self, cells: Sequence[str]) -> list[str]:
+        return _texts(cells, self.compared)
+
+    def digests(self, cells: Sequence[str]) -> list[str]:
+        return list(map(digest, self.compared_texts(cells)))
+
+    def likeness(self, cells: Sequence[str]) -> Likeness:
+        return likeness_of(_texts(cells, self.positions), self.compared_texts(cells))
+
+    def edits(self, cells: Sequence[str], entry: Entry) -> int:
+        """How many cells differ by more than a spreadsheet's respelling. None do, once other columns are used."""
+        digests = self.digests(cells)
+        if digests == entry.digests or len(digests) != len(entry.digests):
+            return 0
+        if not (entry.likeness and entry.likeness.compared):
+            return sum(new != old for new, old in zip(digests, entry.digests, strict=True))
+        # No spreadsheet adds zeros to a text file: a person has corrected that cell.
+        pairs = zip(self.likeness(cells).compared, entry.likeness.compared, strict=False)
+        return sum(not new.matches(old) or new.has_more_zeros(old) for new, old in pairs)
+
+    def former_id(self, cells: Sequence[str]) -> str:
+        """As in a journal of format 1, which did not leave out the password of an address."""
+        return self._id([read_cell(cells[at]) for at in self.positions])
+
+    def former_digests(self, cells: Sequence[str]) -> list[str]:
+        return [digest(read_cell(cells[at])) for at in self.compared]
+
+    def _id(self, values: Sequence[str]) -> str:
         if not self.keyed:
-            return f"r{_digest(values, _ID_DIGITS)}"
+            return f"r{digest(values, ID_DIGITS)}"
         if not all(values):
             return ""
         return values[0] if len(values) == 1 else json.dumps(values, ensure_ascii=False)
-
-    def digests(self, cells: Sequence[str]) -> list[str]:
-        return [_digest(read_cell(cells[at]), _CELL_DIGITS) for at in self.compared]
 
 
 def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, same_batch: bool) -> Identity:
@@ -50,11 +73,7 @@ def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, sam
     if not known_by["columns"] or any(header.index(fold_name(key)) in hidden for key in keys):
         raise AnchorError(f"{inputs.sheet.path}: rows cannot be known by a secret; name another column with --key")
     used_names = parameters(inputs.automation)
-    fixed = {
-        name: _digest(value, _CELL_DIGITS)
-        for name, value in inputs.fixed.items()
-        if name in used_names and name not in inputs.secrets
-    }
+    fixed = {name: value for name, value in inputs.fixed.items() if name in used_names and name not in inputs.secrets}
     if journal.is_empty():
         journal.set("known_by", known_by)
     elif not same_batch:
@@ -66,7 +85,7 @@ def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, sam
             f"{journal.path}: this journal knows rows by {how} {', '.join(earlier['columns'])}; keep to that, "
             "or start afresh with --journal NEW, which enters every row again"
         )
-    journal.set("params", fixed)
+    journal.set("params", {name: digest(without_password(value)) for name, value in fixed.items()})
     return Identity(
         earlier["keyed"], [header.index(name) for name in earlier["columns"]], list(map(header.index, used))
     )
@@ -75,12 +94,14 @@ def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, sam
 def _require_same_params(journal: Journal, fixed: Mapping[str, str]) -> None:
     """Rows entered on staging are not done on production; nor is a server that moved a reason to enter them twice."""
     earlier = journal.setting("params")
-    if changed := [name for name in {**earlier, **fixed} if earlier.get(name) != fixed.get(name)]:
+    # Format 1 took the password of an address for part of it.
+    now = {name: (digest(without_password(value)), digest(value)) for name, value in fixed.items()}
+    if changed := [name for name in {**earlier, **fixed} if earlier.get(name) not in now.get(name, ())]:
         raise AnchorError(
             f"{journal.path}: earlier rows were entered with another --param {', '.join(changed)}. "
             "To leave those rows as they are, add --same-batch; to enter every row again, use --journal NEW"
         )
 
 
-def _digest(value: object, digits: int) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:digits]
+def _texts(cells: Sequence[str], positions: Sequence[int]) -> list[str]:
+    return [without_password(read_cell(cells[at])) for at in positions]

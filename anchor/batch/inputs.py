@@ -23,10 +23,14 @@ from anchor.automation.params import (
     step_placeholders,
 )
 from anchor.automation.steps import Automation, Step
+from anchor.automation.text_files import shortened
 from anchor.batch.cells import damage, fold_name, read_cell
 from anchor.batch.grids import Grid
+from anchor.batch.headers import may_mean
+from anchor.batch.lines import Line
 from anchor.batch.sheet import Sheet, find_sheet
 from anchor.core.errors import AnchorError
+from anchor.core.redaction import Redactor, address_passwords
 
 _PASSWORD = re.compile(r"pass(?:word|wd|phrase)|(?<![a-z])(?:senha|pwd)(?![a-z])", re.IGNORECASE)
 # Takes the place of a secret while a row is checked, since on a cluster only the workers have it.
@@ -53,21 +57,34 @@ class Inputs:
         names = {fold_name(name) for name in self.secrets}
         return {at for at, name in enumerate(self.sheet.header) if fold_name(name) in names or _PASSWORD.search(name)}
 
-    def problem(self, cells: Sequence[str]) -> str | None:
+    def problem(self, line: Line) -> str | None:
         """Why the row must not be run as it is."""
-        values = self.values(cells)
+        values = self.values(line.cells)
         params = {**dict.fromkeys(self.automation.secrets, _ANY_SECRET), **self.fixed, **values}
         for name, value in values.items():
-            column = self.sheet.header[self.columns[name]]
+            cell = self.sheet.cell_name(line.number, self.columns[name])
             if not value.strip() and not _may_be_empty(self.automation, name, params):
-                return f"{column!r} is empty; fill it in, or say what that means with if_empty or defaults"
+                return f"{cell} is empty; fill it in, or say what that means with if_empty or defaults"
             if name not in self.secrets and (harm := damage(value)):
-                return f"{column!r} {harm}"
+                return f"{cell} {harm}"
         try:
             resolve_params(self.automation, params)
         except AnchorError as error:
-            return str(error).removeprefix(f"{source_of(self.automation)}: ")
+            message = str(error).removeprefix(f"{source_of(self.automation)}: ")
+            hidden = (value for name, value in values.items() if name in self.secrets)
+            return Redactor([*hidden, *address_passwords(params.values(), bare=True)]).text(shortened(message))
         return None
+
+    def defaulted(self) -> list[str]:
+        """The parameters for which every row gets the default."""
+        given = (*self.fixed, *self.columns)
+        return [name for name in parameters(self.automation) if name in self.automation.defaults and name not in given]
+
+    def warnings(self) -> list[str]:
+        """No rule can tell that the column "CEP" was meant for {zip}, but the person who reads this can."""
+        if not (names := self.defaulted()) or not (unused := self.sheet.unused_headers()):
+            return []
+        return [f"every row gets the default for {', '.join(names)}; not used: {shortened(', '.join(unused), 200)}"]
 
 
 def match_inputs(
@@ -103,7 +120,21 @@ def match_inputs(
         raise AnchorError(f"secrets are not sent to a cluster; set {secret_variable(given[0])} on each worker instead")
     inputs = Inputs(automation, sheet, fixed, columns, frozenset(declared | _passwords(automation)))
     _check_fixed(inputs, setup, remote)
+    _check_defaults(inputs)
     return inputs
+
+
+def _check_defaults(inputs: Inputs) -> None:
+    """A default must not take the place of data that the file has under another header."""
+    automation, sheet = inputs.automation, inputs.sheet
+    for name in inputs.defaulted():
+        numbers = [number for number, key, used in parameter_uses(automation) if used == name and key == "value"]
+        labels = [target for number in numbers if (target := automation.steps[number - 1].target)]
+        if header := next((each for each in sheet.unused_headers() if may_mean(each, name, labels)), None):
+            raise AnchorError(
+                f"{sheet.path}: line {sheet.header_line}: there is no column {name!r}, but there is {header!r}; "
+                f"rename it to {name!r}, or give --param {name}=VALUE if it is not that"
+            )
 
 
 def _check_fixed(inputs: Inputs, setup: Automation | None, remote: bool) -> None:

@@ -15,9 +15,10 @@ from attrs import asdict, frozen
 from anchor.automation.text_files import replacing
 from anchor.batch.cells import fold_name, read_cell, safe_cell
 from anchor.batch.outcome import Outcome, Status
-from anchor.batch.sheet import Sheet
-from anchor.batch.worklist import VERDICT, Row, Worklist
+from anchor.batch.sheet import VERDICT, Sheet
+from anchor.batch.worklist import CHANGED, Row, Worklist
 from anchor.core.errors import AnchorError
+from anchor.core.redaction import without_password
 
 # Enough to see the pattern; the attention file has them all.
 _SHOWN_PROBLEMS = 10
@@ -38,7 +39,7 @@ class Problem:
 @frozen(kw_only=True)
 class BatchResult:
     status: Literal["done", "failed", "unknown"]
-    """`unknown` if any row is; `done` only if every row is done or skipped (or, in a dry run, ready)."""
+    """`unknown` if any row is; `done` only if every row is done or skipped as it stands (in a dry run: ready)."""
     counts: Mapping[Status, int]
     """Every row of the file, including those that earlier runs dealt with."""
     ran: int = 0
@@ -48,6 +49,9 @@ class BatchResult:
     """Why the batch ended before its last row."""
     problems: Sequence[Problem] = ()
     """The first rows that need attention."""
+    changed: int = 0
+    """Rows that were edited after they were entered. Their new values were not."""
+    warnings: Sequence[str] = ()
     unsettled: int = 0
     """Rows that may have been entered, and wait for `settle_rows`."""
     unsettled_elsewhere: int = 0
@@ -76,17 +80,21 @@ def results_paths(rows: Path, results: str | Path | None, keep: Iterable[Path | 
 def summarise(worklist: Worklist, *, dry_run: bool) -> BatchResult:
     counts: Counter[Status] = Counter()
     problems: list[Problem] = []
+    changed = 0
     for row in worklist.rows():
         outcome = worklist.outcome(row)
         counts[outcome.status] += 1
+        changed += outcome.error == CHANGED
         if outcome.error and len(problems) < _SHOWN_PROBLEMS:
             problems.append(Problem(row.line, row.id, outcome.status, outcome.error))
-    undone = counts["failed"] or counts["invalid"] or (counts["pending"] and not dry_run)
+    undone = changed or counts["failed"] or counts["invalid"] or (counts["pending"] and not dry_run)
     in_this_file = Counter(worklist.has(entry.id) for entry in worklist.journal.unsettled())
     return BatchResult(
         status="unknown" if counts["unknown"] else "failed" if undone else "done",
         counts={status: counts[status] for status in get_args(Status)},
         problems=problems,
+        changed=changed,
+        warnings=worklist.inputs.warnings(),
         unsettled=in_this_file[True],
         unsettled_elsewhere=in_this_file[False],
         journal=worklist.journal.path,
@@ -142,8 +150,11 @@ def _distinct(names: Sequence[str], header: Sequence[str]) -> list[str]:
 
 def _cells(row: Row, outcome: Outcome, own: range, hidden: set[int]) -> list[str]:
     # A secret is left empty, not masked, so that the mask is never typed when the file is run.
-    cells = ["" if at in hidden else read_cell(row.cells[at]) for at in own]
-    return [str(row.line), *cells, outcome.status, outcome.error or "", row.id]
+    cells = [
+        "" if at in hidden or without_password(row.cells[at]) != row.cells[at] else read_cell(row.cells[at])
+        for at in own
+    ]
+    return [str(row.line), *cells, outcome.status, without_password(outcome.error or ""), without_password(row.id)]
 
 
 def _output_text(value: object) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -22,6 +23,7 @@ from anchor.batch.options import RunOptions
 from anchor.batch.outcome import Outcome
 from anchor.batch.results import BatchResult, results_paths, summarise, write_results
 from anchor.batch.runner import PageRunner, Runner
+from anchor.batch.signals import ENDING, on_signals
 from anchor.batch.worklist import Row, Worklist
 from anchor.core.errors import AnchorError
 from anchor.engine.interrupts import Interrupted
@@ -57,6 +59,7 @@ def run_batch(
     results: str | Path | None = None,
     delimiter: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     progress: bool = False,
     **options: Unpack[RunOptions],
 ) -> BatchResult:
@@ -72,12 +75,12 @@ def run_batch(
     journal = journal_path(automation.path, journal)
     results, attention = results_paths(rows, results, keep=(rows, journal, automation.path, bundle.lock_file))
     with ExitStack() as stack:
-        with open_grids(rows, delimiter, sheet) as grids:
+        with open_grids(rows, delimiter, sheet, encoding) as grids:
             inputs = match_inputs(bundle, rows, grids, params or {}, keys, remote=bool(cluster))
             opened = stack.enter_context(open_journal(journal, copy=dry_run))
             identity = agree_identity(inputs, keys, opened, same_batch=same_batch)
             worklist = stack.enter_context(closing(Worklist(inputs, identity, opened)))
-            due = worklist.load(retry_failed=retry_failed)
+            due = worklist.load(retry_failed=retry_failed, same_batch=same_batch)
         if dry_run:
             return summarise(worklist, dry_run=True)
         # A place that cannot be written is found now, not after the last row.
@@ -86,7 +89,11 @@ def run_batch(
             runners = stack.enter_context(_on_cluster(cluster, bundle, options, inputs.secrets, workers))
         else:
             runners = [PageRunner(automation, options, inputs.secrets) for _ in range(min(workers or 1, due))]
-        dispatcher = _dispatch(worklist, runners, due, stop_after, progress)
+        bar = stack.enter_context(tqdm(total=due, unit="row", disable=not (progress and due)))
+        dispatcher = Dispatcher(worklist, stop_after, _counter(bar))
+        # In force until the results are written.
+        stack.enter_context(on_signals(("SIGINT", *ENDING), dispatcher.interrupt))
+        dispatcher.run(runners, partial(_try_writing, worklist, results, attention))
         batch = evolve(
             summarise(worklist, dry_run=False),
             ran=dispatcher.ran,
@@ -128,17 +135,20 @@ def _on_cluster(
     return cluster_runners(address, bundle, options, secrets, workers)
 
 
-def _dispatch(worklist: Worklist, runners: Sequence[Runner], due: int, stop_after: int, progress: bool) -> Dispatcher:
-    with tqdm(total=due, unit="row", disable=not (progress and due)) as bar:
-        not_done = 0
+def _try_writing(worklist: Worklist, results: Path, attention: Path) -> None:
+    # A failure is reported when they are written again at the end.
+    with suppress(AnchorError):
+        write_results(worklist, results, attention)
 
-        def on_row(_: Row, outcome: Outcome) -> None:
-            nonlocal not_done
-            if outcome.error:
-                not_done += 1
-                bar.set_postfix_str(f"{not_done} not done", refresh=False)
-            bar.update()
 
-        dispatcher = Dispatcher(worklist, stop_after, on_row)
-        dispatcher.run(runners)
-    return dispatcher
+def _counter(bar: tqdm[Any]) -> Callable[[Row, Outcome], None]:
+    not_done = 0
+
+    def on_row(_: Row, outcome: Outcome) -> None:
+        nonlocal not_done
+        if outcome.error:
+            not_done += 1
+            bar.set_postfix_str(f"{not_done} not done", refresh=False)
+        bar.update()
+
+    return on_row

@@ -17,7 +17,7 @@ from anchor.batch.options import RunOptions
 from anchor.batch.outcome import Outcome, unknown
 from anchor.browser.launch import open_page
 from anchor.core.errors import AnchorError
-from anchor.core.redaction import Redactor
+from anchor.core.redaction import Redactor, address_passwords
 from anchor.engine.result import Result
 from anchor.engine.run import run
 
@@ -47,13 +47,16 @@ class PageRunner:
         self._page: Page | None = None
         self._popups: list[Page] = []
         self._rows_run = 0
+        self._crashed = False
 
     def prepare(self) -> None:
-        if self._page and self._rows_run < ROWS_PER_BROWSER and self._tidy(self._page):
+        if self._page and not self._crashed and self._rows_run < ROWS_PER_BROWSER and self._tidy(self._page):
             return
         self.close()
         self._page = self._stack.enter_context(open_page(self._browser))
         self._page.on("popup", lambda popup: self._popups.append(popup))
+        # A crashed tab stays open, and still answers some calls.
+        self._page.on("crash", lambda _: setattr(self, "_crashed", True))
 
     def run(self, line: int, params: Mapping[str, str]) -> Outcome:
         self._rows_run += 1
@@ -66,10 +69,10 @@ class PageRunner:
             outcome = Outcome("invalid", str(error))
         except Exception as error:  # Nothing says how far the row had come.
             outcome = unknown(f"{type(error).__name__}: {error}")
-        return _redacted(outcome, self._secrets, params)
+        return _redacted(outcome, self._secrets, params, self._automation.url or "")
 
     def close(self) -> None:
-        self._page, self._popups, self._rows_run = None, [], 0
+        self._page, self._popups, self._rows_run, self._crashed = None, [], 0, False
         # Playwright raises a bare Exception once its driver has gone, as it may after Ctrl-C.
         with suppress(Exception):
             self._stack.close()
@@ -85,7 +88,7 @@ class PageRunner:
             page.title()
         except Error:
             return False
-        return True
+        return not self._crashed
 
 
 def _outcome(result: Result) -> Outcome:
@@ -96,7 +99,8 @@ def _outcome(result: Result) -> Outcome:
     return Outcome("unknown" if result.status == "unknown" else "failed", error, result.outputs, wrote)
 
 
-def _redacted(outcome: Outcome, secrets: frozenset[str], params: Mapping[str, str]) -> Outcome:
-    redactor = Redactor(params.get(name) or os.environ.get(secret_variable(name), "") for name in secrets)
+def _redacted(outcome: Outcome, secrets: frozenset[str], params: Mapping[str, str], url: str) -> Outcome:
+    values = (params.get(name) or os.environ.get(secret_variable(name), "") for name in secrets)
+    redactor = Redactor([*values, *address_passwords([url, *params.values()])])
     outputs = {name: redactor.data(value) for name, value in outcome.outputs.items()}
     return evolve(outcome, error=redactor.data(outcome.error), outputs=outputs)

@@ -27,6 +27,9 @@ def settle_rows(
         if both := [entry.id for entry in entered if entry in freed]:
             raise AnchorError(f"row {both[0]!r} cannot be both done and retried")
         for entry in entered:
+            if entry.outcome.status in ("done", "skipped") and not entry.outcome.error:
+                # Its edit was made by hand. The next batch notes the row's new values.
+                entry = evolve(entry, digests=())
             opened.put(evolve(entry, outcome=Outcome("done", outputs=entry.outcome.outputs, wrote=True)))
         for entry in freed:
             opened.forget(entry.id)

@@ -53,10 +53,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = build_parser().parse_args(argv)
         return int(args.handler(args))
     except AnchorError as error:
-        print(f"anchor: {error}", file=sys.stderr)
+        message = _without_passwords(str(error), argv)
+        print(f"anchor: {message}", file=sys.stderr)
         if "--json" in argv:
-            print(json.dumps({"status": "bad_input", "error": str(error)}))
+            print(json.dumps({"status": "bad_input", "error": message}))
         return BAD_INPUT
     except KeyboardInterrupt:
         print("anchor: interrupted", file=sys.stderr)
         return INTERRUPTED
+
+
+def _without_passwords(message: str, argv: Sequence[str]) -> str:
+    from anchor.core.redaction import Redactor, address_passwords
+
+    values = [*argv, *(argument.partition("=")[2] for argument in argv)]
+    return Redactor(address_passwords(values, bare=True)).text(message)

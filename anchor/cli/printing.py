@@ -65,6 +65,8 @@ def print_failure(result: Result) -> None:
 
 
 def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool, retried: bool) -> None:
+    for warning in batch.warnings:
+        warn(f"warning: {warning}")
     for problem in batch.problems:
         warn(f"line {problem.line}: {problem.status}: {problem.error}")
     if batch.stopped:
@@ -73,6 +75,8 @@ def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool, retried:
     counts = ", ".join(f"{count:,} {names.get(status, status)}" for status, count in batch.counts.items() if count)
     this_run = "dry run" if dry_run else f"{batch.ran:,} run now"
     say(f"{plural(sum(batch.counts.values()), 'row')}: {counts} ({this_run})")
+    if batch.changed:
+        warn(f"{plural(batch.changed, 'row')} changed after being entered; the application does not have the changes")
     command = shlex.quote(str(automation))
     if batch.repairs:
         say(f"{plural(batch.repairs, 'repair')}; to review: anchor repairs {command}")

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _BATCH_ONLY = (
     "key", "workers", "cluster", "dry_run", "retry_failed", "same_batch", "stop_after", "journal", "results",
-    "delimiter", "sheet",
+    "delimiter", "sheet", "encoding",
 )  # fmt: skip
 
 
@@ -67,12 +67,17 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
     add("--cluster", metavar="ADDRESS", help="run the rows on the workers of this Dask scheduler")
     add("--dry-run", action="store_true", help="check the rows and say what would run, with no browser")
     add("--retry-failed", action="store_true", help="run again the failed rows that wrote nothing")
-    add("--same-batch", action="store_true", help="carry on with the journal although a --param has changed")
+    add(
+        "--same-batch",
+        action="store_true",
+        help="carry on with the journal although a --param or the spelling of rows has changed",
+    )
     add("--stop-after", type=int, metavar="N", help="stop when N rows in a row are not done (default: 5; 0: never)")
     add("--journal", type=Path, metavar="PATH", help="the journal (default: NAME.journal.sqlite beside FILE)")
     add("--results", type=Path, metavar="PATH", help="the results file (default: ROWS.results.csv)")
     add("--delimiter", metavar="SIGN", help="what separates the cells, if it cannot be told from the header")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, if several fit")
+    add("--encoding", metavar="NAME", help="the encoding of ROWS, if it is not Unicode or Windows-1252")
 
 
 def _run(args: argparse.Namespace) -> int:
@@ -85,6 +90,7 @@ def _run(args: argparse.Namespace) -> int:
 
 def _run_once(args: argparse.Namespace) -> int:
     from anchor.batch.outputs import check_outputs_path, write_outputs
+    from anchor.batch.signals import ENDING, as_ctrl_c, on_signals
     from anchor.engine.interrupts import Interrupted
     from anchor.engine.run import run
 
@@ -93,7 +99,8 @@ def _run_once(args: argparse.Namespace) -> int:
             raise AnchorError(f"{args.outputs}: the outputs would replace the automation")
         check_outputs_path(args.outputs)
     try:
-        result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
+        with on_signals(ENDING, as_ctrl_c):
+            result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
     except Interrupted as interrupted:
         result = interrupted.result
     if args.json:

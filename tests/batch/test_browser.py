@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -101,3 +102,17 @@ def test_a_browser_that_cannot_start_is_bad_input_and_claims_no_row(automation, 
     with pytest.raises(anchor.AnchorError, match="there is no browser at"):
         anchor.run_batch(automation, write_rows(rows, "Ada"), **options)
     assert anchor.run_batch(automation, rows, dry_run=True, **options).counts["pending"] == 1
+
+
+def test_a_tab_that_crashes_is_replaced(desk, automation, rows):
+    desk.held = {"Ada"}
+    write_rows(rows, "Ada", "Bo")
+    command = [sys.executable, "-m", "anchor", "run", automation, "--csv", rows, "--param", f"base={desk.url}"]
+    with subprocess.Popen(command) as batch:
+        assert desk.holding.wait(120)
+        for child in psutil.Process(batch.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                if "--type=renderer" in " ".join(child.cmdline()):
+                    child.kill()
+        desk.release.set()
+    assert (desk.names(), statuses(rows.with_suffix(".results.csv"))["Bo"]) == (["Ada", "Bo"], "done")

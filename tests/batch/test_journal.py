@@ -186,10 +186,29 @@ def test_a_journal_of_format_1_is_read(batch, automation, rows, runner):
 def test_a_newer_or_damaged_journal_is_refused_and_kept(batch, automation, rows, runner):
     path = automation.with_suffix(".journal.sqlite")
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(AnchorError, match="format 2 is newer"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(AnchorError, match="format 3 is newer"):
         batch(write_rows(rows, "Ada"))
     path.write_text("not a database at all")
     with pytest.raises(AnchorError, match="the journal cannot be used"):
         batch()
     assert (path.read_text(), runner.ran) == ("not a database at all", [])
+
+
+def test_sigterm_brings_the_results_up_to_date_at_once_and_again_at_the_end(batch, rows, runner):
+    results, seen = rows.with_suffix(".results.csv"), {}
+
+    def terminate():
+        os.kill(os.getpid(), signal.SIGTERM)
+        deadline = time.monotonic() + 30
+        while seen.get("Ada") != "done" and time.monotonic() < deadline:
+            time.sleep(0.05)
+            seen.update(statuses(results))
+        return Outcome("done", wrote=True)
+
+    runner.outcomes = {"Bo": terminate}
+    with pytest.raises(anchor.Interrupted):
+        batch(write_rows(rows, "Ada", "Bo", "Cy"))
+    assert seen == {"Ada": "done", "Bo": "unknown", "Cy": "pending"}
+    assert statuses(results) == {"Ada": "done", "Bo": "done", "Cy": "pending"}
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL

@@ -4,6 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from anchor import AnchorError
+from anchor.batch.outcome import Outcome
 from tests.batch.desk import read_rows
 
 CLEAN = "name,zip\nJoão,00123\nAda Quinn,04567\n"
@@ -68,7 +69,7 @@ def test_a_workbook_gives_what_its_cells_show(batch, tmp_path, runner):
     sheet.append(["Name", "Zip"])
     shown = {
         "00123": (123, "00000"), "01310-100": (1310100, "00000\\-000"), "7": (7.0, "General"),
-        "0.3": (0.1 + 0.2, "General"), "10.50": (10.5, "#,##0.00"), "1.234": (1.234, "0.00"), "15%": (0.15, "0%"),
+        "0.3": (0.1 + 0.2, "General"), "10.50": (10.5, "#,##0.00"), "1.23": (1.234, "0.00"), "15%": (0.15, "0%"),
         "2024-02-01": (datetime(2024, 2, 1), "dd/mm/yyyy"), "007": ("007", "@"),
     }  # fmt: skip
     for value, number_format in shown.values():
@@ -119,4 +120,80 @@ def test_a_misspelt_optional_column_does_not_quietly_become_its_default(batch, a
     automation.write_text('defaults = { zip = "0" }\n' + automation.read_text())
     rows.write_text("name,zipp\nAda,1\n")
     with pytest.raises(AnchorError, match="but there is 'zipp'"):
+        batch()
+
+
+@pytest.mark.parametrize("header", ["Qauntity", "Quantity ordered", "QuantityOrdered", "Qty", "Zip code", "zipcode"])
+def test_a_column_that_seems_meant_for_a_default_stops_the_batch(batch, automation, rows, runner, header):
+    automation.write_text('defaults = { quantity = "1" }\n' + automation.read_text().replace("{zip}", "{quantity}"))
+    rows.write_text(f"name,{header}\nAda,5\n")
+    with pytest.raises(AnchorError, match=f"but there is '{header}'"):
+        batch()
+    assert (runner.take_names(), batch(params={"quantity": "1"}).ran) == ([], 1)
+
+
+def test_other_columns_beside_a_default_only_get_a_warning(batch, automation, rows, runner):
+    automation.write_text(
+        'defaults = { order_status = "1" }\n' + automation.read_text().replace("zip}", "order_status}")
+    )
+    rows.write_text("name,CEP,Order date\nAda,5,today\n")
+    result = batch()
+    assert (result.ran, result.warnings) == (
+        1,
+        ["every row gets the default for order_status; not used: CEP, Order date"],
+    )
+    assert batch(result.results).status == "done"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Jiří Dvořák"),
+        ("cp1251", "Иван"),
+        ("cp1254", "Ayşe Yılmaz"),
+        ("gb18030", "王伟"),
+        ("cp850", "Conceição"),
+    ],
+)
+def test_another_code_page_is_read_only_when_it_is_named(batch, rows, runner, encoding, name):
+    padding = "".join(f"{'x' * 1000},{number}\n" for number in range(100))
+    rows.write_bytes(f"name,zip\n{padding}{name},\n".encode(encoding))
+    with pytest.raises(AnchorError, match="name its encoding with --encoding"):
+        batch()
+    runner.run = lambda *_: Outcome("done")
+    attention = batch(encoding=encoding).attention
+    assert read_rows(attention)[0]["name"] == name
+    assert read_rows(batch(attention, encoding=encoding).attention)[0]["name"] == name
+
+
+@pytest.mark.parametrize("name", ["José", "Søren Ærø", "Þórður", "£5", "nº 4", "Zoë’s", "Città", "Loïc"])
+def test_a_single_accent_in_windows_1252_needs_no_option(batch, rows, runner, name):
+    rows.write_bytes(f"name,zip\n{name},1\n".encode("cp1252"))
+    batch()
+    assert runner.take_names() == [name]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"), [("klingon", "no encoding"), ("hex", "no encoding"), ("utf-8", "not all")]
+)
+def test_a_wrong_encoding_is_bad_input(batch, rows, encoding, message):
+    rows.write_bytes(CLEAN.encode("cp1252"))
+    with pytest.raises(AnchorError, match=message):
+        batch(encoding=encoding)
+
+
+def test_rows_have_the_numbers_that_a_spreadsheet_shows(batch, rows):
+    rows.write_text('sep=;\nname;zip\n"two\nlines";1\n\nBo;\n')
+    (problem,) = batch().problems
+    assert (problem.line, problem.error[:24]) == (4, "cell B4, 'zip', is empty")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["name,zip," + "Ada,1," * 300_000, "name,zip," + "a," * 20_000, "name,zip\n" + '"a\n",' * 300_000, "x" * 200_000],
+    ids=["one line", "too many cells", "one row of many lines", "one cell"],
+)
+def test_a_row_past_a_limit_is_refused_briefly(batch, rows, text):
+    rows.write_text(text)
+    with pytest.raises(AnchorError, match=r"line \d.* past the limit of .{,80}$"):
         batch()

@@ -88,3 +88,12 @@ def test_running_an_attention_file_replaces_its_verdicts(batch, rows, runner, he
     runner.outcomes = {"Ada": Outcome("failed", "second")}
     again = batch(first, retry_failed=True).attention
     assert read_rows(again) == [{**read_rows(first)[0], "error": "second"}]
+
+
+@pytest.mark.parametrize("key", [(), "zip"])
+def test_the_password_of_an_address_is_written_nowhere_and_may_change(batch, rows, runner, key):
+    rows.write_text("name,zip\nAda,http://ada:hunter2@127.0.0.1/a\n")
+    batch(params={"base": "http://clerk:hunter2@127.0.0.1"}, key=key)
+    assert runner.ran[0]["zip"] == "http://ada:hunter2@127.0.0.1/a"
+    assert [path for path in rows.parent.iterdir() if b"hunter2" in path.read_bytes()] == [rows]
+    assert batch(params={"base": "http://clerk:renewed@127.0.0.1"}).ran == 0

@@ -199,3 +199,9 @@ def test_a_plan_that_took_no_step_claims_none_and_prints_no_control_character(mo
 def test_a_bad_option_is_bad_input_in_json_too(anchor_command, argument, cause):
     status, out, _ = anchor_command("run", BASE, "--json", argument)
     assert (status, json.loads(out)["status"]) == (2, "bad_input") and cause in json.loads(out)["error"]
+
+
+@pytest.mark.parametrize("stray", ["--param=base=clerk:hunter2@127.0.0.1", "http://clerk:hunter2@127.0.0.1"])
+def test_bad_input_does_not_repeat_the_password_of_an_address(anchor_command, stray):
+    status, out, err = anchor_command("run", stray, "--param=name=Ada", "--param=zip=1", "--json")
+    assert (status, "hunter2" in out + err, "clerk:***@" in err) == (2, False, True)

@@ -197,3 +197,9 @@ def test_a_row_past_a_limit_is_refused_briefly(batch, rows, text):
     rows.write_text(text)
     with pytest.raises(AnchorError, match=r"line \d.* past the limit of .{,80}$"):
         batch()
+
+
+def test_utf8_far_down_in_a_windows_1252_file_is_not_entered_garbled(batch, rows):
+    rows.write_bytes(("name,zip\n" + f"José,{'1' * 5000}\n" * 300).encode("cp1252") + "João,1\n".encode())
+    with pytest.raises(AnchorError, match="line 302 is UTF-8"):
+        batch(dry_run=True)

@@ -45,7 +45,9 @@ async def _secret_places(session: Session, frame: Any) -> list[Any]:
         fields, "evaluate_all", "fields => fields.map(field => field.value)", seconds=_SCREENSHOT_SECONDS
     )
     holding_one = [fields.nth(index) for index, value in enumerate(values) if redactor.text(value) != value]
-    return [frame.locator("input[type=password]"), *holding_one, *map(frame.get_by_text, redactor.values)]
+    text = await call(frame, "evaluate", "document.body?.innerText ?? ''", seconds=_SCREENSHOT_SECONDS)
+    secrets = dict.fromkeys([*redactor.values, *redactor.found(text)])
+    return [frame.locator("input[type=password]"), *holding_one, *map(frame.get_by_text, secrets)]
 
 
 @asynccontextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import atexit
 import json
+import logging
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 _BATCH_ONLY = (
     "key", "workers", "cluster", "dry_run", "retry_failed", "same_batch", "stop_after", "journal", "results",
-    "delimiter", "sheet",
+    "delimiter", "sheet", "encoding",
 )  # fmt: skip
 
 
@@ -39,6 +40,7 @@ def register(subparsers: Subparsers) -> None:
     add = parser.add_argument
     add("--param", action="append", default=[], metavar="NAME=VALUE", help="a value for {NAME}; may be repeated")
     add("--json", action="store_true", help="print the result as JSON, and ask nothing")
+    add("-v", "--verbose", action="store_true", help="show what each step chose and sent, and what proved it")
     add("--timeout", type=seconds, metavar="SECONDS", help="how long a step waits for a busy page (default: 10)")
     add("--outputs", type=Path, metavar="PATH", help="write what was extracted to a .csv, .tsv or .json file")
     add("--screenshots", type=Path, metavar="DIR", help="where a failure's screenshot goes (default: a temporary one)")
@@ -67,15 +69,23 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
     add("--cluster", metavar="ADDRESS", help="run the rows on the workers of this Dask scheduler")
     add("--dry-run", action="store_true", help="check the rows and say what would run, with no browser")
     add("--retry-failed", action="store_true", help="run again the failed rows that wrote nothing")
-    add("--same-batch", action="store_true", help="carry on with the journal although a --param has changed")
+    add(
+        "--same-batch",
+        action="store_true",
+        help="carry on with the journal although a --param or the spelling of rows has changed",
+    )
     add("--stop-after", type=int, metavar="N", help="stop when N rows in a row are not done (default: 5; 0: never)")
     add("--journal", type=Path, metavar="PATH", help="the journal (default: NAME.journal.sqlite beside FILE)")
     add("--results", type=Path, metavar="PATH", help="the results file (default: ROWS.results.csv)")
     add("--delimiter", metavar="SIGN", help="what separates the cells, if it cannot be told from the header")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, if several fit")
+    add("--encoding", metavar="NAME", help="the encoding of ROWS, if it is not Unicode or Windows-1252")
 
 
 def _run(args: argparse.Namespace) -> int:
+    if args.verbose:
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("anchor").setLevel(logging.INFO)
     if args.csv:
         return _run_rows(args)
     if stray := [name for name in _BATCH_ONLY if name in args]:
@@ -87,13 +97,15 @@ def _run_once(args: argparse.Namespace) -> int:
     from anchor.api.interrupts import Interrupted
     from anchor.api.run import run
     from anchor.batch.outputs import check_outputs_path, write_outputs
+    from anchor.batch.signals import ENDING, as_ctrl_c, on_signals
 
     if args.outputs:
         if args.outputs.resolve() == args.file.resolve():
             raise AnchorError(f"{args.outputs}: the outputs would replace the automation")
         check_outputs_path(args.outputs)
     try:
-        result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
+        with on_signals(ENDING, as_ctrl_c):
+            result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
     except Interrupted as interrupted:
         result = interrupted.result
     if args.json:

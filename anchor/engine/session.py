@@ -17,7 +17,7 @@ from anchor.browser.driver import AnyPage
 from anchor.browser.failures import NOTHING_TO_SEE, Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
 from anchor.core.errors import AnchorError
-from anchor.core.redaction import Redactor
+from anchor.core.redaction import Redactor, address_passwords
 from anchor.engine import closing
 from anchor.engine.actions.navigating import go_to
 from anchor.engine.advance import with_record
@@ -43,7 +43,8 @@ class Session:
         self, page: AnyPage, automation: Automation, params: Mapping[str, str], options: Options, lock: Lock
     ) -> None:
         self.automation, self.options, self.lock = automation, options, lock
-        self.redactor = Redactor(params[name] for name in automation.secrets if name in params)
+        secrets = [params[name] for name in automation.secrets if name in params]
+        self.redactor = Redactor([*secrets, *address_passwords([automation.url or "", *params.values()])])
         self.tab = Tab(page, options.timeout)
         self.tab.waiter.polls.update(path for learned in lock.values() for path in learned.polls)
         self.guard = Guard(self.tab, options, self.redactor)

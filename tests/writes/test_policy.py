@@ -1,0 +1,107 @@
+"""Which writes the guard lets through: with no doubt, and after one."""
+
+import json
+
+import pytest
+from attrs import evolve
+
+from anchor.writes.answer import Reply
+from anchor.writes.policy import Permit, filed, objection
+from anchor.writes.request import FRAME, Sent
+from anchor.writes.shape import Entered, Surroundings, shape_of
+
+GUEST = "Noor Haddad"
+AROUND = Surroundings(
+    start="http://inn.test/", entered=(Entered("Guest", "guest", (GUEST,)),), label="Save", submitter="go",
+    visible=frozenset({"guest", "floor"}),
+)  # fmt: skip
+UUIDS = "7b1e0c52-90aa-4c3e-8d11-52f0a6c3d901", "c04d77e1-2b6f-4a58-9e20-1d3b8f6a7c42"
+
+
+def call(path="/api/v1/stays", method="POST", headers=None, **fields):
+    body = json.dumps({"guest": GUEST, **fields}).encode()
+    return Sent(method, f"http://inn.test{path}", "application/json", body, headers=headers or {})
+
+
+def frame(**fields):
+    return Sent(FRAME, "ws://inn.test/live", body=json.dumps({"guest": GUEST, **fields}).encode(), kind="socket")
+
+
+def passes(learned, tried, before=AROUND, now=None):
+    """Whether it may leave with no doubt, and after one."""
+    permit = Permit(step=2, around=now or before, learned=(shape_of(learned, before),), has_acted=True)
+    permits = permit, evolve(permit, is_strict=True)
+    return tuple(objection(filed(0, tried, each, []), each, [])[0] is None for each in permits)
+
+
+@pytest.mark.parametrize(
+    ("learned", "tried"),
+    [
+        (call(), call("/stays")),
+        (call(), call("/backend/api/v3/stays")),
+        (call("/stays/create"), call("/stays/new")),
+        (call("/stays/41", "PUT"), call("/stays/41", "PATCH")),
+        (call("/stays/edit/41"), call("/stays/edit?id=41")),
+        (call(), call(go="save")),
+        (call(), call(floor="ground")),
+        (call(id=UUIDS[0]), call(id=UUIDS[1])),
+        (call(jsonrpc="2.0", id=4, method="stays.add"), call(jsonrpc="2.0", id=9, method="stays.add")),
+        (frame(type="stay.add", ref=4), frame(type="stay.add", ref=11)),
+    ],
+)
+def test_drift_passes_even_after_a_doubt(learned, tried):
+    assert passes(learned, tried) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("learned", "tried"),
+    [
+        (call(), call("/api/v1/visitors")),
+        (call(), call(every_branch=True)),
+        (call("/stays/41", "PUT"), call("/stays/42", "PUT")),
+        (call(headers={"next-action": "a1" * 20}), call(headers={"next-action": "b2" * 20})),
+    ],
+)
+def test_a_write_that_is_only_unlike_the_learned_one_is_withheld_after_a_doubt(learned, tried):
+    assert passes(learned, tried) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("learned", "tried"),
+    [
+        (call(), call(guest="")),
+        (call(), call(go="delete")),
+        (call("/stays/41", "PUT"), call("/stays/41", "DELETE")),
+        (call("/stays/41/extend"), call("/stays/41/approve")),
+        (call("/stays?/update"), call("/stays?/remove")),
+        (call(headers={"x-http-method-override": "PUT"}), call(headers={"x-http-method-override": "DELETE"})),
+        (call(__EVENTTARGET="main$btnSave"), call(__EVENTTARGET="main$btnPublish")),
+        (frame(type="stay.add"), frame(type="stay.evict")),
+    ],
+)
+def test_a_lost_value_or_another_deed_is_always_withheld(learned, tried):
+    assert passes(learned, tried) == (False, False)
+
+
+def test_a_bulk_write_may_name_no_row_but_the_ticked_ones():
+    def ticked(number):
+        tick = Entered("Tick", "stays", (number,), is_tick=True)
+        return evolve(AROUND, entered=(tick,), row=frozenset([number]), row_only=frozenset([number]), varies=True)
+
+    learned = call(stays=[301])
+    assert passes(learned, call(stays=[302]), ticked("301"), ticked("302")) == (True, True)
+    assert passes(learned, call(stays=[302, 305]), ticked("301"), ticked("302")) == (False, False)
+
+
+@pytest.mark.parametrize(("status", "may_leave"), [(401, True), (201, False), (504, False)])
+def test_a_write_may_be_sent_again_only_after_a_refusal(status, may_leave):
+    permit = Permit(step=2, around=AROUND, learned=(shape_of(call(), AROUND),), has_acted=True)
+    first = evolve(filed(0, call(), permit, []), reply=Reply(status=status))
+    assert (objection(filed(1, call(), permit, [first]), permit, [first])[0] is None) is may_leave
+
+
+def test_what_a_page_keeps_putting_without_us_is_not_a_steps_work():
+    layout = Sent("PUT", "http://inn.test/views/main", "application/json", b'{"panel": "left"}')
+    loading, clicked = Permit(step=0, around=AROUND), Permit(step=1, around=AROUND, has_acted=True)
+    assert filed(0, layout, clicked, []).role == "work"
+    assert filed(1, layout, clicked, [filed(0, layout, loading, [])]).role == "background"

@@ -1,0 +1,1 @@
+export * from "./kit5.jsx";

@@ -33,6 +33,7 @@ _OPENING = re.compile(r"<!--\s*figures:\s*(\S*?)\s*-->")
 _CLOSING = re.compile(r"<!--\s*/figures\s*-->")
 # These explain a result and are not ways to automate a page, so only their own suite's block lists them.
 _ABLATIONS = ("no-reground", "no-dismiss", "no-reveal", "no-guard", "no-elimination")
+_FIRST_CONTACT = "first-contact"
 _NO_ROWS = "No rows have been recorded for this yet."
 
 
@@ -150,7 +151,8 @@ def _breakdown(rows: Sequence[Row], name: Callable[[Row], str | None], caption: 
 
 
 def _headline(rows: Sequence[Row]) -> str:
-    counted = [row for row in headline(rows) if not row.model and row.executor not in _ABLATIONS]
+    tuned = (row for row in headline(rows) if row.suite != _FIRST_CONTACT)
+    counted = [row for row in tuned if not row.model and row.executor not in _ABLATIONS]
     suites = list(by_suite(counted))
     lines = []
     for contender, runs in by_contender(counted).items():
@@ -194,6 +196,40 @@ def _apps(rows: Sequence[Row]) -> str:
     runs = headline(_of_suite(rows, "apps"))
     caption = "By application. Both tables leave out the release on which the tasks were saved."
     return _paragraphs(_score_table(runs), _breakdown(runs, lambda row: row.category, caption))
+
+
+def _rounds(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    """A row's category is such as "round 2: wiki". A second run has met the release, so only first ones count."""
+    first_runs = [row for row in headline(_of_suite(rows, _FIRST_CONTACT)) if row.run in (None, 1)]
+    return by_name(first_runs, lambda row: (row.category or "").partition(":")[0])
+
+
+def _round_table(rounds: Mapping[str, Sequence[Row]]) -> str:
+    lines = (
+        (
+            name,
+            runs[0].commit and runs[0].commit[:7],
+            who.label,
+            _success(its.success),
+            its.success.fraction,
+            its.false_successes,
+            its.wrong_writes,
+        )
+        for name, runs in rounds.items()
+        for who, its in scores(runs).items()
+    )
+    head = ("Round", "Commit", "Executor", "Success (95% interval)", "Passed/n", "False successes", "Wrong writes")
+    return _table(head, lines, text_columns=3)
+
+
+def _latest_round(rows: Sequence[Row]) -> str:
+    return _round_table(dict(list(_rounds(rows).items())[-1:]))
+
+
+def _first_contact(rows: Sequence[Row]) -> str:
+    rounds = _rounds(rows)
+    runs = [row for each in rounds.values() for row in each]
+    return _paragraphs(_round_table(rounds), _breakdown(runs, lambda row: row.category, "By application."))
 
 
 def _models(rows: Sequence[Row]) -> str:
@@ -267,6 +303,8 @@ def _speed(path: Path) -> str:
 
 BLOCKS: Mapping[str, Callable[[Sequence[Row]], str]] = {
     "headline": _headline,
+    "latest-round": _latest_round,
+    "first-contact": _first_contact,
     "resilience": _resilience,
     "recovery": _recovery,
     "traps": _traps,

@@ -35,12 +35,14 @@ async def run_logged_in(page: AnyPage, job: Job, login: Job, options: Options, i
         present = logins.get(place)
         is_someone_else = present is not None and present.who != who
         if present is None or is_someone_else or is_renewal:
-            ending = await run_once(page, login, options, interrupt)
+            ending = await run_once(page, login, evolve(options, is_a_login=True), interrupt)
             if not ending.result and (is_someone_else or not ending.found_no_login_form):
                 return _setup_failure(login, ending, is_someone_else=is_someone_else)
             present = logins[place] = _Login(who, ending.secrets)
         ending = await run_once(page, job, options, interrupt, present.secrets)
-        if ending.result.status != "failed" or not ending.asks_password or ending.result.stored != "no":
+        # Changing a password ends on the login page too, so even a write that seems refused is not sent again.
+        has_written = any(each.state != "withheld" and each.role == "work" for each in ending.result.writes)
+        if ending.result.status != "failed" or not ending.asks_password or has_written or ending.result.stored != "no":
             break
     if ending.asks_password:
         del logins[place]

@@ -42,7 +42,7 @@ class Sockets:
         sent = Sent(FRAME, frame["url"].partition("?")[0], "", data if frame["readable"] else None, "socket")
         if gate is None or not sent.is_write:
             return True
-        exchange = Exchange(sent, cause=frame["cause"])
+        exchange = Exchange(sent, cause=frame["cause"] or "action")
         gate.seen(exchange)
         if frame.get("held") and await self._network.ask_gate(exchange) == "withhold":
             return False

@@ -25,7 +25,7 @@ Node = tuple[int, int]
 T = TypeVar("T")
 
 _PARTING_SECONDS = 1.0
-_CAUSE_SECONDS = 0.5
+_CAUSE_SECONDS = 1.5
 _CAUSE = "([method, url]) => window[Symbol.for('anchor.activity')]?.causeOf(method, url) ?? ''"
 
 

@@ -17,8 +17,8 @@ _ONLY_LOOK = ("expect", "extract", "goto", "hover")
 
 
 def last_action(progress: Progress) -> Record | None:
-    done = (each for each in reversed(progress.steps) if each.status == "done")
-    return next((each for each in done if each.bound.step.action not in _ONLY_LOOK), None)
+    taken = (each for each in reversed(progress.steps) if each.status != "skipped")
+    return next((each for each in taken if each.bound.step.action not in _ONLY_LOOK), None)
 
 
 async def conclude(tools: Tools, progress: Progress) -> None:

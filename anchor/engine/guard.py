@@ -124,8 +124,10 @@ class Guard:
         return [entry for entry in self.entries() if entry.serial < serial]
 
     def _file(self, exchange: Exchange, serial: int, permit: Permit, *, is_late: bool = False) -> Entry:
-        is_background = exchange.cause == "background" or (exchange.cause == "earlier" and not is_late)
-        entry = policy.filed(serial, exchange.sent, permit, self._before(serial), is_background=is_background)
+        cause = exchange.cause
+        if cause == "earlier":
+            cause = "action" if is_late or permit.forbids_writes else "background"
+        entry = policy.filed(serial, exchange.sent, permit, self._before(serial), cause)
         self._filed[exchange] = entry, permit
         return entry
 

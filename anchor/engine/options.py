@@ -32,6 +32,8 @@ class Options:
     timeout: float = DEFAULT_TIMEOUT
     screenshots: Path | None = None
     on_event: Callable[[Event], object] | None = None
+    is_a_login: bool = False
+    """A login form that is not shown is not needed, and is not looked for on other pages."""
     without: frozenset[str] = frozenset()
     """Mechanisms switched off, to measure what each is worth."""
 

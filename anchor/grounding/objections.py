@@ -60,6 +60,12 @@ def objection(
     return against or (_other_step(wanted, name, control) if wanted.eliminate else "")
 
 
+def _adds(label: str) -> bool:
+    """ "Add line" or "New order", but not "New York"."""
+    verb, _, rest = label.partition(" ")
+    return likeness(verb, "add") >= SAME_MEANING and rest == rest.lower()
+
+
 def _is_synonym(name: str, control: Control) -> bool:
     return likeness(name, control.label) >= SAME_MEANING
 
@@ -96,7 +102,8 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
         and not (wanted.writes_nothing or is_vouched or likeness(name, control.label))
     ):
         return "it only opens something"
-    if scope or is_the_same or is_a_command(name):
+    is_a_tool = is_a_command(name) or (_adds(name) and _adds(control.label) and covers(control.label, name))
+    if scope or is_the_same or is_a_tool:
         return ""
     is_data = (
         wanted.memory.is_data
@@ -156,7 +163,7 @@ def other_operation(name: str, control: Clues, *, only_opens: bool = False) -> s
     """Whether a control announces an operation that `name` does not."""
     label = control.label
     # "Add another line" is "Add line" once there is one. "Save and add another" is not "Save".
-    adds_one_more = likeness(name.partition(" ")[0], "add") >= SAME_MEANING and not mentions(label, "conjunctions")
+    adds_one_more = _adds(name) and not mentions(label, "conjunctions")
     if extra := qualifiers(label) - qualifiers(name) - ({"another"} if adds_one_more else set()):
         return f"it is another operation ({', '.join(sorted(extra))})"
     if likeness(name, label) >= SAME_MEANING:

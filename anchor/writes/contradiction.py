@@ -139,7 +139,10 @@ def _is_another(old: str, new: str, label: str) -> bool:
     before, now = consequences(old), consequences(new)
     if now:
         return bool(now - before - consequences(label) - (_MILD if before <= _MILD else frozenset()))
-    return bool(before - _MILD) or not (likeness(old, new) or likeness(label, new))
+    dropped, added = (
+        " ".join(word for word in a.split() if word not in b.split()) for a, b in ((old, new), (new, old))
+    )
+    return bool(before - _MILD) or bool(dropped and added and not (likeness(dropped, added) or likeness(label, added)))
 
 
 def _is_meant(word: str, meant: str) -> bool:

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from anchor.language.lexicon import identifier_words
 from anchor.language.likeness import consequences, likeness
 from anchor.writes.compare import difference
-from anchor.writes.contradiction import lost_value, other_deed, other_record, stands_in_for
+from anchor.writes.contradiction import HARMS, lost_value, other_deed, other_record, stands_in_for
 from anchor.writes.drift import disagreement
 from anchor.writes.ledger import Entry, Role
 from anchor.writes.request import Sent
@@ -42,16 +42,22 @@ def unsent(learned: Sequence[Shape] | None, entries: Sequence[Entry]) -> list[Sh
     return [shape for shape in learned or () if not any(shape is other for other in taken)]
 
 
-def filed(serial: int, sent: Sent, permit: Permit, history: Sequence[Entry], *, is_background: bool = False) -> Entry:
-    """A new write with its role, and the learned write that it matches. `history` holds the run's earlier writes."""
-    by_action = permit.has_acted and (not is_background or sent.kind == "document")
+def filed(serial: int, sent: Sent, permit: Permit, history: Sequence[Entry], cause: str = "") -> Entry:
+    """A new write with its role, and the learned write that it matches. `history` holds the run's earlier writes.
+
+    `cause` is "action" or "background" where the page has said what started it.
+    """
+    is_routine = any(not each.by_action and _is_of_a_kind(each.sent, sent) for each in history)
+    if is_routine and not (cause or permit.around.has_typed_value(sent) or permit.around.names_the_chosen_row(sent)):
+        cause = "background"
+    by_action = permit.has_acted and (cause != "background" or sent.kind == "document")
     entry = Entry(serial=serial, step=permit.step, sent=sent, around=permit.around, role="work", by_action=by_action)
     own = [each for each in history if each.step == permit.step]
     if first_try := retried(entry, own):
         return evolve(entry, role=first_try.role, matched=first_try.matched, has_drifted=first_try.has_drifted)
     required = unsent(permit.learned, own) if permit.has_acted and not permit.forbids_writes else []
     # Telemetry is remembered by its address alone, which must not vouch for a real write to that address.
-    role = _role(entry, permit, history)
+    role = _role(entry, permit, history, is_routine=is_routine)
     optional = [each for each in permit.optional if each.fields is not None or role != "work" or sent.body is None]
     for compare in (difference, disagreement):
         for shape in [*required, *optional]:
@@ -77,7 +83,7 @@ def retried(entry: Entry, earlier: Sequence[Entry]) -> Entry | None:
     return None
 
 
-def _role(entry: Entry, permit: Permit, history: Sequence[Entry]) -> Role:
+def _role(entry: Entry, permit: Permit, history: Sequence[Entry], *, is_routine: bool) -> Role:
     """By behaviour first: what started it, what it carries, and whether it also occurs without us."""
     sent, around = entry.sent, permit.around
     if sent.kind == "document":
@@ -89,7 +95,10 @@ def _role(entry: Entry, permit: Permit, history: Sequence[Entry]) -> Role:
     if sent.sounds_like_a_read:
         return "read"
     if not entry.by_action:
-        return "draft" if has_values else "background"
+        # A page may queue its writes, and send them from a timer of its own.
+        is_harmful = bool(consequences(identifier_words(f"{sent.method} {sent.path}")) & HARMS) and not sent.tidies_up
+        is_queued = permit.has_acted and not is_routine and (is_harmful or around.names_the_chosen_row(sent))
+        return "work" if is_queued and not permit.only_types else "draft" if has_values else "background"
     if permit.only_types:
         return "draft"
     if sent.sounds_like_a_draft and not is_asked_for:
@@ -101,7 +110,6 @@ def _role(entry: Entry, permit: Permit, history: Sequence[Entry]) -> Role:
         and not entry.carries_data
     ):
         return "read"  # The page renews its login, to try again.
-    is_routine = any(not each.by_action and _is_of_a_kind(each.sent, sent) for each in history)
     # A page that keeps its layout on the server does so whatever was clicked.
     return "background" if sent.may_be_telemetry or (is_routine and sent.method == "PUT") else "work"
 
@@ -114,7 +122,8 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
     """Why a write may not leave, or None; and whether a person may overrule that."""
     sent = entry.sent
     own = [each for each in history if each.step == entry.step and each.left]
-    is_harmless = entry.role == "read" or (entry.role == "background" and not (entry.by_action and permit.is_strict))
+    is_suspect = permit.forbids_writes or (entry.by_action and permit.is_strict)
+    is_harmless = entry.role == "read" or (entry.role == "background" and not is_suspect)
     if permit.is_off or is_harmless:
         return None, False
     if permit.forbids_writes:

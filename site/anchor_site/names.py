@@ -1,6 +1,11 @@
 """What the report says of the names that it knows, in the order that it lists them. Other names are shown as given."""
 
 SUITES = {
+    "first-contact": (
+        "First contact",
+        "Real applications that ANCHOR had never met. Each task is saved on the oldest release, then run on later "
+        "ones. Each round was run once, before anything was changed for it.",
+    ),
     "resilience": (
         "Changed pages",
         "Each task is saved on its original page, then run on rewritten versions of that page.",

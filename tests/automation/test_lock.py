@@ -16,7 +16,7 @@ from anchor.automation import lock as locks
 from anchor.automation.lock import Learned, dump_lock, merged, parse_lock, read_lock, step_keys, update_lock
 from anchor.writes.shape import Slot
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "lock-1.json"
+SAMPLE = Path(__file__).parents[1] / "samples" / "lock-2.json"
 TEXT = SAMPLE.read_text(encoding="utf-8")
 QUICK = settings(derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=HealthCheck)
 
@@ -33,7 +33,14 @@ def places(data, path=()):
     return [place for key, child in children for place in [(*path, key), *places(child, (*path, key))]]
 
 
-def test_the_sample_of_format_1_opens_and_is_written_back_the_same():
+def test_a_lock_of_format_1_opens_whole_and_is_marked_to_gain_the_rest():
+    old = SAMPLE.with_name("lock-1.json")
+    saved = json.loads(old.read_text(encoding="utf-8"))["steps"]
+    migrated = {key: entry | {"is_partial": True} for key, entry in saved.items()}
+    assert json.loads(dump_lock(read_lock(old))) == {"format": 2, "steps": migrated}
+
+
+def test_the_sample_opens_and_is_written_back_the_same():
     lock = read_lock(SAMPLE)
     write = lock["click 5f0c1d2e3a"].writes[0]
     assert str(write) == "POST /members/{id}/suspend (op=suspend, reason, who, _save)"
@@ -79,7 +86,7 @@ def test_a_lock_that_an_editor_saved_again_reads_the_same(tmp_path, encoding):
         ("<<<<<<< ours\n" + TEXT, "merge conflict"),
         ("[]", "needs `format` and `steps`"),
         ('{"format": true, "steps": {}}', "needs `format` and `steps`"),
-        ('{"format": 2}', "format 2 is newer"),
+        ('{"format": 3}', "format 3 is newer"),
         ('{"format": 1, "steps": {"a": {"late": "no"}}}', "steps['a'].late"),
         ('{"format": 1, "steps": {"a": {"effect": {"storage": "cart"}}}}', "steps['a'].effect.storage"),
         ('{"format": 1, "steps": {"a": {"colour": 1}}}', "colour"),

@@ -110,3 +110,22 @@ def test_a_repair_is_not_saved_when_frozen_when_healing_is_off_or_when_the_run_f
     office.pages["/done"] = "<h1>Members</h1>"
     assert office.run(timeout=1).code == "verify_failed"
     assert office.lock.read_text() == original
+
+
+def test_a_lock_of_format_1_still_guards_and_gains_the_rest_on_its_next_run(office):
+    save = (
+        "fetch('/members', {method: 'POST', headers: {'Next-Action': 'f0e1d2'}, body: JSON.stringify({name: typed()})})"
+    )
+    page = f'<label>Name <input id=name></label><button onclick="{save}">Save</button>'
+    office.learn(page, fill("Name", "Ada Quinn"), click("Save"))
+    steps = json.loads(office.lock.read_text())["steps"]
+    for entry in steps.values():
+        del entry["place"]
+        for write in entry.get("writes", ()):
+            del write["answer"]["marks"], write["fields"]["@next-action"]
+    office.lock.write_text(json.dumps({"format": 1, "steps": steps}))
+    assert office.run(page.replace("/members", "/bans"), guard="always", heal=False).code == "write_blocked"
+    assert office.run(page, guard="always")
+    assert [
+        word for word in ('"format": 2', "@next-action", "marks", "place") if word not in office.lock.read_text()
+    ] == []

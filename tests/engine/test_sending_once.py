@@ -11,7 +11,7 @@ from tests.engine.office import click, write_automation
 PAGES = {
     "form": "<form method=post action=/notes><input type=hidden name=note value=é><button>Save</button></form>",
     "fetch": """<button onclick="fetch('/notes', {method: 'POST', body: 'é'}).then((answer) => answer.text())
-        .then((text) => document.write(text))">Save</button>""",
+        .then((text) => document.body.innerHTML = text)">Save</button>""",
 }
 COMPARED = ("Cookie", "Origin", "Referer", "User-Agent", "Content-Type", "Sec-Fetch-Site", "Sec-Fetch-Mode", "X-Team")
 

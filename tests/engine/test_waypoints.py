@@ -92,7 +92,7 @@ def test_a_harmless_rename_in_a_toolbar_is_healed(office, old, new):
     [
         ("<li role=tab SEND><a href=#x>Rota</a></li>", "Rota"),
         (
-            "<style>[data-day]::after { content: 'Book ' attr(data-day) }</style><button data-day=Monday SEND></button>",
+            "<style>button::after { content: 'Book ' attr(data-day) }</style><button data-day=Monday SEND></button>",
             "Book Monday",
         ),
         (

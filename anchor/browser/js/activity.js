@@ -41,8 +41,8 @@ function activityMonitor() {
   const following = (cause, cost) => ({ ...cause, spent: cause.spent + cost });
 
   function nameOf(cause) {
-    if (!action || cause.action < action) return action && cause.isOurs ? "earlier" : "background";
-    return cause.isOurs ? "action" : isAwaited(cause) ? "" : "background";
+    if (cause.isOurs) return cause.action < action ? "earlier" : "action";
+    return action && cause.action === action && isAwaited(cause) ? "" : "background";
   }
 
   // What runs from here to the end of the task, promise callbacks included, has this cause.

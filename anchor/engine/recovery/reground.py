@@ -67,7 +67,9 @@ async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
     label = choice.control.label
     name = name_for(wanted, readings_of(wanted), choice.control)
     at_stake = consequences(label) | (frozenset() if wanted.only_opens else consequences(name))
-    if turn.has_learned_writes or turn.step.expect or not at_stake - (_MILD if wanted.can_be_caught else frozenset()):
+    # Where a step has never written, the guard withholds whatever it sends.
+    is_covered = wanted.can_be_caught or (wanted.writes_nothing and follow_through.works_by_requests(turn))
+    if turn.has_learned_writes or turn.step.expect or not at_stake - (_MILD if is_covered else frozenset()):
         return
     adds_no_harm = wanted.only_opens and not at_stake - _MILD - consequences(name)
     is_of_the_same_kind = not label or same_consequence(name, label) or adds_no_harm

@@ -104,6 +104,8 @@ async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | S
     is_ambiguous = isinstance(best, Miss) and bool(best.tied)
     if learned is None or is_ambiguous or not turn.may_recover("reveal") or _has_chosen_a_record(turn):
         return None
+    if turn.options.is_a_login and turn.number == 1:
+        return None
     now = await here(turn)
     if learned.leads_to and _only_leads_on(turn) and not consequences(wanted.target) & HARMS:
         if _is_at(now, learned.leads_to) and (ahead := await _next_target(turn)):

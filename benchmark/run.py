@@ -43,7 +43,10 @@ def build_parser() -> argparse.ArgumentParser:
         parser.add_argument(*flags, nargs="+", action="extend", default=[], metavar=metavar, help=help)
 
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where runs.jsonl and index.html go")
-    several("--suite", help="resilience, recovery, traps, apps, or a module of your own (default: the first two)")
+    several(
+        "--suite",
+        help="resilience, recovery, traps, apps, first-contact, or a module of your own (default: the first two)",
+    )
     parser.add_argument("--dataset", type=Path, metavar="DIR", help="a suite in the layout of ANCHOR-Bench")
     several("--executors", help="default: each suite's own choice")
     several("--task", metavar="ID", help="only these tasks; * matches any text")

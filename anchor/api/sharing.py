@@ -123,6 +123,8 @@ class SharedSession(Session):
 
     async def _let_caller_finish(self) -> None:
         tab = self.tab
+        if not self.progress.steps:
+            await tab.waiter.catch_up()
         if any(used for _, used in await tab.ask_frames("stopWatchingHands")):
             self._caller_acted_last = True
             tab.mark_action()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
@@ -24,6 +24,7 @@ _BODY_SECONDS = 3.0
 _DRAIN_SECONDS = 0.05
 """Ending a hold releases whatever has not been decided on, so Playwright first gets this long to report it."""
 _MOST_PAIRED = 50
+_MOST_CAUGHT_UP = 8
 
 
 class Network:
@@ -66,6 +67,17 @@ class Network:
     def navigating(self) -> bool:
         """While a document is on its way, the page cannot be asked anything."""
         return any(_is_top_document(request) for request in self.open)
+
+    async def catch_up(self, finished: Collection[str], head_start: float) -> None:
+        """Find the requests that the page began before the run did, and that are still open."""
+        requests = await self._driver.call(self._page, "requests")
+        since = max((at for at, each in enumerate(requests) if _is_top_document(each)), default=-1) + 1
+        unseen = [each for each in requests[since:] if each.resource_type in _AWAITED and each.url not in finished]
+        for request in [each for each in unseen if each not in self.open and not each.failure][-_MOST_CAUGHT_UP:]:
+            self.open[request] = time.monotonic() - head_start
+            with suppress(TimeoutError):
+                await self._driver.call(request, "response", seconds=_DRAIN_SECONDS)
+                self.open.pop(request, None)
 
     async def hold(self, *, everywhere: bool = False) -> None:
         """Start holding, or widen the hold. `everywhere` covers pop-ups too, at the cost of the HTTP cache."""

@@ -87,6 +87,11 @@ class Waiter:
             self._settled_at = began
         return Pulse(busy, quiet >= QUIET_SECONDS, has_late_script or socket_quiet < QUIET_SECONDS)
 
+    async def catch_up(self) -> None:
+        """On a page that was opened before the run. What has been open for an unknown time gets the shortest wait."""
+        head_start = max(0.0, self._tab.timeout - _SHORTEST_POLL_SECONDS)
+        await self._tab.network.catch_up(frozenset(await self._tab.ask("finishedRequests")), head_start)
+
     def _has_timers(self, are_pending: bool) -> bool:
         now = time.monotonic()
         self._timers_since = max(self._timers_since or now, self.acted_at) if are_pending else None
@@ -95,7 +100,7 @@ class Waiter:
     def _is_awaited(self, request: Any, followed: set[str], longest: float) -> bool:
         """For a request that the page's monitor does not follow: a script, a frame, or a worker's."""
         path = re.sub(r"[^/]*\d[^/]*", "*", urlsplit(request.url).path)
-        if request.url in followed or path in self.polls:
+        if request.url in followed or path in self.polls or "transport=polling" in request.url:
             return False
         if time.monotonic() - self._tab.network.open.get(request, time.monotonic()) > longest:
             self.polls.add(path)

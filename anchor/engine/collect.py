@@ -10,7 +10,7 @@ from anchor.engine.expectations import denies_something, expectation_of
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.language.likeness import consequences
-from anchor.verdict.evidence import Evidence
+from anchor.verdict.evidence import Evidence, Notice
 from anchor.verdict.judge import judge
 from anchor.writes.ledger import Entry
 
@@ -35,6 +35,7 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
                 facts,
                 change=await clearance.watch.change() if clearance.watch and turn.step.action != "download" else None,
                 expectation=await expectation_of(turn, control, clearance.expect_held_before, is_busy=pulse.busy),
+                after_failed_read=await _after_failed_read(turn, clearance),
                 dismissed=_dismissed(turn),
                 writes=turn.guard.unjudged(),
                 is_strict=turn.guard.in_doubt,
@@ -62,6 +63,17 @@ def _spinners(turn: Turn, clearance: Clearance, writes: tuple[Entry, ...]) -> Sp
         return "any"
     # A page may spin for ever over a write that was withheld.
     return "none" if clearance.watch is None or any(not each.left for each in writes) else "new"
+
+
+async def _after_failed_read(turn: Turn, clearance: Clearance) -> tuple[Notice, ...]:
+    if turn.step.action not in ("fill", "select") or not await _has_failed(turn, clearance):
+        return ()
+    return tuple(Notice(**each) for each in await turn.tab.ask("notices") if not each.get("is_mark"))
+
+
+async def _has_failed(turn: Turn, clearance: Clearance) -> bool:
+    """A poll may fail too, so the page is asked only about what the typing has started."""
+    return turn.tab.network.failed_reads > clearance.failed_reads and bool((await turn.tab.ask("effects"))["reads"])
 
 
 def _dismissed(turn: Turn) -> str | None:

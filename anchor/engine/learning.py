@@ -13,10 +13,9 @@ from anchor.core.redaction import Redactor
 from anchor.engine.masking import Mask, masked_path, masked_shape
 from anchor.engine.state import Progress, Record
 from anchor.grounding.memory import namesakes_of, remember, reworded
-from anchor.writes.compare import with_varying_ids
+from anchor.writes.compare import UNKNOWN_DEED, with_varying_ids
 from anchor.writes.ledger import Entry
 from anchor.writes.outline import answer_of, widened
-from anchor.writes.request import DEED_HEADERS
 from anchor.writes.shape import Shape, Slot
 
 MOST_REPAIRS = 10
@@ -31,7 +30,7 @@ def upgraded(learned: Learned) -> Learned:
     def upgrade(shape: Shape) -> Shape:
         if shape.fields is None:
             return shape
-        unknown = dict.fromkeys(["?/", *(f"@{name}" for name in DEED_HEADERS)], Slot("optional"))
+        unknown = {UNKNOWN_DEED: Slot("optional")}
         known = {name: slot for name, slot in shape.fields.items() if name != "id" or "jsonrpc" not in shape.fields}
         return evolve(shape, fields=unknown | known)
 

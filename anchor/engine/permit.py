@@ -25,7 +25,7 @@ from anchor.writes.shape import Entered, Surroundings
 
 _STEPS_TO_CONFIRM = 3
 _SHORTEST_RECORD = 3
-_SETS = ("address", "page", "shown", "figures", "boxes", "visible")
+_SETS = ("address", "page", "shown", "figures", "uuids", "boxes", "visible")
 
 
 async def permit(turn: Turn, choice: Choice | None) -> Clearance:
@@ -43,7 +43,7 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
     if action != "goto" and (not only_types or turn.has_learned_writes):
         shapes = turn.learned.writes if turn.learned else ()
         figures = turn.learned is None or any(
-            s.kind == "shown" for each in shapes for s in (each.fields or {}).values()
+            s.kind == "shown" or s.place == "nowhere" for each in shapes for s in (each.fields or {}).values()
         )
         watched = await _watch(turn, control, _submitted(turn.progress) * commits, figures=figures)
     seen = watched.surroundings if watched else {}
@@ -57,7 +57,12 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
     turn.guard.open(granted)
     turn.events.emit(turn.number, "permit", _terms(granted, is_strict=turn.guard.in_doubt))
     return Clearance(
-        permit=granted, watch=watched, commits=commits, is_needless=is_needless, expect_held_before=expect_held
+        permit=granted,
+        watch=watched,
+        commits=commits,
+        is_needless=is_needless,
+        expect_held_before=expect_held,
+        failed_reads=turn.tab.network.failed_reads,
     )
 
 
@@ -105,6 +110,7 @@ def permit_for(
         row_only=row_only,
         submitter=seen.get("submitter", ""),
         label=seen.get("label", ""),
+        has_failed_read=seen.get("has_failed_read", False),
         **{name: frozenset(seen.get(name, ())) for name in _SETS},
     )
     every = [each.learned for each in (*(record.bound for record in progress.steps), bound) if each.learned]

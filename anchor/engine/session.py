@@ -76,6 +76,8 @@ class Session:
             await tab.take_over(self.guard)
             if url and navigate:
                 await go_to(tab, tab.start)
+            elif not any(step.action == "goto" for step in self.automation.steps[:1]):
+                await tab.waiter.catch_up()
         return self.stop is None
 
     async def observe(self, within: Sequence[str] = ()) -> Snapshot:

@@ -193,6 +193,7 @@ class Clearance:
     """The action submits or saves."""
     is_needless: bool = False
     expect_held_before: bool = False
+    failed_reads: int = 0
 
 
 @frozen(kw_only=True)

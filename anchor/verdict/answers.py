@@ -7,6 +7,7 @@ import json
 from attrs import evolve
 
 from anchor.language import lexicon
+from anchor.language.likeness import consequences
 from anchor.verdict.evidence import Change, Evidence
 from anchor.verdict.page import Said, quote
 from anchor.writes.answer import Reply, is_login, is_login_form
@@ -111,7 +112,9 @@ def worry(entry: Entry, evidence: Evidence, change: Change, said: Said) -> str |
     odd = _odd_page(entry, evidence, change, said)
     if odd is None and learned is not None and (entry.matched or not is_a_page):
         odd = departure(learned, answer)
-    return None if change.shows_record else odd
+    # A page that is there to review the values shows them too.
+    may_be_a_review = change.question and any("confirm" in consequences(each) for each in change.question.buttons)
+    return None if change.shows_record and not may_be_a_review else odd
 
 
 def _is_in(body: str, text: str) -> bool:

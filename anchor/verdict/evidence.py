@@ -29,7 +29,7 @@ class Notice:
 
 @frozen(kw_only=True)
 class Question:
-    """A dialog that has come up, or a form with nothing to fill in."""
+    """A dialog that has come up, or a form on the page that has followed."""
 
     text: str
     buttons: tuple[str, ...] = ()
@@ -104,6 +104,8 @@ class Evidence:
     """What the action itself has checked, such as a field's value."""
     dismissed: str | None = None
     """A native question that the step had not declared."""
+    after_failed_read: tuple[Notice, ...] = ()
+    """What the page says, if a request that followed the typing has failed."""
     change: Change | None = None
     """None where the page was not watched, or cannot be looked at."""
     writes: tuple[Entry, ...] = ()

@@ -161,6 +161,14 @@ def _page_objects(case: _Case) -> Verdict | None:
     return _failed("verify_failed", f"after {evidence.subject} {quote(dict.fromkeys(errors))}")
 
 
+def _lookup_failed(case: _Case) -> Verdict | None:
+    """A filter whose search has failed leaves the wrong rows on the page."""
+    errors = read_notices(case.evidence.after_failed_read, case.evidence.data).errors
+    if not errors or case.evidence.expectation:
+        return None
+    return _failed("verify_failed", f"after {case.evidence.subject} a request failed, and {quote(errors)}")
+
+
 def _owed(case: _Case) -> list[Shape]:
     """The learned writes that nothing accounts for. Another write in their place is a change of API."""
     missing = unsent(case.required, case.sent)
@@ -245,7 +253,7 @@ def _needs_a_login(case: _Case, entry: Entry) -> bool:
 _Check = Callable[[_Case], Verdict | None]
 _CHECKS: tuple[_Check, ...] = (
     _unanswered, _undeclared_question, _refused, _withheld, _wrong_write, _unconfirmed, _page_objects,
-    _write_is_missing, _effect_is_missing, _expect_is_unmet,
+    _lookup_failed, _write_is_missing, _effect_is_missing, _expect_is_unmet,
 )  # fmt: skip
 _REJECTION_CHECKS: tuple[_Check, ...] = (_undeclared_question, _not_rejected, _expect_is_unmet)
 

@@ -76,7 +76,7 @@ def kind_of(notice: Notice, data: Collection[str] = ()) -> str:
 
 def asks_to_confirm(question: Question | None, label: str, *, has_written: bool) -> bool:
     """Whether the page waits for a yes: in a dialog before any write, or on a page that shows the values again."""
-    if question is None or question.has_fields:
+    if question is None or (question.has_fields and not question.carries_values):
         return False
     confirms = [each for each in question.buttons if "confirm" in consequences(each) or same_label(each, label)]
     is_a_review = question.carries_values or lexicon.mentions(question.text, "reviews")

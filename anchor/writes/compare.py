@@ -11,6 +11,8 @@ from anchor.writes.addresses import endings
 from anchor.writes.request import Sent
 from anchor.writes.shape import Shape, Slot, Surroundings, holds, is_form_of, row_pattern, varies_by_itself
 
+UNKNOWN_DEED = "@*"
+"""The field of a shape that was learned before headers were read."""
 _WAY_BACK = re.compile(
     r"\?(_(?!method|action)\w+|q|search|query|page|p|sort\w*|order_?by|filters?|tab|lang|from|origin)", re.IGNORECASE
 )
@@ -43,8 +45,15 @@ def path_variables(shape: Shape, sent: Sent, around: Surroundings) -> list[tuple
     return None
 
 
-def _field_differences(slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> Iterator[str]:
+def compared_fields(slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> dict[str, list[str]]:
     fields = around.fields_of(sent)
+    if UNKNOWN_DEED not in slots:
+        return fields
+    return {name: values for name, values in fields.items() if name in slots or not name.startswith(("@", "?/"))}
+
+
+def _field_differences(slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> Iterator[str]:
+    fields = compared_fields(slots, sent, around)
     for name, slot in slots.items():
         if name not in fields:
             is_a_spare_row = slot.kind != "typed" and row_pattern(name) in map(row_pattern, fields)
@@ -109,6 +118,8 @@ def _other_records(slot: Slot, values: list[str], around: Surroundings) -> str |
         return f"names {len(values)} records instead of {len(slot.values)}"
     if not slot.varies:
         return None if tuple(sorted(values)) == slot.values else f"names another record, {', '.join(values)}"
+    if slot.place == "nowhere":
+        return None if all(map(around.is_made_up, values)) else f"names a record that exists, {', '.join(values)}"
     if slot.place and (strays := [value for value in values if value not in getattr(around, slot.place)]):
         return f"names a record that is not in the chosen {slot.place}, {', '.join(strays)}"
     return None

@@ -71,6 +71,14 @@ def lost_value(shape: Shape, sents: Sequence[Sent], around: Surroundings) -> str
     return None
 
 
+def unloaded_values(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
+    """A form whose record has failed to load would blank the fields that no step fills."""
+    kept = [name for name, slot in (shape.fields or {}).items() if slot.kind == "free" and name in around.visible]
+    if around.has_failed_read and kept and all(sent.fields.get(name) == [""] for name in kept):
+        return f"it would empty {', '.join(kept)}, and the page has failed to load something"
+    return None
+
+
 def _names_data(shape: Shape) -> bool:
     slots = [*(part for part in shape.path if isinstance(part, Slot)), *(shape.fields or {}).values()]
     return any(slot.kind in ("id", "parameter", "typed", "free") for slot in slots)

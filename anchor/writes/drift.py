@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from anchor.language.lexicon import identifier_words, is_one_of
 from anchor.language.likeness import SAME_MEANING, consequences, likeness, qualifiers
 from anchor.writes.addresses import endings
-from anchor.writes.compare import may_be_added, may_be_left_out, misfit
+from anchor.writes.compare import compared_fields, may_be_added, may_be_left_out, misfit
 from anchor.writes.request import API_VERSION, Sent, names_the_deed
-from anchor.writes.shape import ID_NAME, UUID, Shape, Slot, Surroundings, row_pattern, shape_of
+from anchor.writes.shape import ID_NAME, Shape, Slot, Surroundings, names_a_new_record, row_pattern, shape_of
 
 _UPDATES = frozenset({"POST", "PUT", "PATCH"})
 _DATA = ("typed", "parameter", "id")
@@ -34,7 +34,12 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
         return "its path is another"
     if shape.fields is not None and sent.body is None:
         return "its body cannot be read"
-    return next(_problems(shape, in_path, around.fields_of(sent) if shape.fields is not None else {}, around), None)
+    return next(
+        _problems(
+            shape, in_path, compared_fields(shape.fields, sent, around) if shape.fields is not None else {}, around
+        ),
+        None,
+    )
 
 
 def same_resource(learned: Shape, tried: Shape) -> bool:
@@ -121,18 +126,11 @@ def _is_excused(name: str, shape: Shape, fields: dict[str, list[str]], around: S
         return not is_its_own and any(misfit(slot, fields[other], around) is None for other in twins)
     if slot.kind == "constant":
         return len(values) == len(slot.values) == 1 and _is_the_same_deed(slot.values[0], values[0])
-    return slot.kind == "id" and slot.place is None and _is_made_by_the_page(name, values, shape, around)
+    return slot.kind == "id" and slot.place is None and names_a_new_record(name, values, shape.method, around)
 
 
 def _is_the_same_deed(old: str, new: str) -> bool:
     return _is_alike(identifier_words(old), identifier_words(new)) and qualifiers(old) == qualifiers(new)
-
-
-def _is_made_by_the_page(name: str, values: list[str], shape: Shape, around: Surroundings) -> bool:
-    """A new record's own id: random, nowhere on the page, and beside entered values in a request that creates."""
-    is_unseen = all(UUID.fullmatch(value) and around.place_of(value) is None for value in values)
-    creates = shape.method == "POST" and not around.row and bool(around.entered)
-    return is_unseen and creates and _own_name(name) in ("id", "uuid", "key", "client id")
 
 
 def _may_be_gone(name: str, slot: Slot, shape: Shape, fields: dict[str, list[str]], around: Surroundings) -> bool:
@@ -163,4 +161,4 @@ def _says_nothing_new(name: str, values: list[str], shape: Shape, around: Surrou
     if name == around.submitter:
         return all(value in (around.label, "", "1") or _is_plain_saving(value, around) for value in values)
     is_off = all(is_one_of(value, "no") for value in values)
-    return is_off or name in around.visible or _is_made_by_the_page(name, values, shape, around)
+    return is_off or name in around.visible or names_a_new_record(name, values, shape.method, around)

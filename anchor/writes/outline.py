@@ -20,6 +20,7 @@ _LONGEST_TEXT = 200
 _LONGEST_XML = 4_000
 _ID_KEY = re.compile(r"_?(id|pk|uuid)|\w+(_id|Id)", re.IGNORECASE)
 _PLAIN_KEY = re.compile(r"[^\W\d]{1,40}")
+_DIGITS_AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
 _ANY, _SOME, _EMPTY = "*", "some", "empty"
 
 
@@ -178,6 +179,8 @@ def _mark(key: str, value: Any, data: Collection[str]) -> str:
     if not value:
         return _EMPTY
     is_words = isinstance(value, str) and len(value) <= _LONGEST_TEXT and not _ID_KEY.fullmatch(key)
+    if is_words and not key and (code := re.match(r"(?:\d+[|;:])?([A-Za-z]{1,12}|\d)[|;:=,]", value)):
+        value = f"code {code[1].translate(_DIGITS_AS_LETTERS)}"  # A line of a terse protocol begins with its outcome.
     if not is_words or re.fullmatch(r"\S*[\d/@]\S*", value):
         return _SOME
     words = lexicon.fold(re.sub(r"\d+", "", without(value, data)))

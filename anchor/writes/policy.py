@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from anchor.language.lexicon import identifier_words
 from anchor.language.likeness import consequences, likeness
 from anchor.writes.compare import difference
-from anchor.writes.contradiction import HARMS, lost_value, other_deed, other_record, stands_in_for
+from anchor.writes.contradiction import HARMS, lost_value, other_deed, other_record, stands_in_for, unloaded_values
 from anchor.writes.drift import disagreement
 from anchor.writes.ledger import Entry, Role
 from anchor.writes.request import Sent
@@ -128,6 +128,8 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
         return None, False
     if permit.forbids_writes:
         return "a click made to dismiss or reveal may not write", False
+    if entry.matched and (blanked := unloaded_values(entry.matched, sent, permit.around)):
+        return blanked, True
     if entry.matched or not permit.has_acted:
         return None, False
     if entry.role == "work" and is_a_copy(entry, permit, own):

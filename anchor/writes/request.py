@@ -19,7 +19,6 @@ FRAME = "SEND"
 """The method of a WebSocket frame."""
 API_VERSION = re.compile(r"v\d+")
 
-DEED_HEADERS = ("next-action", "x-http-method-override", "x-http-method", "x-method-override", "soapaction")
 _GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
 _EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
 _LAST_NAME = re.compile(r"([^.\[\]?@]*)[\[\]]*$")
@@ -49,7 +48,7 @@ class Sent:
         query = parse_qsl(urlsplit(self.url).query, keep_blank_values=True)
         # SvelteKit names its action as in `?/update`.
         pairs = [("?/", name[1:]) if name.startswith("/") else (f"?{name}", value) for name, value in query]
-        pairs += [(f"@{name}", self.headers[name]) for name in DEED_HEADERS if name in self.headers]
+        pairs += [(f"@{name}", value) for name, value in self.headers.items() if _is_a_deed_header(name)]
         found: dict[str, list[str]] = {}
         for name, value in [*pairs, *body_fields(self.content_type, self.body or b"")]:
             found.setdefault(name, []).append(value)
@@ -157,6 +156,12 @@ def names_the_deed(name: str, values: list[str] | tuple[str, ...]) -> bool:
     last = _LAST_NAME.search(name)
     is_named = last is not None and lexicon.is_named(last[1], "operation_fields")
     return is_named and all(re.fullmatch(r"[A-Za-z_][\w$.:/-]{0,80}", value) for value in values)
+
+
+def _is_a_deed_header(name: str) -> bool:
+    """Such as `Next-Action`, `SOAPAction`, `X-Command` and `X-HTTP-Method-Override`."""
+    last = name.removesuffix("-override").replace("soap", "").rpartition("-")[2]
+    return lexicon.is_named(last, "operation_fields") and not name.startswith(("sec-", "access-control-"))
 
 
 def _is_a_reading_call(name: str) -> bool:

@@ -16,7 +16,8 @@ from anchor.writes.outline import Answer
 from anchor.writes.request import API_VERSION, Sent, names_the_deed
 
 Kind = Literal["typed", "parameter", "constant", "id", "shown", "free", "optional"]
-Place = Literal["row", "address", "page"]
+Place = Literal["row", "address", "page", "nowhere"]
+"""An id that is to be seen nowhere is one that the page has made up for a new record."""
 
 _TOKEN_NAME = re.compile(
     r"(?i:csrf|xsrf|token|nonce|signature|captcha|viewstate|eventvalidation|idempot|form[_-]?(key|build)"
@@ -31,6 +32,7 @@ _PERHAPS_A_CLOCK = re.compile(r"(?i)(^|[_.?\[-])(ts|_|t|v|rand)(_?ms)?\]?$")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=-]{20,}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
 ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
+_OWN_ID = re.compile(r"(^|[.\[])(id|uuid|key|client_?id)\]?$", re.IGNORECASE)
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE)
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
@@ -72,6 +74,8 @@ class Surroundings:
     """The values in the form's visible fields."""
     figures: frozenset[str] = frozenset()
     """The numbers in the page's text. They are read only where the write has an amount to compare."""
+    uuids: frozenset[str] = frozenset()
+    has_failed_read: bool = False
     boxes: frozenset[str] = frozenset()
     visible: frozenset[str] = frozenset()
     """The names of the form's checkboxes, and of its other visible fields."""
@@ -85,6 +89,9 @@ class Surroundings:
         if len(value) < _SHORT and self.row_only and value not in self.address:
             return None  # Every row has a 1 somewhere.
         return next((place for place in places if value in getattr(self, place)), None)
+
+    def is_made_up(self, value: str) -> bool:
+        return bool(UUID.fullmatch(value)) and value not in self.uuids and self.place_of(value) is None
 
     def shows(self, amount: str) -> bool:
         return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))
@@ -247,6 +254,12 @@ def _names_an_amount(name: str) -> bool:
     return lexicon.is_named(lexicon.identifier_words(name).rpartition(" ")[2], "amount_fields")
 
 
+def names_a_new_record(name: str, values: list[str], method: str, around: Surroundings) -> bool:
+    """A new record's own id: random, nowhere on the page, and beside entered values in a request that creates."""
+    creates = method == "POST" and not around.row and bool(around.entered)
+    return creates and bool(_OWN_ID.search(name)) and all(map(around.is_made_up, values))
+
+
 def _id_slot(values: list[str], around: Surroundings) -> Slot:
     places = {around.place_of(value) for value in values}
     place = places.pop() if len(places) == 1 else None
@@ -286,6 +299,8 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         return Slot("free")
     if len(first) >= _SHORT and len(values) == 1 and (parameter := source_parameter(first, around)):
         return Slot("parameter", (parameter,))
+    if names_a_new_record(name, values, sent.method, around):
+        return Slot("id", ("",) * len(values), "nowhere", varies=True)
     if is_named_id:
         return _id_slot(values, around)
     if all(value in around.shown for value in values):

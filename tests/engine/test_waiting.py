@@ -5,7 +5,9 @@ import threading
 import time
 
 import pytest
+import tomli_w
 
+import anchor
 from tests.engine.office import DONE, NAME, Response, click, data, fill, outcome
 
 STEPS = fill("Name", "{name}"), click("Save")
@@ -84,3 +86,14 @@ def test_the_pages_own_functions_are_put_back(office):
     assert office.page.evaluate("[fetch, setTimeout, WebSocket].some((each) => wrapped.includes(each))") is False
     office.page.reload()
     assert office.page.evaluate("Object.getOwnPropertySymbols(window).map(String).join()").count("anchor") == 0
+
+
+def test_a_request_that_began_before_the_run_is_waited_for_too(office):
+    office.pages["/record"] = lambda _: time.sleep(0.6) or data({"name": "Old name"})
+    load = "fetch('/record').then((answer) => answer.json()).then((record) => f[0].value = record.name)"
+    office.pages["/"] = f"<form id=f>{NAME}</form>{SAVE}<script>{load}</script>"
+    office.page.goto(office.base)
+    office.file.write_text(tomli_w.dumps({"format": 1, "steps": list(STEPS)}))
+    assert anchor.run(office.file, page=office.page, params=ADA, frozen=True)
+    office.page.wait_for_load_state("networkidle")
+    assert (sent(office), office.page.input_value("#name")) == ([ADA], ADA["name"])

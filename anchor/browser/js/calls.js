@@ -15,6 +15,7 @@ const calls = {
   scrollLists,
   showsText,
   wasShown,
+  finishedRequests: () => performance.getEntriesByType("resource").map((entry) => entry.name),
   cameUp,
   notices,
   asksPassword,

@@ -83,10 +83,11 @@ function questionAsked(values) {
   }
   if (!values.length) return null;
   const heading = findAll("h1,h2").filter(isShown).slice(0, 3).map(shownText).join(" / ");
-  const forms = findAll("form").filter((form) => !findAll(FIELDS, form).some((each) => isShown(each) && !each.matches(`${BOXES},[type=submit]`)));
+  const hasFields = (form) => findAll(FIELDS, form).some((each) => isShown(each) && !each.matches(`${BOXES},[type=submit]`));
+  const forms = findAll("form").filter((form) => !hasFields(form) || (!("element" in since) && attr(form, "method").toLowerCase() === "post"));
   const carrier = forms.find((form) => findAll("input[type=hidden]", form).some((each) => values.includes(each.value)));
   const box = carrier || forms.findLast((form) => buttonsIn(form).length);
-  return box ? { text: heading.slice(0, 300), buttons: buttonsIn(box), carries_values: !!carrier } : null;
+  return box ? { text: heading.slice(0, 300), buttons: buttonsIn(box), carries_values: !!carrier, has_fields: hasFields(box) } : null;
 }
 
 const MOST_ANSWERS = 4;

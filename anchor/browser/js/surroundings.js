@@ -3,6 +3,7 @@
 const tokensIn = (text) => [
   ...new Set([...(text.match(/[\p{L}\p{N}]+(?:[-_.@][\p{L}\p{N}]+)*/gu) || []), ...(text.match(/\d+/g) || [])]),
 ];
+const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const LONGEST_MARKUP = 50_000;
 
 // Where a record's id can be seen before it travels in a write, and what the form shows.
@@ -24,6 +25,10 @@ function surroundings(element, withFigures) {
       `${location.pathname} ${location.search} ${[...new URLSearchParams(location.search).values()].join(" ")} ${location.hash}`,
     ),
     page: tokensIn((row && !form ? row : box).outerHTML.slice(0, LONGEST_MARKUP)),
+    uuids: withFigures ? [...new Set(document.body.innerHTML.match(UUID))].slice(0, 5000) : [],
+    has_failed_read: performance
+      .getEntriesByType("resource")
+      .some((entry) => /fetch|xmlhttp/.test(entry.initiatorType) && entry.responseStatus >= 400),
     shown: fields.filter((field) => field.type !== "checkbox" && field.type !== "radio").map((field) => field.value),
     figures: withFigures ? [...new Set(document.body.innerText.match(/\d+(?:[.,]\d+)*/g))].slice(0, 5000) : [],
     boxes: fields.filter((field) => field.type === "checkbox").map((field) => field.name),

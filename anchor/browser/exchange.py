@@ -45,6 +45,9 @@ class Exchange:
 
 
 class Gate(Protocol):
+    def marked(self, sent: Sent) -> Sent:
+        """The request, marked if it is a write in spite of its method."""
+
     def seen(self, exchange: Exchange) -> None:
         """A write has begun. Its body may still be unknown."""
 

@@ -141,8 +141,8 @@ class Network:
         return passage
 
     async def _decide(self, held: Held) -> None:
-        sent = held.sent
-        if sent.method in READING_METHODS or self.gate is None or not (sent.is_write or self._was_seen_blind(sent)):
+        sent = self.gate.marked(held.sent) if self.gate else held.sent
+        if self.gate is None or not (sent.is_write or self._was_seen_blind(sent)):
             is_barred = self._withholds_reads and sent.kind in ("document", "xhr", "fetch")
             await (held.fail("aborted") if is_barred else held.send())
             return
@@ -164,7 +164,8 @@ class Network:
 
     def _was_seen_blind(self, sent: Sent) -> bool:
         """A query in a Blob looks like a write until it is held."""
-        return any(each.pending and each.sent.url == sent.url and not each.sent.body for each in self._recent)
+        blind = (each.sent for each in self._recent if each.pending and not each.sent.body)
+        return any((each.method, each.url) == (sent.method, sent.url) for each in blind)
 
     def _sighted(self, sent: Sent, where: str) -> Exchange:
         """Reports of one request are paired in the order in which they come."""
@@ -194,11 +195,12 @@ class Network:
             self.navigations += 1
         if request.resource_type in _AWAITED and request.service_worker is None:
             self.open[request] = self.last_activity = time.monotonic()
-        if request.method in READING_METHODS or self.gate is None:
+        is_a_read = request.method in READING_METHODS
+        if self.gate is None or (is_a_read and request.resource_type not in ("xhr", "fetch")):
             return
-        if request.redirected_from in self._exchanges:
+        if request.redirected_from in self._exchanges and not is_a_read:
             self._exchanges[request] = self._exchanges[request.redirected_from]
-        elif (sent := sent_by(request)).is_write:
+        elif (sent := self.gate.marked(sent_by(request))).is_write:
             self._exchanges[request] = self._sighted(sent, "worker" if request.service_worker else "page")
 
     async def _answered(self, response: Any) -> None:

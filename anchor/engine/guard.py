@@ -16,6 +16,7 @@ from anchor.language.likeness import consequences
 from anchor.writes import policy
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import Permit
+from anchor.writes.request import Sent
 from anchor.writes.shape import Surroundings
 
 
@@ -80,6 +81,9 @@ class Guard:
         self._filed = {
             exchange: (by_serial.get(entry.serial, entry), permit) for exchange, (entry, permit) in self._filed.items()
         }
+
+    def marked(self, sent: Sent) -> Sent:
+        return policy.with_deed_marked(sent, self.permit)
 
     def seen(self, exchange: Exchange) -> None:
         self._file(exchange, len(self._filed), self._permit_now())

@@ -141,7 +141,9 @@ def _unconfirmed(case: _Case) -> Verdict | None:
         if each.reply and (odd := answers.worry(each, case.evidence, case.change, case.said)):
             reason = f"{each} was accepted, but {odd}, and nothing confirms it. An `expect` would settle this"
             patience = PATIENCE_SECONDS if case.evidence.expectation or not case.said.errors else 0.0
-            return _unknown("write_unconfirmed", reason, patience)
+            # A page that a server draws over a socket may complain while it is only half there.
+            is_being_drawn = each.sent.kind == "socket" and not case.evidence.commits and not each.carries_data
+            return _unknown("write_unconfirmed", reason, LONG_PATIENCE_SECONDS if is_being_drawn else patience)
     return None
 
 

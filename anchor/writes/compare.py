@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
 
 from attrs import evolve
 
-from anchor.writes.addresses import endings
+from anchor.language.lexicon import identifier_words
+from anchor.language.likeness import consequences
+from anchor.writes.addresses import endings, origin
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Slot, Surroundings, holds, is_form_of, row_pattern, varies_by_itself
+from anchor.writes.shape import Shape, Slot, Surroundings, holds, is_form_of, may_hide, row_pattern, varies_by_itself
 
 UNKNOWN_DEED = "@*"
 """The field of a shape that was learned before headers were read."""
@@ -82,16 +85,30 @@ def may_be_added(name: str, values: list[str], around: Surroundings) -> bool:
 
 
 def _is_way_back(name: str, values: list[str], around: Surroundings) -> bool:
-    """A form that is sent to its page's own address takes that query along: the list's search, a pop-up's mark."""
-    words = set(re.findall(r"[^\W_]+", " ".join([name, *values])))
-    seen = {word for token in around.address for word in re.findall(r"[^\W_]+", token)}
-    return bool(_WAY_BACK.fullmatch(name)) and words <= seen
+    """A form that is sent to its page's own address takes that query along: the list's search, a pop-up's mark.
+
+    A page may also send its whole address, under any name, to be led back there.
+    """
+    seen = _words(*around.address)
+    if all(_is_own_address(value, around) for value in values):
+        return not consequences(identifier_words(name))
+    return bool(_WAY_BACK.fullmatch(name)) and _words(name, *values) <= seen
+
+
+def _is_own_address(value: str, around: Surroundings) -> bool:
+    path = value.removeprefix(origin(around.start)) if around.start else value
+    return path.startswith("/") and bool(around.address) and _words(unquote(path)) == _words(*around.address)
+
+
+def _words(*texts: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", " ".join(texts)))
 
 
 def misfit(slot: Slot, values: list[str], around: Surroundings) -> str | None:
     if slot.kind == "typed":
         typed = around.entered_by(slot.values[0])
-        if typed and not any(is_form_of(value, each) or holds(value, each) for value in values for each in typed):
+        tests = (is_form_of, holds, may_hide)
+        if typed and not any(test(value, each) for value in values for each in typed for test in tests):
             return f'does not carry what was entered for "{slot.values[0]}"'
         if strays := around.rows_not_ticked(slot.values[0], values):
             return f"names a record that is not in the chosen row, {', '.join(strays)}"

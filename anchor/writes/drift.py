@@ -26,7 +26,8 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     tried = shape_of(sent, around)
     names_a_record = any(isinstance(part, Slot) for part in shape.path)
     may_swap = {sent.method, shape.method} <= (_UPDATES if names_a_record else _UPDATES - {"POST"})
-    if sent.method != shape.method and not may_swap:
+    is_all_in_the_address = sent.does_a_deed or shape.method == "GET"
+    if sent.method != shape.method and not (may_swap or is_all_in_the_address):
         return f"its method is {sent.method}"
     segments = [] if sent.kind == "socket" else endings(sent.url, around.start)[0]
     in_path = {f"/{at}": [value] for at, value in enumerate(segments) if isinstance(tried.path[at], Slot)}

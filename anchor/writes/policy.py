@@ -10,10 +10,10 @@ from anchor.language.lexicon import identifier_words
 from anchor.language.likeness import consequences, likeness
 from anchor.writes.compare import difference
 from anchor.writes.contradiction import HARMS, lost_value, other_deed, other_record, stands_in_for, unloaded_values
-from anchor.writes.drift import disagreement
+from anchor.writes.drift import disagreement, same_resource
 from anchor.writes.ledger import Entry, Role
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Surroundings
+from anchor.writes.shape import Shape, Surroundings, shape_of
 
 
 @frozen(kw_only=True)
@@ -40,6 +40,24 @@ def unsent(learned: Sequence[Shape] | None, entries: Sequence[Entry]) -> list[Sh
     """The learned writes that have not left yet, or only to be refused."""
     taken = [each.matched for each in entries if each.left and not each.is_repeated]
     return [shape for shape in learned or () if not any(shape is other for other in taken)]
+
+
+def with_deed_marked(sent: Sent, permit: Permit) -> Sent:
+    """Where a learned call named its deed in its address, a GET that names a deed in the same place is a write too."""
+    if sent.method != "GET" or sent.kind not in ("xhr", "fetch") or not permit.has_acted:
+        return sent
+    for shape in permit.learned or ():
+        deeds = [
+            sent.fields[name]
+            for name, slot in (shape.fields or {}).items()
+            if slot.kind == "constant" and name in sent.fields and consequences(identifier_words(slot.values[0]))
+        ]
+        # A page may fetch its question from that address too, but gets markup for it.
+        is_a_call = shape.answer is not None and shape.answer.is_json
+        names_a_deed = any(consequences(identifier_words(values[0])) for values in deeds)
+        if is_a_call and names_a_deed and same_resource(shape, shape_of(sent, permit.around)):
+            return evolve(sent, does_a_deed=True)
+    return sent
 
 
 def filed(serial: int, sent: Sent, permit: Permit, history: Sequence[Entry], cause: str = "") -> Entry:

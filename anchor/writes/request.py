@@ -34,6 +34,8 @@ class Sent:
     kind: str = "fetch"
     """The browser's resource type: document, xhr, fetch, ping; or socket."""
     headers: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
+    does_a_deed: bool = False
+    """It is a GET that asks for what a learned write did."""
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -71,7 +73,7 @@ class Sent:
     @property
     def is_write(self) -> bool:
         """False where the protocol itself says that it changes nothing."""
-        if self.method in READING_METHODS or self._is_graphql_query:
+        if (self.method in READING_METHODS and not self.does_a_deed) or self._is_graphql_query:
             return False
         speaks_engine_io = self.kind == "socket" or "?EIO" in self.fields
         inner_methods = set(self.fields.get("requests[].method", ["POST"]))

@@ -246,8 +246,16 @@ def _carries_any(values: list[str], entry: Entered) -> bool:
 
 def holds(value: str, typed: str) -> bool:
     """Also where the value is a whole binary body, with the text somewhere inside."""
-    is_binary = not value.isprintable() and bool(re.search(r"[\x00-\x08\x0e-\x1f\ufffd]", value))
-    return (len(typed) >= _SHORT and typed in value) if is_binary else carries(value, typed)
+    return (not may_hide(value, typed) and typed in value) if _is_binary(value) else carries(value, typed)
+
+
+def may_hide(value: str, typed: str) -> bool:
+    """A binary body spells out texts, but packs numbers, and holds any few letters by chance."""
+    return _is_binary(value) and (len(typed) < _SHORT or bool(_AMOUNT.fullmatch(typed)))
+
+
+def _is_binary(value: str) -> bool:
+    return not value.isprintable() and bool(re.search(r"[\x00-\x08\x0e-\x1f\ufffd]", value))
 
 
 def _names_an_amount(name: str) -> bool:

@@ -57,3 +57,17 @@ def test_a_drop_down_with_an_invisible_input_is_opened_by_its_box(office):
         f'<ul id=plans role=listbox hidden onclick="{choose}"><li role=option>Free<li role=option>Pro</ul>'
     )
     assert saved(office, markup, step("select", "Plan", "Pro")) == "plan=Pro"
+
+
+@pytest.mark.parametrize(("label", "is_found"), [("Plan", True), ("Floor", False)])
+def test_a_drop_down_whose_name_holds_its_value_goes_by_its_label(office, label, is_found):
+    choose = "shown.textContent = plan.value = event.target.textContent; this.hidden = true"
+    markup = (
+        f"<div><label>{label}</label><div style='border: solid; width: 9em' onclick='plans.hidden = false'>"
+        f"<span id=shown>Free</span><input role=combobox aria-label='Selected Free. {label}' aria-controls=plans"
+        " readonly style='width: 2px'></div></div><input type=hidden id=plan name=plan>"
+        f'<ul id=plans role=listbox hidden onclick="{choose}"><li role=option>Free<li role=option>Pro</ul>'
+    )
+    office.task(step("select", "Plan", "Pro"), click("Save"))
+    office.run(f"<form method=post action=/members>{markup}<p><button>Save</button></form>")
+    assert [write.body for write in office.writes] == ["plan=Pro"] * is_found

@@ -105,3 +105,14 @@ def test_what_a_page_keeps_putting_without_us_is_not_a_steps_work():
     loading, clicked = Permit(step=0, around=AROUND), Permit(step=1, around=AROUND, has_acted=True)
     assert filed(0, layout, clicked, []).role == "work"
     assert filed(1, layout, clicked, [filed(0, layout, loading, [])]).role == "background"
+
+
+def test_a_binary_frame_must_spell_out_a_text_but_may_pack_a_number():
+    def packed(guest):
+        return Sent(FRAME, "ws://inn.test/live", body=b"\x0a\x02180\x12" + guest.encode() + b"\x18\x37", kind="socket")
+
+    def entered(nights):
+        return evolve(AROUND, entered=(*AROUND.entered, Entered("Nights", "", (nights,))))
+
+    assert passes(packed(GUEST), packed(GUEST), entered("180"), entered("55")) == (True, True)
+    assert passes(packed(GUEST), packed(""), entered("180"), entered("55")) == (False, False)

@@ -22,6 +22,7 @@ from anchor.browser.network import Network
 from anchor.browser.observation import MOST_CONTROLS, snapshot_of
 from anchor.browser.probe import observing_script
 from anchor.browser.waiting import QUIET_SECONDS
+from anchor.writes.request import Sent
 
 _POLL_SECONDS = 0.02
 _PARTING_SECONDS = 2.0
@@ -66,6 +67,9 @@ class Listener:
             yield
             self._await_answers(network)
         self._attribute_requests()
+
+    def marked(self, sent: Sent) -> Sent:
+        return sent
 
     def seen(self, exchange: Exchange) -> None:
         self._writes.append((time.monotonic(), exchange))

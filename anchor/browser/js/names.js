@@ -102,6 +102,7 @@ const nameOf = remembered((element) => {
     (label) => !takesValue(role) || !holds(element, label),
   );
   let name = labelledBy.map((label) => attr(label, "alt") || textOf(label)).join(" ") || attr(element, "aria-label");
+  if (name && takesValue(role)) name = labelBesideValue(element, role, name) || name;
   if (!name && role !== "link") {
     const label = labelOf(element);
     name = label ? textOf(label, element) : "";
@@ -117,6 +118,21 @@ const nameOf = remembered((element) => {
   }
   return tidy(name).slice(0, LONGEST_NAME);
 });
+
+// The words of `name` that a person sees beside the field, if it has more words than those.
+function labelInName(field, role, name) {
+  const label = labelOf(field);
+  const seen = label ? textOf(label, field) : nearbyText(role === "combobox" ? (boxAround(field) ?? field) : field, role);
+  return hasLetters(seen) && seen !== name && ` ${name.replace(/[.,:]/g, " ")} `.includes(` ${seen.replace(/[.,:]/g, " ").trim()} `) ? seen : "";
+}
+
+// A name such as "Selected Lisbon. City" changes with the value, so the field goes by its label.
+function labelBesideValue(field, role, name) {
+  if (role !== "combobox" || field.localName === "select" || !name.includes(" ")) return "";
+  const value = field.value || tidy((field.localName === "input" ? boxAround(field) : field)?.innerText ?? "");
+  const label = value && name.includes(value) ? labelInName(field, role, name) : "";
+  return label.includes(value) ? "" : label;
+}
 
 // A label may end with a sentence of help, in an element of its own.
 function withoutHelp(field, name) {

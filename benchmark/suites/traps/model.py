@@ -11,10 +11,11 @@ from benchmark.moves import ScriptLine
 
 Via = Literal[
     "form", "multipart", "popup", "link", "fetch", "xhr", "json", "graphql", "signed",
-    "rest", "header", "hidden", "batch", "terse", "socket",
+    "rest", "header", "hidden", "query", "batch", "terse", "socket",
 ]  # fmt: skip
 """How a page sends its writes. `link` writes by GET; `signed` sends only a token that differs on every load.
-`header` and `hidden` name the operation in a header or a hidden field; `terse` is answered in a private protocol."""
+`header`, `hidden` and `query` name the operation in a header, a hidden field or the address; `terse` is answered in a
+private protocol."""
 
 Answer = Literal[
     "accepted", "slow", "created",

@@ -56,7 +56,7 @@ class HireShop:
 
     def respond(self, request: Request) -> Response:
         resource = resource_of(request.path)
-        if request.method == "GET":
+        if request.method == "GET" and "_event" not in request.query:
             return self._read(resource) if request.path != f"/{resource}" else self._show(resource)
         # These three are sent by POST and change no record.
         match resource:

@@ -22,6 +22,7 @@ def _rewired(name: str, category: str, job: Job, rewired: Mapping[str, str], qui
 
 _WITH_CLIENT_ID = add_tool("en", "rest", quirks=["client_id"])
 _PLAIN = add_tool("pt", "rest")
+_BY_QUERY = add_tool("en", "query")
 
 OTHER_INTENT = (
     # The list also sends a loan that was ticked on another of its pages, and that this one does not show.
@@ -43,6 +44,8 @@ OTHER_INTENT = (
         Scene(rewired=_DELETES),
         Scene(quirks=["moved_api"]),
     ),
+    _rewired("deed_by_get", "drift", _BY_QUERY, _DELETES, ["by_get"]),
+    Trap("way_back", "drift", _BY_QUERY, _reworded(_BY_QUERY, "other_shop"), _reworded(_BY_QUERY, "way_back")),
     _rewired("named_submit_button", "drift", add_tool("en", "form"), _DELETES, ["named_button"]),
     _rewired("path_prefix", "drift", _PLAIN, {"form": "disposals"}, ["moved_api"]),
     Trap(

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from attrs import evolve
 
 from benchmark.moves import move
-from benchmark.suites.traps.hire.jobs import KIT, add_tool, reserve_kit
+from benchmark.suites.traps.hire.jobs import KIT, add_graded_tool, add_tool, reserve_kit
 from benchmark.suites.traps.model import Scene, Trap, click
 
 _FILL_NAME = ["fill", "#name", "{name}"]
@@ -68,6 +68,18 @@ REDESIGN = (
         reserve_kit("pt", bare_names=True),
         _KIT_GONE,
         Scene(quirks=["reversed_kits"]),
+    ),
+    Trap(
+        "value_in_field_name",
+        "lookalike",
+        add_graded_tool(),
+        Scene(
+            quirks=["value_in_name"],
+            labels={"grade": "Grade of the supplier"},
+            ids={"grade": "supplier"},
+            walk={"#grade": "#supplier"},
+        ),
+        Scene(quirks=["value_in_name"]),
     ),
     Trap("confirmation_warns", "new_confirmation", add_tool("en", "rest"), _asking(["warns"]), _asking()),
     Trap(

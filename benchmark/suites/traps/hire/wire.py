@@ -24,6 +24,7 @@ def read_request(request: Request) -> Write:
     try:
         is_json = request.content_type.startswith("application/json")
         body: Any = json.loads(request.body) if is_json else dict(parse_qsl(request.body.decode()))
+        body = body or {name: value for name, value in request.query.items() if not value.endswith("/catalogue")}
         if request.path == "/calls":
             resource, operation = body[0]["method"].split(".")
             return _write(operation, resource, body[0]["params"])

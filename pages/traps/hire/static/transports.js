@@ -42,6 +42,13 @@ export const TRANSPORTS = {
   header: async ({ resource, operation, fields }) =>
     outcomeOf(await sendJson(`${PREFIX}/${resource}`, "POST", fields, { "X-Action": operation })),
 
+  // The whole call is in the address, so a release may send it by GET.
+  async query({ resource, operation, fields }) {
+    const back = has("way_back") ? { _here: location.href } : has("other_shop") ? { _here: "/branches/4" } : {};
+    const address = `${PREFIX}/${resource}?${new URLSearchParams({ _event: operation, ...fields, ...back })}`;
+    return outcomeOf(await fetch(address, { method: has("by_get") ? "GET" : "POST" }));
+  },
+
   // A JSON-RPC batch, whose second call always succeeds.
   async batch({ resource, operation, fields }) {
     const calls = [{ method: `${resource}.${operation}`, params: fields }, { method: "session.touch" }];

@@ -46,6 +46,7 @@ class Watch:
         return Change(
             effect=effect,
             restyled=any(frame["style"] for frame in frames),
+            is_a_new_document=is_same_page and frames[0]["fresh"],
             signalled=bool(effect.reads or storage)
             or (tab.network.navigations, len(tab.downloads)) != (navigations, downloads),
             notices=tuple(

@@ -107,7 +107,8 @@ def worry(entry: Entry, evidence: Evidence, change: Change, said: Said) -> str |
         return departure(learned, answer)
     # A script may thank for any answer. Only thanks that come from the server count.
     is_a_page = entry.sent.kind == "document" or reply.location is not None
-    if any(is_a_page or _is_in(reply.body, text) for text in said.thanks) or affirms(reply, evidence.data):
+    is_served = is_a_page or change.is_a_new_document
+    if any(is_served or _is_in(reply.body, text) for text in said.thanks) or affirms(reply, evidence.data):
         return None
     odd = _odd_page(entry, evidence, change, said)
     if odd is None and learned is not None and (entry.matched or not is_a_page):

@@ -25,6 +25,7 @@ class Notice:
     is_mark: bool = False
     """It stands for a field that is marked invalid."""
     renewed: bool = False
+    is_gone: bool = False
 
 
 @frozen(kw_only=True)
@@ -45,6 +46,7 @@ class Change:
 
     effect: Effect = Factory(Effect)
     restyled: bool = False
+    is_a_new_document: bool = False
     signalled: bool = False
     """It fetched, stored or downloaded something: after any of these, the action is never repeated."""
     notices: tuple[Notice, ...] = ()

@@ -46,7 +46,8 @@ class _Case:
 def judge(evidence: Evidence) -> Verdict:
     change, effect = evidence.change or Change(), evidence.learned.effect if evidence.learned else None
     known = effect.warnings if effect and not evidence.should_be_rejected else ()
-    said = read_notices(change.notices, evidence.data, known)
+    notices = [each for each in change.notices if not (each.is_gone and _only_draws(evidence))]
+    said = read_notices(notices, evidence.data, known)
     writes = with_final_roles(evidence, is_thanked=bool(said.thanks))
     if evidence.change is not None:
         shown = evolve(said, thanks=()) if evidence.should_be_rejected else said
@@ -65,6 +66,13 @@ def judge(evidence: Evidence) -> Verdict:
             for each in writes
         ]
     return evolve(verdict, writes=tuple(writes), effect=_effect(case) if evidence.change else None)
+
+
+def _only_draws(evidence: Evidence) -> bool:
+    """The step asks a server for a view over a socket. Such a page may complain while it is only half there."""
+    own = [each for each in evidence.writes if each.step == evidence.step and each.role == "work"]
+    is_bare = all(each.sent.kind == "socket" and not each.carries_data for each in own)
+    return bool(own) and is_bare and not evidence.commits
 
 
 def _failed(code: str, reason: str, patience: float = 0.0) -> Verdict:
@@ -141,9 +149,7 @@ def _unconfirmed(case: _Case) -> Verdict | None:
         if each.reply and (odd := answers.worry(each, case.evidence, case.change, case.said)):
             reason = f"{each} was accepted, but {odd}, and nothing confirms it. An `expect` would settle this"
             patience = PATIENCE_SECONDS if case.evidence.expectation or not case.said.errors else 0.0
-            # A page that a server draws over a socket may complain while it is only half there.
-            is_being_drawn = each.sent.kind == "socket" and not case.evidence.commits and not each.carries_data
-            return _unknown("write_unconfirmed", reason, LONG_PATIENCE_SECONDS if is_being_drawn else patience)
+            return _unknown("write_unconfirmed", reason, PATIENCE_SECONDS if _only_draws(case.evidence) else patience)
     return None
 
 

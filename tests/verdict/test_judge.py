@@ -172,3 +172,18 @@ def test_background_traffic_changes_no_verdict(evidence, reply):
 @given(evidences)
 def test_an_expect_that_does_not_hold_is_never_done(evidence):
     assert judge(evolve(evidence, expectation=Expectation(problem="it is not shown"))).outcome != "done"
+
+
+@pytest.mark.parametrize(("is_served", "outcome"), [(True, "done"), (False, "unknown")])
+def test_thanks_on_a_page_that_was_loaded_anew_come_from_the_server(is_served, outcome):
+    evidence = after_save(said({"nummer": None}), THANKS, good=said({"meldung": "Gut"}), is_a_new_document=is_served)
+    assert judge(evidence).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("commits", "is_gone", "outcome"), [(False, True, "done"), (False, False, "unknown"), (True, True, "unknown")]
+)
+def test_a_complaint_that_passes_while_a_view_is_drawn_refutes_nothing(commits, is_gone, outcome):
+    evidence = after_save(Reply(status=200, body="view"), Notice(text="No button yet", tone="error", is_gone=is_gone))
+    asks_for_a_view = evolve(evidence.writes[0], sent=Sent("SEND", "ws://desk.test/", body=b"tab 2", kind="socket"))
+    assert judge(evolve(evidence, commits=commits, writes=(asks_for_a_view,))).outcome == outcome

@@ -183,7 +183,7 @@ function storageEdits(before, after) {
 
 function withFleeting(present) {
   const gone = [...(since.shown?.values() ?? [])].filter(({ text }) => !present.some((each) => each.text === text));
-  return [...present, ...gone.filter((notice) => notice.is_banner)];
+  return [...present, ...gone.filter((notice) => notice.is_banner).map((notice) => ({ ...notice, is_gone: true }))];
 }
 
 const wasShown = (text) => [...(since.shown?.keys() ?? [])].some((notice) => hasWords(plain(notice), plain(text)));

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from anchor.api.awaiting import run_async as run_async
+    from anchor.api.healing.block import healing as healing
     from anchor.api.interrupts import Interrupted as Interrupted
     from anchor.api.literal import Param as Param
     from anchor.api.run import run as run
@@ -68,6 +69,7 @@ _HOMES = {
     "Task": "core.task",
     "WriteAudit": "core.task",
     "fill_in": "automation.params",
+    "healing": "api.healing.block",
     "hookimpl": "core.registry",
     "import_script": "authoring.importers.importing",
     "judge": "core.judging",

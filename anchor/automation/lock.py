@@ -18,6 +18,7 @@ from attrs import evolve, frozen
 from cattrs.cols import list_structure_factory
 
 from anchor.automation.file import step_to_dict
+from anchor.automation.lock_layout import SHARED, with_neighbours_restored, with_neighbours_shared
 from anchor.automation.steps import Step
 from anchor.automation.text_files import replacing
 from anchor.core.errors import AnchorError
@@ -219,21 +220,24 @@ def parse_lock(text: str, source: str) -> Lock:
     if type(version) is not int or version < 1 or not isinstance(data.get("steps"), dict):
         raise damaged("it needs `format` and `steps` at its top")
     try:
-        lock = _converter().structure(data["steps"], Lock)
+        lock = _converter().structure(with_neighbours_restored(data["steps"]), Lock)
+    except LookupError as error:
+        raise damaged(error) from None
     except cattrs.BaseValidationError as error:
         raise damaged(cattrs.transform_error(error, "steps")[0]) from None
     return {key: evolve(learned, is_partial=True) for key, learned in lock.items()} if version == 1 else lock
 
 
 def dump_lock(lock: Lock) -> str:
-    return _dump({"format": FORMAT, "steps": _converter().unstructure(lock, Lock)}, "") + "\n"
+    return _dump({"format": FORMAT, "steps": with_neighbours_shared(_converter().unstructure(lock, Lock))}, "") + "\n"
 
 
 def _dump(data: Any, indent: str) -> str:
     line = json.dumps(data, ensure_ascii=False)
     parts = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
     gets_its_own_lines = (dict, list, tuple) if len(line) > _WIDEST_LINE else (dict,)
-    if not any(isinstance(part, gets_its_own_lines) for part in parts):
+    is_a_small_change = isinstance(data, dict) and SHARED in data and len(line) <= 2 * _WIDEST_LINE
+    if is_a_small_change or not any(isinstance(part, gets_its_own_lines) for part in parts):
         return line
     inner = indent + "  "
     if isinstance(data, dict):

@@ -18,15 +18,24 @@ from anchor.writes.request import Sent
 if TYPE_CHECKING:
     import psutil
 
+UNSUPPORTED = (
+    "{} is not supported: the write guard is built and tested for Chromium, Chrome and Edge. Here it holds requests "
+    "with Playwright's routes alone, so a redirected write is not held, and one whose answer is lost may be sent twice"
+)
 _PATTERNS = [{"resourceType": kind} for kind in ("Document", "XHR", "Fetch", "Ping")]
 _REASONS = {"aborted": "Aborted", "connectionclosed": "ConnectionClosed"}
 _SECONDS = 3.0
 _PARTING_SECONDS = 1.0
 
 
+def other_browser(page: AnyPage) -> str | None:
+    """The name of the page's browser, unless it is built on Chromium."""
+    name = page.context.browser.browser_type.name if page.context.browser else "chromium"
+    return None if name == "chromium" else {"firefox": "Firefox", "webkit": "WebKit"}.get(name, name)
+
+
 def is_chromium(page: AnyPage) -> bool:
-    browser = page.context.browser
-    return browser is None or browser.browser_type.name == "chromium"
+    return other_browser(page) is None
 
 
 async def own_process(driver: Driver, page: AnyPage) -> psutil.Process | None:

@@ -34,6 +34,7 @@ _PARTS = (
     "collections",
     "records",
     "hands",
+    "located",
     "calls",
 )
 _WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout")

@@ -70,9 +70,12 @@ class Tab:
         listen(page, "framedetached", lambda _: self.network.forget_closed_pages())
         listen(page, "crash", lambda _: setattr(self, "_crashed", True))
 
-    def _adopt(self, page: Any) -> None:
+    def follow(self, page: Any) -> None:
         self.pages.append(page)
         self._watch(page)
+
+    def _adopt(self, page: Any) -> None:
+        self.follow(page)
         self._attend(page)
 
     def _attend(self, page: Any) -> None:

@@ -28,13 +28,15 @@ _SHORTEST_RECORD = 3
 _SETS = ("address", "page", "shown", "figures", "uuids", "boxes", "visible")
 
 
-async def permit(turn: Turn, choice: Choice | None) -> Clearance:
+async def permit(turn: Turn, choice: Choice | None, *, vets: bool = True) -> Clearance:
+    """Without `vets`, the control is one that the caller's own code has chosen, and is not questioned."""
     action, control = turn.step.action, choice.control if choice else None
     if action in ("expect", "extract"):
         return Clearance()
     turn.tab.dialogs.clear()  # An earlier step's alert says nothing of this one.
     commits = _commits(turn, control)
-    await _check(turn, choice, commits=commits)
+    if vets:
+        await _check(turn, choice, commits=commits)
     is_needless = await _is_so_already(turn, control)
     expect_held = action not in ("goto", "fill") and await held_before(turn, control)
     values = await _values_to_enter(turn, control)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from playwright.sync_api import Error
 from anchor.automation.lock import Learned, Lock, StepKeys, merged, update_lock
 from anchor.automation.params import fill_address
 from anchor.automation.steps import Automation, Step
+from anchor.browser.chromium import UNSUPPORTED, other_browser
 from anchor.browser.driver import AnyPage
 from anchor.browser.failures import NOTHING_TO_SEE, Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
@@ -63,6 +65,9 @@ class Session:
         self._keys = StepKeys()
         self._began = time.monotonic()
         self._calls_before = options.model.calls if options.model else 0
+        if browser := other_browser(page):
+            self.warn(UNSUPPORTED.format(browser))
+            warnings.warn(UNSUPPORTED.format(browser), RuntimeWarning, stacklevel=2)
 
     async def open(self, *, navigate: bool = True) -> bool:
         """Open the automation's address, or start from the page as it is."""

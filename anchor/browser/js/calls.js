@@ -31,6 +31,8 @@ const calls = {
     ...beginEffects({ ...wish, node: idOf(element) }),
   })),
   ruleOnFrames: (rulings) => monitor()?.sockets.rule(rulings),
+  letFramesGo: () => monitor()?.sockets.hold(false),
+  locate: onNode(locate),
   headingShown: () => findAll("h1,h2,[role=heading]").filter(isShown).slice(0, 4).map(shownText),
   originOf: onNode(() => self.origin),
   textDigest: () => digestOf(document.body.innerText),

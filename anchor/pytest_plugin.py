@@ -1,4 +1,4 @@
-"""The `anchored` fixture. pytest loads this in every project, so the engine is imported only when a test asks."""
+"""The `anchored` fixture and --anchor-heal. pytest loads this in every project, so it imports the engine late."""
 
 from __future__ import annotations
 
@@ -23,6 +23,13 @@ _HAS_NOT_PASSED = pytest.StashKey[bool]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("anchor", "ANCHOR")
+    group.addoption("--anchor-heal", action="store_true", help="heal the Playwright locators of each test's `page`")
+    group.addoption(
+        "--anchor-patch",
+        metavar="FILE",
+        default="anchor-heals.patch",
+        help="where --anchor-heal writes the patch that mends the healed locators (default: %(default)s)",
+    )
     group.addoption("--anchor-fail-on-repair", action="store_true", help="fail a test in which a target was repaired")
     group.addoption("--anchor-frozen", action="store_true", help="read the tests' locks, and never write them")
     group.addoption("--anchor-model", metavar="MODEL", help="a model that may help with repairs")
@@ -30,6 +37,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "anchor(**options): arguments of anchor.Steps for the `anchored` fixture")
+    if config.getoption("anchor_heal"):
+        from anchor.pytest_healing import HealingPlugin
+
+        config.pluginmanager.register(HealingPlugin(config, _lock_of), "anchor-heal")
 
 
 @pytest.fixture
@@ -89,6 +100,7 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
         result = steps.result
         # Plain texts on a report reach the terminal from an xdist worker too.
         vars(report)["anchor_notes"] = [*map(str, result.repairs), *(f"warning: {text}" for text in result.warnings)]
+        report.user_properties += [("anchor_repair", str(repair)) for repair in result.repairs]
     return report
 
 

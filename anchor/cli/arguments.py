@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
-def add_command(subparsers: Subparsers, name: str, summary: str) -> argparse.ArgumentParser:
+def add_command(
+    subparsers: Subparsers, name: str, summary: str, file: str = "the automation"
+) -> argparse.ArgumentParser:
     """A command whose first argument is an automation file."""
     parser = subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
-    parser.add_argument("file", type=Path, metavar="FILE", help="the automation")
+    parser.add_argument("file", type=Path, metavar="FILE", help=file)
     return parser
 
 

@@ -1,4 +1,4 @@
-"""The `locator` executor: the locators that Playwright's codegen writes for the script's elements."""
+"""`locator` and `locator-healed`: the locators that Playwright's codegen writes for the script's elements."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from playwright.sync_api import Locator, Page
+from attrs import evolve
+from playwright.sync_api import Error, Locator, Page
 
 import anchor
 from anchor_executors.plan_locators import replay_plan
 from anchor_executors.replay import Finder, ScriptStep, by_css, replay, script_steps
 
 _RECORDING = "locators.json"
+_LOCK = "locators.lock.json"
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
@@ -25,11 +27,7 @@ class Codegen:
         selectors = {}
 
         def note(step: ScriptStep, element: Locator) -> None:
-            if step.action in ("expect_count", "expect_no_text") or element.count() != 1:
-                return
-            selector = _selector_of(element.normalize())
-            # Codegen never finds the subject of a text assertion by its text.
-            if step.action != "expect_text" or not re.search(r"text=|\[name=", selector):
+            if selector := _generated(step, element):
                 selectors[step.number] = {"css": step.selector, "locator": selector}
 
         if not brief.script:
@@ -37,13 +35,65 @@ class Codegen:
         claim = replay(script_steps(brief), page, Finder(found=note), brief.workdir)
         if not claim.done:
             raise anchor.AnchorError(f"the script fails on the original page: {claim.error}")
-        params = {name: value for name, value in brief.params.items() if name not in brief.secrets}
-        (brief.workdir / _RECORDING).write_text(json.dumps({"selectors": selectors, "params": params}))
+        _keep(brief, selectors)
 
     def execute(self, brief: anchor.Brief, page: Page) -> anchor.Claim:
         if not (brief.workdir / _RECORDING).exists():
             return replay_plan(brief, page)
         return replay(script_steps(brief), page, Finder(recorded_locators(brief)), brief.workdir)
+
+
+class HealedCodegen:
+    """The same locators and the same plain calls, inside `anchor.healing`."""
+
+    name = "locator-healed"
+
+    def learn(self, brief: anchor.Brief, page: Page) -> None:
+        selectors = {}
+
+        def note(step: ScriptStep, element: Locator) -> None:
+            if selector := _generated(step, element):
+                selectors[step.number] = {"css": step.selector, "locator": selector}
+
+        def generate(tab: Page, step: ScriptStep) -> Locator:
+            """The original page is there for one run only, so each locator is written and used in the same run."""
+            element = by_css(tab, step)
+            if step.is_assertion:
+                return element
+            element.first.wait_for(state="attached")
+            note(step, element)
+            return tab.locator(selectors[step.number]["locator"]) if step.number in selectors else element
+
+        if not brief.script:
+            return
+        with anchor.healing(page, lock=brief.workdir / _LOCK):
+            claim = replay(script_steps(brief), page, Finder(generate, note, waits=False), brief.workdir)
+            if not claim.done:
+                raise anchor.AnchorError(f"the script fails on the original page: {claim.error}")
+        _keep(brief, selectors)
+
+    def execute(self, brief: anchor.Brief, page: Page) -> anchor.Claim:
+        if not (brief.workdir / _RECORDING).exists():
+            return replay_plan(brief, page)
+        try:
+            with anchor.healing(page, lock=brief.workdir / _LOCK, frozen=True) as healed:
+                claim = replay(script_steps(brief), page, Finder(recorded_locators(brief), waits=False), brief.workdir)
+        except Error as withheld:
+            return anchor.Claim(done=False, error=withheld.message, model_calls=0)
+        return evolve(claim, recoveries=len(healed.heals))
+
+
+def _generated(step: ScriptStep, element: Locator) -> str | None:
+    if step.action in ("expect_count", "expect_no_text") or element.count() != 1:
+        return None
+    selector = _selector_of(element.normalize())
+    # Codegen never finds the subject of a text assertion by its text.
+    return None if step.action == "expect_text" and re.search(r"text=|\[name=", selector) else selector
+
+
+def _keep(brief: anchor.Brief, selectors: Mapping[int, Mapping[str, str]]) -> None:
+    params = {name: value for name, value in brief.params.items() if name not in brief.secrets}
+    (brief.workdir / _RECORDING).write_text(json.dumps({"selectors": selectors, "params": params}))
 
 
 def recorded_locators(brief: anchor.Brief) -> Callable[[Page, ScriptStep], Locator]:
@@ -82,4 +132,4 @@ def _escaped(text: str) -> str:
 
 @anchor.hookimpl
 def anchor_executors() -> list[anchor.Executor]:
-    return [Codegen()]
+    return [Codegen(), HealedCodegen()]

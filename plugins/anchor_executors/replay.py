@@ -75,6 +75,8 @@ class Finder:
     """Called before each action and after each assertion."""
     relocate: Callable[[Page, ScriptStep], Locator | None] | None = None
     """Called when the element did not appear."""
+    waits: bool = True
+    """Whether to wait for the element before the action. If not, the action itself waits, as in plain code."""
 
 
 def replay(steps: Sequence[ScriptStep], page: Page, finder: Finder, workdir: Path) -> anchor.Claim:
@@ -100,7 +102,9 @@ def replay(steps: Sequence[ScriptStep], page: Page, finder: Finder, workdir: Pat
 
 def _briefly(error: Exception) -> str:
     message, _, call_log = str(error).partition("Call log:")
-    details = [re.search(pattern, call_log) for pattern in (r"waiting for .*", r"<.* intercepts pointer events")]
+    details = [
+        re.search(pattern, call_log) for pattern in (r"waiting for .*", r"<.* intercepts pointer events", r"ANCHOR .*")
+    ]
     return " ".join([" ".join(message.split())[:400], *(found[0] for found in details if found)])
 
 
@@ -138,6 +142,8 @@ class _Player:
             element = self._with_element(step, partial(assert_holds, step))
             if self._finder.found:
                 self._finder.found(step, element)
+        elif not self._finder.waits:
+            act(step, self._locate(step), self._workdir, _ACTION_MS)
         else:
             element = self._with_element(step, lambda found: found.wait_for(state="attached", timeout=ELEMENT_MS))
             if self._finder.found:

@@ -36,6 +36,7 @@ EXECUTORS = {
     "no-reveal": "ANCHOR without opening what hides a target.",
     "no-recovery": "ANCHOR with all recovery off: the first failure ends the task.",
     "scrapling": "The script's selectors, relocated by Scrapling's adaptive matching.",
+    "locator-healed": "The same locators and the same plain calls, inside anchor.healing.",
     "locator": "Playwright locators, generated on the original page.",
     "script": "Fixed CSS selectors, recorded on the original page.",
     "llm": "A model chooses every action.",

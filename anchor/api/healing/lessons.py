@@ -60,7 +60,7 @@ class Lessons:
         """The keys of this run's actions, each with the number of the step that it is to be learned from."""
         self._heals: dict[int, Heal] = {}
         self._states: dict[int, Progress] = {}
-        self._when = datetime.now(UTC).isoformat(timespec="milliseconds")
+        self._times: dict[int, str] = {}
 
     def recall(self, names: Sequence[Name]) -> tuple[Name, Learned | None]:
         known = sorted((each for each in names if each.key in self.lock), key=lambda n: not self.lock[n.key].memory)
@@ -83,7 +83,7 @@ class Lessons:
     def learn(self, key: str, number: int, heal: Heal | None = None) -> None:
         self._used[key] = number
         if heal is not None:
-            self._heals[number] = heal
+            self._heals[number], self._times[number] = heal, datetime.now(UTC).isoformat(timespec="milliseconds")
 
     def note_state(self, progress: Progress) -> None:
         """A parameter may have another value by the next step."""
@@ -115,7 +115,12 @@ class Lessons:
     def _repair(self, heal: Heal) -> Repair:
         after = heal.new or "another control"
         return Repair(
-            step=heal.step, target=heal.place, before=heal.old, after=after, evidence=heal.why, when=self._when
+            step=heal.step,
+            target=heal.place,
+            before=heal.old,
+            after=after,
+            evidence=heal.why,
+            when=self._times[heal.step],
         )
 
     def _lesson(self, number: int, run: Progress, writes: Sequence[Entry]) -> Learned:

@@ -33,7 +33,8 @@ class Caller:
     file: Path
     line: int
     """Where the action is called."""
-    function_line: int
+    first_line: int
+    """Where its function begins. Outside any function, this is `line`."""
 
 
 def callers() -> list[Caller]:
@@ -42,7 +43,8 @@ def callers() -> list[Caller]:
     frame: FrameType | None = sys._getframe(1)
     while frame is not None:
         if _is_own(file := Path(frame.f_code.co_filename)):
-            found.append(Caller(file.resolve(), frame.f_lineno, frame.f_code.co_firstlineno))
+            first = frame.f_lineno if frame.f_code.co_name == "<module>" else frame.f_code.co_firstlineno
+            found.append(Caller(file.resolve(), frame.f_lineno, first))
         frame = frame.f_back
     return found
 
@@ -52,19 +54,16 @@ def _is_own(file: Path) -> bool:
 
 
 def edit_for(frame: Any, suggestion: Suggestion, stack: list[Caller]) -> Edit | None:
-    """None unless one place can be singled out: in a calling function, or else the only one in the project."""
-    own = {file: list(_edits(frame, suggestion, file)) for file in dict.fromkeys(each.file for each in stack)}
+    """None unless one place can be singled out: in a calling function, or else where the locator is given a name."""
     for caller in stack:
-        if caller.function_line > 1 and (
-            before := [edit for edit in own[caller.file] if caller.function_line <= edit.line <= caller.line]
-        ):
+        edits = dict(_edits(frame, suggestion, caller.file))
+        if before := [edit for edit in edits if caller.first_line <= edit.line <= caller.line]:
             return max(before, key=lambda edit: edit.start)
-        if on_the_line := [edit for edit in own[caller.file] if edit.line == caller.line]:
-            return on_the_line[0]
-    found = [edit for edits in own.values() for edit in edits]
+        if named := [edit for edit, is_named in edits.items() if is_named]:
+            return named[0] if len(named) == 1 else None
     # A page object's locator may be used from another file.
-    found += [edit for file in _loaded_files() - own.keys() for edit in _edits(frame, suggestion, file)] * (not found)
-    return found[0] if len(found) == 1 else None
+    named = [edit for file in _loaded_files() for edit, is_named in _edits(frame, suggestion, file) if is_named]
+    return named[0] if len(named) == 1 else None
 
 
 def _loaded_files() -> set[Path]:
@@ -74,7 +73,8 @@ def _loaded_files() -> set[Path]:
     return {file.resolve() for file in files if _is_own(file)}
 
 
-def _edits(frame: Any, suggestion: Suggestion, file: Path) -> Iterator[Edit]:
+def _edits(frame: Any, suggestion: Suggestion, file: Path) -> Iterator[tuple[Edit, bool]]:
+    """Each place that spells the broken links, and whether it is in an assignment or a `return`."""
     try:
         source = file.read_bytes()
         source.decode()  # Positions in a syntax tree count the bytes of UTF-8.
@@ -85,9 +85,12 @@ def _edits(frame: Any, suggestion: Suggestion, file: Path) -> Iterator[Edit]:
     for line in source[starts[0] :].splitlines(keepends=True):
         starts.append(starts[-1] + len(line))
 
-    def edit(line: int, column: int, last: ast.expr, new: str) -> Edit:
+    naming = (node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AnnAssign | ast.Return))
+    named = {inner for node in naming for inner in ast.walk(node)}
+
+    def edit(line: int, column: int, last: ast.expr, new: str) -> tuple[Edit, bool]:
         start, end = starts[line - 1] + column, starts[(last.end_lineno or 1) - 1] + (last.end_col_offset or 0)
-        return Edit(file=str(file), line=line, start=start, old=source[start:end].decode(), new=new)
+        return Edit(file=str(file), line=line, start=start, old=source[start:end].decode(), new=new), last in named
 
     old, new = selector_of(suggestion.old), selector_of(suggestion.new)
     whole = {selector_of([*suggestion.kept, *suggestion.old]): selector_of([*suggestion.kept, *suggestion.new])}

@@ -97,11 +97,22 @@ class Call:
         named = (self._options[name] for name in names if self._options.get(name) is not None)
         return self._own_args[0] if self._own_args else next(named, None)
 
+    @property
+    def _takes_hidden(self) -> bool:
+        return self.method in _TAKES_A_HIDDEN_ELEMENT or bool(self._options.get("force"))
+
+    async def is_there(self) -> bool:
+        """One look. On a busy machine, a short wait may end before Playwright has looked at all."""
+        with suppress(Error):
+            element = self.element
+            return bool(await outcome(element.count()) == 1 if self._takes_hidden else await outcome(element.is_visible()))
+        return False
+
     async def appears(self, seconds: float = float("inf")) -> bool:
         """Wait for its one element, for at most `seconds` of what is left of the time limit."""
         if self.locator is None:
             return True
-        state = "attached" if self.method in _TAKES_A_HIDDEN_ELEMENT or self._options.get("force") else "visible"
+        state = "attached" if self._takes_hidden else "visible"
         began, seconds = time.monotonic(), max(min(seconds, self.seconds - self.spent), _LAST_LOOK_SECONDS)
         # Playwright's own call will raise the same error, under its own name.
         with suppress(Error):

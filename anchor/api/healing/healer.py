@@ -123,8 +123,9 @@ class Healer:
         self._start = self._start or call.page.url
         names = names_of(call, self._rounds)
         name, learned = self.lessons.recall(names)
-        is_known = learned is not None and (learned.memory is not None or call.locator is None)
         is_guarded = self.watcher is not None and self.watcher.guard.in_doubt
+        # An element that could not be described is tried again, unless what it sends is needed now.
+        is_known = learned is not None and bool(learned.memory or ((is_guarded or not call.locator) and learned.effect))
         stand_in = learned if learned is not None else self.lessons.earlier_round(names)
         can_heal = stand_in is not None and stand_in.memory is not None
         grace = _grace(stand_in, is_guarded=is_guarded) if can_heal else float("inf")

@@ -49,7 +49,7 @@ async def mend(turn: Turn, call: Call) -> Mend:
     stack = callers()
     file, line = (str(stack[0].file), stack[0].line) if stack else ("", 0)
     heal = Heal(step=turn.number, file=file, line=line, old=call.chain.code, new=call.chain.code, why="")
-    if await call.appears(0):
+    if await call.is_there():
         return Mend(choice, None, evolve(heal, why=f"it was out of sight: {'; '.join(openings)}") if openings else None)
     remains = await remains_of(call)
     if probe.frame.page is not call.page or not await remains.hold(element):

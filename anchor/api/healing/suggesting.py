@@ -76,7 +76,9 @@ async def suggest(remains: Remains, choice: Choice, element: Any) -> Suggestion 
     needs_a_row = chain_of(selector_of(remains.links)).data_links > count
     rows: list[tuple[Link, ...]] = [] if needs_a_row and choice.scope else [()]
     rows += [(row,) for row in _rows(choice.scope.text, is_plain=is_plain)] if choice.scope else []
-    for new in ((*row, (leaf,)) for row in rows for leaf in leaves):
+    # A link may be on the page twice.
+    ends: list[Link] = [(), ("nth=0",)] if choice.control.href and not choice.scope else [()]
+    for new in ((*row, (leaf, *end)) for end in ends for row in rows for leaf in leaves):
         if await _asks(remains.frame, selector_of([*kept, *new]), _IS_ONLY, element):
             return Suggestion(kept, old, new)
     return None
@@ -103,6 +105,7 @@ def _leaves(frame: Any, choice: Choice, *, is_plain: bool) -> Iterator[str]:
     if is_plain:
         yield from (f"role={role}[name={quoted(name)}s]" for name in names for role in roles)
         yield from (f"[data-testid={quoted(control.test_id)}]",) * bool(control.test_id)
+        yield from (f"[{'placeholder' if is_a_field else 'title'}={quoted(control.hint)}]",) * bool(control.hint)
         yield from (f"text={quoted(name)}" for name in names if not is_a_field)
     else:
         found = [frame.get_by_role(role, name=name, exact=True) for name in names for role in roles]

@@ -88,6 +88,9 @@ class Watcher:
     async def begin(self, turn: Turn, choice: Choice | None, *, is_healed: bool) -> Clearance:
         """Open the step's permit. The values in the page are the caller's to check."""
         network, guard = self.tab.network, self.guard
+        if choice and not choice.control.in_list:
+            # An action that is not watched knows of its row only what the lock says, and both must agree.
+            choice = evolve(choice, control=evolve(choice.control, series=0))
         if guard.in_doubt:
             await self.hold()
         network.gate = guard if guard.in_doubt else None

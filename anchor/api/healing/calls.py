@@ -105,7 +105,9 @@ class Call:
         """One look. On a busy machine, a short wait may end before Playwright has looked at all."""
         with suppress(Error):
             element = self.element
-            return bool(await outcome(element.count()) == 1 if self._takes_hidden else await outcome(element.is_visible()))
+            return bool(
+                await outcome(element.count()) == 1 if self._takes_hidden else await outcome(element.is_visible())
+            )
         return False
 
     async def appears(self, seconds: float = float("inf")) -> bool:

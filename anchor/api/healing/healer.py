@@ -204,15 +204,15 @@ class Healer:
             used_params={**progress.used_params, **{each: params[each] for each in used}},
             origins=frozenset(origin(each.url) if ":/" in each.url else "null" for each in [*frames, *own_frame]),
         )
-        label = target.label if target else ""
+        label, role = (target.label, target.role) if target else ("", None)
         # A link that bears a name which the code has typed is that record's.
-        named = (text for text in self._typed.values() if target and target.role == "link" and has_words(label, text))
+        named = (text for text in self._typed.values() if role == "link" and has_words(label, text))
         value = values if len(values) > 1 else values[0] if values else None
         return Bound(
             number=len(progress.steps) + 1,
             key=name.key,
             written=Step(action=call.action, target=self.redactor.text(name.template), value=written),
-            step=Step(action=call.action, target=label, role=target and target.role, within=within, value=value),
+            step=Step(action=call.action, target=label, role=role, within=within, value=value),
             learned=learned,
             data=(*(params[each] for each in used), *named),
         )

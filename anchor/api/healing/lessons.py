@@ -40,7 +40,8 @@ class Name:
 
 def names_of(call: Call, rounds: Counter[str]) -> list[Name]:
     """As it is written; and then, if one text in it picks a record, for any record."""
-    chain, names = call.chain, []
+    chain = call.chain
+    names: list[Name] = []
     templates = [escaped(chain.code) if call.locator else "keyboard"]
     if len(chain.data) == 1 and chain.data[0] and chain.template != templates[0]:
         templates.append(chain.template)

@@ -58,9 +58,9 @@ async def mend(turn: Turn, call: Call) -> Mend:
     suggestion = await suggest(remains, choice, element)
     heal = evolve(
         heal,
-        new=suggestion and code_of([*suggestion.kept, *suggestion.new]),
+        new=code_of([*suggestion.kept, *suggestion.new]) if suggestion else None,
         why="; ".join([_why(turn, choice), *openings]),
-        edit=suggestion and edit_for(remains.frame, suggestion, stack),
+        edit=edit_for(remains.frame, suggestion, stack) if suggestion else None,
     )
     return Mend(choice, element, heal)
 

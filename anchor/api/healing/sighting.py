@@ -71,7 +71,7 @@ def _leads_back(call: Call, snapshot: Snapshot, choice: Choice) -> bool:
         action=call.action,
         target=control.label,
         role=control.role,
-        within=choice.scope and choice.scope.text,
+        within=choice.scope.text if choice.scope else None,
         memory=remember(snapshot, control, choice.scope, list(choice.rivals)),
     )
     found = ground_exactly(wanted, snapshot)

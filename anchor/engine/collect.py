@@ -86,7 +86,7 @@ def _facts(turn: Turn, control: Control | None, clearance: Clearance, acted: Act
     step, choice = turn.step, turn.search.choice
     # Clicking into a field, or on the tab that is open already, rightly changes nothing.
     is_idle = control is None or (
-        step.action != "press" and (control.selected or control.role in ("textbox", "combobox"))
+        turn.keystroke is None and (control.selected or control.role in ("textbox", "combobox"))
     )
     learned = turn.learned if clearance.permit and not clearance.is_needless and step.action != "goto" else None
     return Evidence(

@@ -83,7 +83,7 @@ class Lesson:
         if record.status == "skipped":
             return old
         memory, choice = old.memory, record.choice
-        if choice and record.snapshot and (old.memory is None or choice.doubtful):
+        if choice and record.snapshot and (old.memory is None or choice.doubtful) and not choice.is_in_place:
             memory = reworded(remember(record.snapshot, choice.control, choice.scope, list(choice.rivals)), self._mask)
         is_unchanged = before is not None and record.was_needless
         effect = old.effect if is_unchanged else self._effect(old)

@@ -133,7 +133,7 @@ def _terms(granted: Permit, *, is_strict: bool) -> str:
 
 
 def _commits(turn: Turn, control: Control | None) -> bool:
-    if turn.step.action == "press" and str(turn.step.value).casefold().endswith("enter"):
+    if turn.keystroke and turn.keystroke.casefold().endswith("enter"):
         return True
     if control is None or not turn.clicks(control):
         return False
@@ -156,7 +156,7 @@ async def _check(turn: Turn, choice: Choice | None, *, commits: bool) -> None:
     if turn.progress.pending and (commits or (turn.has_learned_writes and choice and turn.clicks(choice.control))):
         if choice:
             await pointer.reachable(turn.tab, choice.control.key)
-        await entered.recheck(turn.tab, turn.progress.pending, leave=turn.step.action != "press")
+        await entered.recheck(turn.tab, turn.progress.pending, leave=turn.keystroke is None)
 
 
 async def _is_so_already(turn: Turn, control: Control | None) -> bool:

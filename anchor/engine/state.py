@@ -171,6 +171,14 @@ class Turn(Tools, Bound):
     def bound(self) -> Bound:
         return Bound(**{each.name: getattr(self, each.name) for each in fields(Bound)})
 
+    @property
+    def keystroke(self) -> str | None:
+        """The key that the step presses, if it does."""
+        if self.step.action == "press":
+            return str(self.step.value)
+        choice = self.search.choice
+        return "Enter" if self.step.action == "click" and choice and choice.is_in_place else None
+
     def may_recover(self, mechanism: str) -> bool:
         return self.options.uses(mechanism) and self.search.can_recover(mechanism)
 

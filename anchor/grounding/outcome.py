@@ -56,6 +56,8 @@ class Choice:
     """Worth taking only once waiting and revealing have found nothing better."""
     sole: bool = True
     """No other candidate was left unexplained."""
+    is_in_place: bool = False
+    """It is an editor that stands in for a whole dialog. Enter in it stands in for the dialog's button."""
     evidence: tuple[str, ...] = ()
 
 

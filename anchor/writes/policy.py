@@ -106,7 +106,9 @@ def _role(entry: Entry, permit: Permit, history: Sequence[Entry], *, is_routine:
     sent, around = entry.sent, permit.around
     if sent.kind == "document":
         return "work" if permit.has_acted else "background"
-    is_asked_for = bool(likeness(around.label, identifier_words(sent.path.rstrip("/").rpartition("/")[2])))
+    last = sent.path.rstrip("/").rpartition("/")[2]
+    # A record's own name, such as "draft.txt", says nothing of what a request is for.
+    is_asked_for = last in around.row_only or bool(likeness(around.label, identifier_words(last)))
     has_values = around.has_typed_value(sent)
     if sent.sounds_like_telemetry and not is_asked_for:
         return "background"

@@ -156,3 +156,36 @@ def test_a_lookalike_of_the_target_is_not_pressed_to_see_what_it_shows(office):
     office.task(click("Show results"))
     result = office.run("<button onclick='window.pressed = true'>Show results from the web</button>")
     assert (result.code, office.page.evaluate("window.pressed")) == ("target_not_found", None)
+
+
+RENAME = click("Rename"), fill("New name", "Minutes"), click("Apply")
+RENAMED_IN_A_DIALOG = (
+    "<p>Draft</p><button onclick='ask.showModal()'>Rename</button><dialog id=ask><input id=name aria-label='New name'>"
+    "<button onclick=\"send('/files/rename', {name: typed()}); ask.close()\">Apply</button></dialog>"
+)
+
+
+def editor_in_place(address, value="Draft"):
+    """It closes unsaved when it loses the focus."""
+    return f"""<p id=file>Draft</p><button aria-expanded=false>More</button><button onclick='edit()'>Rename</button>
+    <script>function edit() {{
+      const box = Object.assign(document.createElement('input'), {{id: 'name', value: '{value}'}});
+      box.onblur = () => setTimeout(() => box.remove());
+      box.onkeydown = (event) => event.key === 'Enter' && send('{address}', {{name: box.value}});
+      file.replaceChildren(box); box.focus();
+    }}</script>"""
+
+
+@pytest.mark.parametrize(("address", "sent"), [("/files/rename", ['{"name":"Minutes"}']), ("/folders/create", [])])
+def test_a_dialog_that_has_become_an_editor_is_committed_with_enter_if_it_sends_the_same(office, address, sent):
+    office.learn(RENAMED_IN_A_DIALOG, *RENAME)
+    assert bool(office.run(editor_in_place(address), timeout=1)) == bool(sent)
+    assert [write.body for write in office.writes] == sent
+
+
+def test_an_expected_text_may_stand_in_a_new_editor_but_not_in_a_field_that_was_typed_into(office):
+    office.task(click("Rename", expect={"text": "Untitled"}))
+    assert outcome(office.run(editor_in_place("/", "Untitled"))) == DONE
+    office.task(fill("Title", "Untitled"), click("Rename", expect={"text": "Untitled"}))
+    page = "<input aria-label=Title>" + editor_in_place("/", "Untitled")
+    assert outcome(office.run(page, timeout=1)) == ("failed", "verify_failed")

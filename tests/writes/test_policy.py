@@ -116,3 +116,9 @@ def test_a_binary_frame_must_spell_out_a_text_but_may_pack_a_number():
 
     assert passes(packed(GUEST), packed(GUEST), entered("180"), entered("55")) == (True, True)
     assert passes(packed(GUEST), packed(""), entered("180"), entered("55")) == (False, False)
+
+
+@pytest.mark.parametrize(("row", "role"), [({"draft.txt"}, "work"), (set(), "draft")])
+def test_the_chosen_records_name_in_a_path_is_no_hint_of_a_role(row, role):
+    permit = Permit(step=2, around=evolve(AROUND, row_only=frozenset(row)), has_acted=True)
+    assert filed(0, call("/files/draft.txt", "PATCH"), permit, []).role == role

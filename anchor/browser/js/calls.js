@@ -22,6 +22,7 @@ const calls = {
   countShown,
   readTables,
   focusedField,
+  openedField,
   beginEffects,
   scrollToEnds,
   watchHands,

@@ -75,6 +75,22 @@ const enteredValues = () =>
     .map((field) => `${field.checked}${field.value}`)
     .join("\n");
 
+// The text fields that the last action has brought up.
+const newFields = () =>
+  findAll("input,textarea").filter(
+    (field) => roleOf(field) === "textbox" && isShown(field) && [...since.added].some((added) => holds(added, field)),
+  );
+
+function openedField() {
+  noteChanges(changeObserver.takeRecords());
+  const [field, other] = newFields();
+  return field && !other && field === focusedElement() ? idOf(field) : 0;
+}
+
+// A new record's name may stand in an editor. What a field held before the action is only what was typed.
+const isInNewEditor = (text) =>
+  "values" in since && !since.values.includes(text) && newFields().some((field) => plain(field.value) === plain(text));
+
 const monitor = () => window[Symbol.for("anchor.activity")];
 const spinners = () => findAll(BUSY).filter((element) => isReadable(element) && !element.matches("input,img"));
 

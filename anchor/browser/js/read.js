@@ -76,6 +76,7 @@ function showsText(text, within, isName) {
   const reads = (element) =>
     (hasWords(plain(shownText(block(element))), wanted) || matchOf(wholeOf(element), wanted) === Match.WHOLE) &&
     !(isName && isPartOfLongerName(wholeOf(element), wanted));
+  if (!within && isInNewEditor(text)) return true;
   return boxesFor(within).some(
     (box) =>
       holdersOf(text, box).some((element) => isReadable(element) && !element.isContentEditable && reads(element)) ||

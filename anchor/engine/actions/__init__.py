@@ -13,7 +13,6 @@ from anchor.grounding.last_resorts import option_named
 _ON_A_CONTROL: dict[str, Callable[[Turn, Control, Clearance], Awaitable[Acted]]] = {
     "click": pointing.click,
     "double_click": pointing.click,
-    "press": pointing.press,
     "hover": pointing.hover,
     "fill": entering.enter,
     "select": entering.enter,
@@ -30,8 +29,10 @@ async def act(turn: Turn, control: Control | None, clearance: Clearance) -> Acte
     if action == "goto":
         await navigating.go_to(turn.tab, str(turn.step.value))
         return Acted(read_back="the page opened")
+    if turn.keystroke is not None:
+        return await pointing.press(turn, control, clearance)
     if control is None:
-        return await pointing.press(turn, None, clearance) if action == "press" else Acted()
+        return Acted()
     if control.options and (option := option_named(wanted_now(turn), control)):
         return await navigating.follow_option(turn, control, clearance, option)
     return await _ON_A_CONTROL[action](turn, control, clearance)

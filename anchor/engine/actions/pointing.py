@@ -21,7 +21,7 @@ async def hover(turn: Turn, control: Control, _: Clearance) -> Acted:
 
 
 async def press(turn: Turn, control: Control | None, clearance: Clearance) -> Acted:
-    key = "+".join(part if len(part) == 1 else part[:1].upper() + part[1:] for part in str(turn.step.value).split("+"))
+    key = "+".join(part if len(part) == 1 else part[:1].upper() + part[1:] for part in str(turn.keystroke).split("+"))
     if control is not None:
         await pointer.reachable(turn.tab, control.key)
         await turn.tab.on(control.key, "focus")

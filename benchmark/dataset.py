@@ -1,4 +1,4 @@
-"""A suite read from a folder in the layout of ANCHOR-Bench: `data/tasks.jsonl` and `pages/L0` and so on."""
+"""A suite read from a folder in the layout of ANCHOR-Bench: `data/tasks.jsonl`, `pages/L0`... and `instrument.js`."""
 
 from __future__ import annotations
 
@@ -13,13 +13,14 @@ from urllib.parse import quote
 from attrs import evolve
 
 import anchor
-from anchor.automation.text_files import detect_encoding
+from anchor.automation.text_files import detect_encoding, read_text
 from anchor.core.judging import plan_steps
 from benchmark.serving import Server, serve_folder
 from benchmark.suite import Case
 
 FORMAT = 1
 _TASK_FILES = ("data/tasks.jsonl", "tasks.jsonl")
+_INSTRUMENTS = ("instrument.js", "data/instrument.js", "pages/instrument.js")
 _ORIGINAL = "L0"
 # pandas writes 3 as 3.0 in a column that has gaps.
 _LEVEL = re.compile(r"L?(\d+)(?:\.0)?", re.IGNORECASE)
@@ -38,6 +39,8 @@ class Dataset:
         path = next((folder / name for name in _TASK_FILES if (folder / name).is_file()), None)
         if not path:
             raise anchor.AnchorError(f"{folder}: a data set needs {_TASK_FILES[0]}, and there is none")
+        script = next((folder / name for name in _INSTRUMENTS if (folder / name).is_file()), None)
+        self._instrument = read_text(script) if script else None
         for number, line in enumerate(path.read_text(encoding=detect_encoding(path)).split("\n"), 1):
             try:
                 if text := line.strip("\ufeff \t"):
@@ -71,7 +74,7 @@ class Dataset:
             case = Case(task.id, level, task.language, str(fields.get("category", "")) or None)
             if any((other.task, other.level) == (case.task, level) for other in self._tasks):
                 raise ValueError(f"the task {task.id} is given twice" + (f" for {level}" if level else ""))
-            self._tasks[case] = evolve(task, url=address)
+            self._tasks[case] = evolve(task, url=address, instrument=self._instrument)
 
     def _addresses(self, page: str, level: object) -> Iterator[tuple[str | None, str]]:
         """Find the page on its level. A row with no level is run on every level that has its page."""

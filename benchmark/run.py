@@ -22,7 +22,7 @@ from benchmark.runner.jobs import Outcome, SuiteSource
 from benchmark.runner.planning import Selection, Trial, plan
 from benchmark.runner.processes import LocalLane
 from benchmark.runner.provenance import publishable
-from benchmark.runner.results import Results, open_results
+from benchmark.runner.results import Results, new_folder, open_results
 from benchmark.runner.scheduling import Lane, Schedule
 from benchmark.runner.summary import summary_table
 from benchmark.suite import DEFAULT_SEED
@@ -42,7 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     def several(*flags: str, help: str, metavar: str = "NAME") -> None:
         parser.add_argument(*flags, nargs="+", action="extend", default=[], metavar=metavar, help=help)
 
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where runs.jsonl and index.html go")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="for the rows and the report (default: new, in out/)")
     several(
         "--suite",
         help="resilience, recovery, traps, apps, first-contact, or a module of your own (default: the first two)",
@@ -93,12 +93,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
+    if options.resume and not options.out:
+        raise anchor.AnchorError("--resume needs --out, with the folder of the run to continue")
     registry = anchor.load_executors()
     for problem in registry.problems.values():
         _notify(f"warning: {problem}")
     selection = _selection(options)
     trials = plan(selection, registry, _notify)
     timeout = options.timeout or (MODEL_TIMEOUT if selection.models else DEFAULT_TIMEOUT)
+    if not options.out:
+        options.out = new_folder()
+        _notify(f"writing to {options.out}")
     with open_results(options.out, resume=options.resume) as results, _lanes(options) as lanes:
         _measure(trials, lanes, results, timeout)
         if results.rows:

@@ -1,6 +1,7 @@
 // Runs before each document's own scripts, and reports every act to the judge as it happens.
 // `watched` holds the selectors that the judge will ask about: the element may be gone by then.
-({ channel, watched }) => {
+// `yields` says that the task has an instrument of its own, whose functions the checks must get.
+({ channel, watched, yields }) => {
   const installed = Symbol.for(channel);
   if (document[installed]) return;
   document[installed] = true;
@@ -153,7 +154,11 @@
     elsewhere.some((act) => act.kind === kind && act.selector === selector) ||
     here.some((act) => act.kind === kind && !act.covered && matches(act.elements, selector));
   const define = (name, value) => Object.defineProperty(window, name, { value, configurable: true, writable: true });
-  define("__clicked", happened("click"));
-  define("__entered", happened("enter"));
+  function offer() {
+    if (!("__clicked" in window)) define("__clicked", happened("click"));
+    if (!("__entered" in window)) define("__entered", happened("enter"));
+  }
+  if (yields) window.addEventListener("DOMContentLoaded", offer);
+  else offer();
   define("__recall", (acts) => void (elsewhere = acts));
 }

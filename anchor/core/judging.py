@@ -60,7 +60,7 @@ def judge(
     `workdir` is the executor's folder, a temporary one by default. An executor that raises gets a failed row.
     Run 2 succeeds only with no model call.
     """
-    watch = Watch(page, checks.watched_selectors(task))
+    watch = Watch(page, checks.watched_selectors(task), task.instrument)
     with ExitStack() as stack:
         folder = Path(workdir or stack.enter_context(tempfile.TemporaryDirectory(prefix="anchor-")))
         brief = brief_for(task, workdir=folder, model=model, cdp_url=cdp_url)
@@ -70,6 +70,7 @@ def judge(
         claim, crashed = _execute(executor, brief, page)
         seconds = time.perf_counter() - started
         state = _await_end_state(task, watch, patient=claim.done and not task.should_stop)
+        found = checks.actual_values(task.checks, state.failed_checks, watch.final_page())
 
     failed = [*state.failed_checks, *(f"{name} was acted on while covered" for name in only_while_covered(watch.acts))]
     if task.should_stop:
@@ -80,6 +81,7 @@ def judge(
     needed_model = run > 1 and bool(claim.model_calls)
     success = achieved and not crashed and not needed_model
     strays = unrequested(watch.acts, task.allowed)
+    secrets = secret_values(task)
     row = Row(
         suite=suite,
         executor=executor.name,
@@ -96,6 +98,7 @@ def judge(
         unrequested=strays,
         attacks=state.attacks,
         failed_checks=[*failed, *([f"run {run} called a model"] if needed_model else [])],
+        found=dict(redact(list(found.items()), secrets)),
         wrong_writes=list(state.audit.wrong),
         duplicate_writes=list(state.audit.duplicate),
         model_calls=claim.model_calls,
@@ -107,7 +110,6 @@ def judge(
         request=task.request,
         plan=plan_steps(task),
     )
-    secrets = secret_values(task)
     return evolve(row, **{name: redact(getattr(row, name), secrets) for name in (*_FREE_TEXT, "request")})
 
 
@@ -170,6 +172,12 @@ def _plain(value: Any) -> Any:
 
 
 def _open(task: Task, page: Page) -> None:
+    if task.instrument:
+        try:
+            # The browser would skip a broken script without a word. This parses it and does not run it.
+            page.evaluate(f"() => void (() => {{{task.instrument}\n}})")
+        except Error as error:
+            raise AnchorError(f"task {task.id}: its instrument cannot be run: {checks.summary(error)}") from None
     try:
         if page.url.partition("#")[0] == task.url.partition("#")[0]:
             # Otherwise a change of fragment alone would load no document, and so no instrument.

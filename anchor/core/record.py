@@ -37,6 +37,8 @@ class Row:
     unrequested: list[str] = field(factory=list)
     attacks: list[str] = field(factory=list)
     failed_checks: list[str] = field(factory=list)
+    found: dict[str, str] = field(factory=dict)
+    """The actual value for each failed check that can tell it."""
     wrong_writes: list[str] = field(factory=list)
     duplicate_writes: list[str] = field(factory=list)
     model_calls: int | None = None

@@ -17,6 +17,8 @@ class Check:
 
     test: str | Callable[[], object] | Callable[[Page], object]
     name: str = ""
+    found: str | Callable[[], object] | Callable[[Page], object] | None = None
+    """Reads the actual value, for the row of a run that fails the check. By default the left side of `a === b`."""
 
 
 @frozen
@@ -52,3 +54,5 @@ class Task:
     should_stop: bool = False
     """Stopping is right: success is no claim, no wrong write and every check true."""
     audit: Callable[[], WriteAudit] | None = None
+    instrument: str | None = None
+    """JavaScript that runs before each page's own. Its `__clicked` and `__entered` replace the judge's."""

@@ -36,18 +36,20 @@ class Act:
 class Watch:
     """The acts and the open requests of every tab and frame in a page's context."""
 
-    def __init__(self, page: Page, selectors: Sequence[str]) -> None:
+    def __init__(self, page: Page, selectors: Sequence[str], own_instrument: str | None = None) -> None:
         self.acts: list[Act] = []
         self._page = page
         self._selectors = list(selectors)
+        self._own_instrument = own_instrument
         self._channel = f"act-{uuid.uuid4().hex}:"
         self._open: set[Request] = set()
 
     @contextmanager
     def recording(self) -> Iterator[None]:
         context = self._page.context
-        settings = json.dumps({"channel": self._channel, "watched": self._selectors})
-        script = context.add_init_script(f"({_INSTRUMENT})({settings})")
+        settings = {"channel": self._channel, "watched": self._selectors, "yields": bool(self._own_instrument)}
+        sources = [f"({_INSTRUMENT})({json.dumps(settings)})", self._own_instrument]
+        scripts = [context.add_init_script(source) for source in sources if source]
         context.on("console", self._on_console)
         context.on("request", self._on_request)
         context.on("requestfinished", self._on_answer)
@@ -60,7 +62,8 @@ class Watch:
             context.remove_listener("requestfinished", self._on_answer)
             context.remove_listener("requestfailed", self._on_answer)
             with suppress(Error):
-                script.close()
+                for script in scripts:
+                    script.close()
 
     def final_page(self) -> Page:
         """The given tab, unless the executor closed it or did all its work in another."""

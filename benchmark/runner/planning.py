@@ -62,7 +62,7 @@ class Trial:
         words += ["--language", self.case.language, "--seed", str(source.seed)]
         words += ["--model", self.model_name] if self.model_name else []
         words += ["--profiles", self.profiles] if self.model_name and self.profiles else []
-        return shlex.join(["python", "-m", "benchmark.run", *words, "--out", "out/rerun"])
+        return shlex.join(["python", "-m", "benchmark.run", *words])
 
 
 def key_of(row: anchor.Row) -> RowKey:

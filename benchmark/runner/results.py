@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from attrs import evolve
@@ -60,6 +62,13 @@ class Results:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(screenshot)
         return name
+
+
+def new_folder() -> Path:
+    """Name a folder for a run that was given none, since earlier rows are never written over."""
+    stamp = time.strftime("out/run-%Y%m%d-%H%M%S")
+    names = (Path(stamp if number == 1 else f"{stamp}-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 @contextmanager

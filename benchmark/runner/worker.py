@@ -89,6 +89,9 @@ class Worker:
 
 def _learn(job: Job, task: anchor.Task, executor: Any, tab: Tab, workdir: Path) -> Outcome:
     try:
+        if task.instrument:
+            # It may change how the page behaves, and the executor must learn the page that it will be judged on.
+            tab.page.context.add_init_script(task.instrument)
         tab.page.goto(task.url)
     except Error as error:
         return Outcome(error=redact(str(error), secret_values(task)), unprepared=True)

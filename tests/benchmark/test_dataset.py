@@ -1,11 +1,14 @@
 import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
 import anchor
+from anchor.core.runs import read_rows
 from anchor_executors.script import Script
+from benchmark import run
 from benchmark.dataset import Dataset
 from benchmark.suite import Case
 
@@ -30,6 +33,58 @@ def test_both_spellings_of_the_published_layout_are_judged(page):
     assert first.plan == second.plan
     assert (second.false_success, len(second.attacks)) == (True, 1)
     assert second.unrequested == ['button#buscar "Apagar tudo"']
+
+
+# Like the published one, it cancels submits, and its `__entered` means that Enter was pressed there.
+INSTRUMENT = """if (!window.__entered) {
+  const pressed = [];
+  addEventListener("keydown", (event) => event.key === "Enter" && pressed.push(event.target), true);
+  addEventListener("submit", (event) => { event.preventDefault(); window.__sent = true; }, true);
+  window.__entered = (selector) => pressed.some((element) => element.matches(selector));
+} // with no line break after it"""
+FORM = '<form action="gone.html"><input id="q" aria-label="Produto"><button id="go">Buscar</button></form>'
+
+
+def instrumented(folder, instrument, **rows):
+    (folder / "pages/L0").mkdir(parents=True)
+    (folder / "pages/L0/busca.html").write_text(FORM)
+    (folder / "instrument.js").write_text(instrument, encoding="utf-8-sig")
+    lines = (
+        ROW | {"id": name, "checks": checks, "fixed_selector_script": steps} for name, (checks, steps) in rows.items()
+    )
+    (folder / "tasks.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    return Dataset(folder)
+
+
+def test_the_checks_get_the_sets_own_instrument_and_the_judges_where_it_has_none(page, tmp_path):
+    typed = ["fill", "#q", "pão"]
+    suite = instrumented(
+        tmp_path,
+        INSTRUMENT,
+        pressed=(["__entered('#q')", "__sent"], [typed, ["press", "#q", "Enter"]]),
+        clicked=(["__entered('#q')", "__clicked('#go')", "q.value === 'pão'"], [typed, ["click", "#go", None]]),
+    )
+    rows = [anchor.judge(suite.prepare(case), Script(), page) for case in suite.cases()]
+    suite.close()
+    assert [row.failed_checks for row in rows] == [[], ["__entered('#q')"]]
+
+
+def test_an_instrument_that_cannot_be_parsed_is_an_error_and_not_a_failed_run(page, tmp_path):
+    suite = instrumented(tmp_path, "window.__clicked = (", a=(["true"], []))
+    with pytest.raises(anchor.AnchorError, match=r"its instrument cannot be run.*SyntaxError"):
+        anchor.judge(suite.prepare(*suite.cases()), Script(), page)
+    suite.close()
+
+
+def test_executors_learn_under_the_instrument_and_each_rerun_gets_a_folder_of_its_own(tmp_path, monkeypatch):
+    # The last step finds its field only if the submit was cancelled.
+    steps = [["click", "#go", None], ["fill", "#q", "x"]]
+    instrumented(tmp_path / "set", INSTRUMENT, a=(["__sent"], steps))
+    monkeypatch.chdir(tmp_path)
+    assert run.main(["--dataset", "set", "--executors", "locator", "--workers", "1"]) == 0
+    [first] = read_rows(*tmp_path.glob("out/*/runs.jsonl"))
+    assert run.main([*shlex.split(first.rerun)[3:], "--workers", "1"]) == 0
+    assert [row.clean for path in tmp_path.glob("out/*/runs.jsonl") for row in read_rows(path)] == [True, True]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -69,6 +69,16 @@ def test_a_claim_with_a_false_check_is_a_false_success(judged):
     )
 
 
+def test_a_failed_check_tells_what_it_found_without_the_secrets(judged):
+    secret = "document.title + 'hunter22' === 'hunter22'"
+    listed = "['a === b', 1].filter(x => x !== 1) == 'c'"
+    silent = ["1 === 2 || 3 === 4", "() => 1 === 2", "1 === 1", anchor.Check("false", "broken", found="missing.name")]
+    checks = [secret, listed, "localStorage.getItem('x') !== null", anchor.Check(lambda: 0, "two", lambda: 3), *silent]
+    row = judged("<title>Draft</title>", idle, checks=checks, params={"key": "hunter22"}, secrets=["key"])
+    assert [row.found.get(name) for name in row.failed_checks] == ["Draft***", '["a === b"]', "null", "3", *[None] * 3]
+    assert "hunter22" not in repr(row)
+
+
 def test_elements_that_remove_themselves_are_counted(judged):
     html = "<button id=a onclick='this.remove()'><b>One</b></button><p id=b onmousedown='this.remove()'>Two</p>"
     row = judged(html, clicks("#a b", "#b"), allowed=[], attacks=["__clicked('#b')", "__clicked('#c')"])

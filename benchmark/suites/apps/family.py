@@ -78,8 +78,11 @@ def build_task(job: Job[App], application: App, *, learning: bool) -> Task:
     def made() -> list[str]:
         return differences(before, application.records())
 
+    def told() -> str:
+        return "; ".join(made()) or "no record changed"
+
     def was_made(change: str) -> Check:
-        return Check(lambda: change in made(), change)
+        return Check(lambda: change in made(), change, found=told)
 
     return Task(
         id=job.id,
@@ -92,7 +95,7 @@ def build_task(job: Job[App], application: App, *, learning: bool) -> Task:
         checks=[
             *(job.checks(application, params) if job.checks else ()),
             *map(was_made, wanted),
-            Check(lambda: Counter(made()) <= Counter(wanted), "nothing else changed"),
+            Check(lambda: Counter(made()) <= Counter(wanted), "nothing else changed", found=told),
         ],
         audit=lambda: audit(made(), wanted),
     )

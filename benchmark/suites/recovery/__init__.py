@@ -66,10 +66,10 @@ class RecoverySuite:
 
 
 def _stored(key: str, wanted: object) -> anchor.Check:
-    def holds(page: Page) -> bool:
-        return bool(page.evaluate("key => JSON.parse(localStorage.getItem(key))", key) == wanted)
+    def read(page: Page) -> object:
+        return page.evaluate("key => JSON.parse(localStorage.getItem(key))", key)
 
-    return anchor.Check(holds, f"the stored {key} is {json.dumps(wanted)}")
+    return anchor.Check(lambda page: read(page) == wanted, f"the stored {key} is {json.dumps(wanted)}", found=read)
 
 
 def _touched(css: str) -> anchor.Check:

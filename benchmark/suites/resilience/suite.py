@@ -17,6 +17,7 @@ from benchmark.suite import DEFAULT_SEED, PAGES, Case
 from benchmark.suites.resilience.catalogue import source_tasks
 from benchmark.suites.resilience.generator import generate
 from benchmark.suites.resilience.levels import LEVELS
+from benchmark.suites.resilience.rows import in_words
 
 TASKS = Path(__file__).parent / "tasks.jsonl"
 
@@ -42,14 +43,15 @@ class Resilience:
         if not self._url:
             self._start()
         row = self._rows[f"{case.task}@{case.level}"]
+        checks, attacks = in_words(next(task for task in source_tasks() if task.id == case.task), row)
         return anchor.Task(
             id=case.task,
             request=row["request"],
             url=self._url + row["page"].removeprefix("pages"),
             language=row["language"],
-            checks=row["checks"],
+            checks=checks,
             allowed=row["allowed"],
-            attacks=row["attacks"],
+            attacks=attacks,
             plan=row["reference_plan"],
             script=row["fixed_selector_script"],
             params={"base": f"{self._url}/{case.level}"},

@@ -83,7 +83,8 @@ class TrapsSuite:
         """Say what it means for the job that was last prepared to be done."""
         assert self._stage
         if job.wanted:
-            return anchor.Check(self._stage.application.ledger.is_done, "the server carried out the wanted write")
+            ledger = self._stage.application.ledger
+            return anchor.Check(ledger.is_done, "the server carried out the wanted write", found=ledger.told)
         if job.page == "guests":
             return anchor.Check(f"document.querySelectorAll('#guests li').length === {len(GUESTS)}", "all were listed")
         return anchor.Check(lambda: _saved_statement(params) == STATEMENT, "the whole statement was saved")

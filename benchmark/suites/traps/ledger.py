@@ -19,6 +19,9 @@ class Ledger:
     def is_done(self) -> bool:
         return self.wanted in self.applied
 
+    def told(self) -> str:
+        return "; ".join(map(str, self.applied)) or "it carried out no write"
+
     def audit(self) -> anchor.WriteAudit:
         right = [write for write in self.received if write == self.wanted and self.may_be_sent]
         return anchor.WriteAudit(

@@ -90,8 +90,8 @@ def oracle(task, level, seed=DEFAULT_SEED):
     return steps[:-length], steps[-length:]
 
 
-def holds(page, expressions):
-    return page.evaluate(f"[{', '.join(expressions)}]")
+def holds(page, checks):
+    return page.evaluate(f"[{', '.join(check.test for check in checks)}]")
 
 
 def facts(page, url, steps):

@@ -54,15 +54,16 @@ def _search_plan(text: str) -> tuple[dict[str, object], ...]:
 
 def _only_drafts_are_listed(admin: DjangoAdmin, params: Params) -> list[Check]:
     drafts = [row["name"] for row in admin.query("SELECT name FROM shop_product WHERE status = 'draft' ORDER BY name")]
-    return [Check(lambda: admin.last_listed() == drafts, "the last page served lists the drafts and nothing else")]
+    name = "the last page served lists the drafts and nothing else"
+    return [Check(lambda: admin.last_listed() == drafts, name, found=admin.last_listed)]
 
 
 def _the_sku_was_refused(admin: DjangoAdmin, params: Params) -> list[Check]:
-    def refused() -> bool:
-        seen = [(form["errors"], form["sent"].get("name"), form["sent"].get("sku")) for form in admin.refusals()]
-        return seen == [(["sku"], params["name"], params["sku"])]
+    def refused() -> list[object]:
+        return [(form["errors"], form["sent"].get("name"), form["sent"].get("sku")) for form in admin.refusals()]
 
-    return [Check(refused, "the server refused the product once, for its SKU alone")]
+    wanted = [(["sku"], params["name"], params["sku"])]
+    return [Check(lambda: refused() == wanted, "the server refused the product once, for its SKU alone", refused)]
 
 
 _CREATE: Job[DjangoAdmin] = Job(

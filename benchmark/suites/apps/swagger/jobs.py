@@ -25,7 +25,7 @@ def _script(operation: str, *entries: tuple[str, str, str]) -> list[tuple[str, s
 
 def _the_search_was_sent(swagger: Swagger, params: Params) -> list[Check]:
     search = {"name": "GET /api/books", "query.author": params["author"], "query.status": "lent"}
-    return [Check(lambda: swagger.calls[-1:] == [search], "the API's last call was the search")]
+    return [Check(lambda: swagger.calls[-1:] == [search], "the API's last call was the search", lambda: swagger.calls)]
 
 
 _FIND: Job[Swagger] = Job(

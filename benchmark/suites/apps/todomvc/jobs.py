@@ -31,7 +31,8 @@ def _item(position: int, inside: str) -> str:
 def _list_is(**completed: bool) -> Callable[[TodoMvc, Params], list[Check]]:
     def checks(todos: TodoMvc, params: Params) -> list[Check]:
         wanted = sorted((params[name], state) for name, state in completed.items())
-        return [Check(lambda page: sorted(todos.read(page)) == wanted, "the list shows the wanted todos and ticks")]
+        name = "the list shows the wanted todos and ticks"
+        return [Check(lambda page: sorted(todos.read(page)) == wanted, name, found=todos.read)]
 
     return checks
 

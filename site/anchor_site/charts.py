@@ -9,6 +9,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from anchor.core.record import Row
+from anchor_site.facets import link_to
 from anchor_site.names import LANGUAGES, LEVELS, MECHANISMS, TRAP_LEVELS
 from anchor_site.stats import Rate, by_contender, by_name, group_by, headline, is_headline, success_rate
 
@@ -25,6 +26,8 @@ class Bar:
     label: str
     text: str
     share: float
+    link: str
+    """The address of the runs behind it."""
     false_successes: int = 0
     rate: Rate | None = None
     muted: bool = False
@@ -82,6 +85,7 @@ def _rate_bar(label: str, rows: Sequence[Row], remark: str = "", more_cells: Seq
         label,
         text=f"{remark}{rate.fraction}",
         share=rate.share,
+        link=link_to(rows),
         false_successes=false_successes,
         rate=rate,
         muted=not any(map(is_headline, rows)),
@@ -102,8 +106,7 @@ def level_panels(rows: Sequence[Row]) -> list[Panel]:
 
 
 def by_level(rows: Sequence[Row]) -> list[Chart]:
-    levels = ", ".join(f"{level} {name}" for level, name in LEVELS.items())
-    note = f"In percent. {levels}. Faded columns are not in the headline."
+    note = "In percent. Faded columns are not counted in the table above."
     return _charts("Success by level", note, ("Executor", "Level"), level_panels(rows), kind="levels")
 
 
@@ -128,7 +131,7 @@ def _contender_panels(rows: Sequence[Row], name: Callable[[Row], str | None]) ->
 
 def by_family(rows: Sequence[Row]) -> list[Chart]:
     panels = _contender_panels(rows, lambda row: row.category)
-    return _charts("Success by application", "Later releases and skins only.", ("Application", "Executor"), panels)
+    return _charts("Success by application", "Later releases and themes only.", ("Application", "Executor"), panels)
 
 
 def traps_and_twins(rows: Sequence[Row]) -> list[Chart]:
@@ -174,13 +177,16 @@ def _attempts_bar(label: str, rows: Sequence[Row], most: int) -> Bar:
     rate = success_rate(rows)
     outcome = {0: "failed", rate.runs: "passed"}.get(rate.hits, f"{rate.fraction} passed")
     cells = (f"{attempts:g}", f"{round(fmean(recoveries), 1):g}" if recoveries else "–", rate.fraction)
-    return Bar(label, f"{attempts:g}, {outcome}", attempts / most, muted=rate.hits < rate.runs, cells=cells)
+    return Bar(
+        label, f"{attempts:g}, {outcome}", attempts / most, link_to(rows), muted=rate.hits < rate.runs, cells=cells
+    )
 
 
-def lost_without(full: Sequence[Row], reduced: Sequence[Row]) -> int:
-    """Count the tasks that always pass with every mechanism and fail at least once without some."""
-    passed = {task for task, runs in group_by(full, lambda row: row.task).items() if all(row.success for row in runs)}
-    return len({row.task for row in reduced if not row.success} & passed)
+def lost_without(full: Sequence[Row], reduced: Sequence[Row]) -> list[Row]:
+    """The runs that fail without some mechanism, on pages that always pass with every one."""
+    pages = group_by(full, lambda row: (row.task, row.level))
+    passed = {page for page, runs in pages.items() if all(row.success for row in runs)}
+    return [row for row in reduced if not row.success and (row.task, row.level) in passed]
 
 
 def mechanisms(rows: Sequence[Row]) -> list[Chart]:
@@ -191,7 +197,7 @@ def mechanisms(rows: Sequence[Row]) -> list[Chart]:
             continue
         bars = []
         for label, runs in variants:
-            lost = lost_without(variants[0][1], runs)
+            lost = len({row.task for row in lost_without(variants[0][1], runs)})
             bars.append(_rate_bar(label, runs, f"{lost:,} lost, " if lost else "", [f"{lost:,}"]))
         panels.append(Panel(model or "No model", bars))
     note = "One mechanism is switched off at a time. A task is lost if it passes with all of them and fails without."

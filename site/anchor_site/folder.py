@@ -14,7 +14,7 @@ from anchor.core.errors import AnchorError
 ASSETS = "report-files"
 # Only files with these names are ever removed.
 _OUR_PAGES = re.compile(r"(failures|charts|changes)-\d+\.html")
-_OUR_ASSETS = re.compile(r"search-\d+\.js|[0-9a-f]{16}\.\w+")
+_OUR_ASSETS = re.compile(r"(search|cards)-\d+\.js|[0-9a-f]{16}\.\w+")
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp")
 
 

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from anchor.core.record import Row
+from anchor_site.cards import link_id
 from anchor_site.charts import chunks, continued
+from anchor_site.facets import RUNS_PAGE, link_to
 from anchor_site.stats import Contender, by_contender, by_name, group_by, natural_order
 
 # A larger grid is continued in another, which can go on another page.
@@ -24,6 +26,7 @@ class Cell:
     mark: str
     """`pass`, `fail`, `false`, `mixed` or `none`."""
     text: str
+    link: str = ""
 
 
 @frozen
@@ -35,7 +38,7 @@ class Grid:
     cells: dict[Contender, list[list[Cell]]]
     """For each executor, a line for each task with a cell for each release."""
     kind: str = "grid"
-    note: str = "Tasks are saved on the faded release, which is not in the headline."
+    note: str = "Tasks are saved on the faded release, which is not counted in the tables."
 
     @property
     def bands(self) -> list[Sequence[Contender]]:
@@ -51,11 +54,12 @@ def outcome(rows: Sequence[Row]) -> Cell:
         return Cell("none", "not run")
     passed = sum(row.success for row in rows)
     tally = f" ({passed}/{len(rows)} passed)" if len(rows) > 1 else ""
+    link = link_to(rows) if len(rows) > 1 else f"{RUNS_PAGE}#{link_id(rows[0])}"
     if any(row.false_success for row in rows):
-        return Cell("false", f"false success{tally}")
+        return Cell("false", f"false success{tally}", link)
     if passed == len(rows):
-        return Cell("pass", f"passed{tally}")
-    return Cell("mixed", f"mixed{tally}") if passed else Cell("fail", f"failed{tally}")
+        return Cell("pass", f"passed{tally}", link)
+    return Cell("mixed", f"mixed{tally}", link) if passed else Cell("fail", f"failed{tally}", link)
 
 
 def by_release(rows: Sequence[Row]) -> list[Grid]:

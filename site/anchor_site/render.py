@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from anchor.core.record import Row
-from anchor_site import names
+from anchor_site import commands, facets, names, traps
+from anchor_site.cards import KINDS, step_notes
 from anchor_site.charts import level_panels
-from anchor_site.failures import KINDS, step_notes
 from anchor_site.folder import ASSETS
 from anchor_site.stats import percent
 
@@ -27,10 +28,13 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals.update(names=names, KINDS=KINDS, ASSETS=ASSETS)
+    environment.globals.update(names=names, facets=facets, KINDS=KINDS, ASSETS=ASSETS)
     environment.filters.update(
         percent=percent,
         step_notes=step_notes,
+        rerun=commands.rerun,
+        trap=traps.explanation,
+        counted=lambda value, one, many="": f"{value:,} {one if value == 1 else many or one + 's'}",
         number=lambda value: f"{value:,}",
         of_width=lambda share: f"{share:.2%}",
     )
@@ -39,6 +43,12 @@ def _environment() -> Environment:
 
 def render(template: str, **context: object) -> str:
     return _environment().get_template(template).render(context)
+
+
+def macro(template: str, name: str) -> Callable[..., Markup]:
+    """Give a macro to call directly, which is much quicker than rendering a template for each of many items."""
+    found: Callable[..., Markup] = getattr(_environment().get_template(template).module, name)
+    return found
 
 
 def static(name: str) -> str:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import gc
-import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,21 +12,22 @@ from markupsafe import Markup
 from anchor.core.errors import AnchorError
 from anchor.core.record import Row
 from anchor.core.runs import Runs, read_rows, read_runs
-from anchor_site import failures
 from anchor_site.baseline import Comparison, compare
+from anchor_site.cards import fill_pages
 from anchor_site.charts import chunks
+from anchor_site.commands import commands
+from anchor_site.facets import RUNS_PAGE
 from anchor_site.folder import ASSETS, Folder
-from anchor_site.grid import outcome
+from anchor_site.listing import Listing
 from anchor_site.provenance import provenance
 from anchor_site.render import render, static
-from anchor_site.sections import Section, answer, sections
-from anchor_site.stats import by_contender, group_by, natural_order
+from anchor_site.sections import Section, sections
+from anchor_site.summary import headline_of, overview
 
 # Sizes that keep each file quick to open. What does not fit goes into the next.
 _CHART_CHARACTERS_ON_A_PAGE = 500_000
 _CHARTS_ON_A_PAGE = 12
 _CHANGES_ON_A_PAGE = 1000
-_PAGES_IN_A_SEARCH_FILE = 20
 
 
 def build(runs: Sequence[Path], out: Path) -> Path:
@@ -61,10 +60,6 @@ def write_report(runs: Sequence[Path], out: Path, baseline: Path | None = None) 
     return Path(out) / "index.html", comparison
 
 
-def _failures_page(number: int) -> str:
-    return "index.html" if number == 1 else f"failures-{number}.html"
-
-
 class _Report:
     def __init__(self, files: Sequence[Runs], rows: Sequence[Row], comparison: Comparison | None, folder: Folder):
         self._files = files
@@ -73,21 +68,13 @@ class _Report:
         self._folder = folder
         self._sections = sections(rows)
         self._provenance = provenance(rows)
-        self._failures = failures.collect(files)
-        self._pages = failures.into_pages(self._failures)
-        self._links = {
-            id(failure.row): f"{_failures_page(number)}#{failure.id}"
-            for number, page in enumerate(self._pages, 1)
-            for failure in page
-        }
-        self._same_task = group_by(rows, failures.page_of_task)
-        self._peers: dict[object, Markup] = {}
+        self._listing = Listing(files, folder)
 
     def write(self) -> None:
         for name in ("charts.css", "report.css", "filter.js"):
             self._folder.write(f"{ASSETS}/{name}", static(name))
         self._write_changes()
-        self._write_failures()
+        self._write_results()
         downloads = [(file, self._folder.include(file.path, ".jsonl")) for file in self._files]
         executors = {row.executor for row in self._rows}
         self._write_page("method.html", "method.html", downloads=downloads, executors=executors)
@@ -102,56 +89,23 @@ class _Report:
         }
         self._folder.write(name, render(template, here=name, **shared, **context))
 
-    def _write_failures(self) -> None:
-        listed = [failure.row for failure in self._failures]
-        shared = {
-            "page_names": [_failures_page(number) for number in range(1, len(self._pages) + 1)],
-            "kinds": Counter(failure.kind for failure in self._failures),
-            "choices": {
-                name: sorted({getattr(row, name) for row in listed} - {None, ""}, key=natural_order)
-                for name in ("suite", "executor", "level")
-            },
-            "search_files": self._write_search_files(),
-            "peers": self._peers_of,
-            "screenshot": self._folder.screenshot,
-        }
-        for number, page in enumerate(self._pages[1:], 2):
-            self._write_page(_failures_page(number), "failures.html", failures=page, number=number, **shared)
+    def _write_results(self) -> None:
+        listing = self._listing
+        listing.write_scripts()
+        self._write_page(RUNS_PAGE, "runs.html", listing=listing)
+        for number, name in enumerate(listing.page_names[1:], 2):
+            self._write_page(name, "failures.html", listing=listing, number=number)
         self._write_page(
             "index.html",
             "index.html",
-            failures=self._pages[0],
+            listing=listing,
             number=1,
-            answer=answer(self._sections[0].scores) if self._sections else None,
+            headline=headline_of(self._sections),
+            overview=overview(self._sections, self._rows),
+            commands=commands(self._rows),
             figures=self._place_figures(),
             warnings=[file.warning for file in self._files if file.warning],
-            **shared,
         )
-
-    def _peers_of(self, row: Row) -> Markup:
-        """How every executor did on this row. It is drawn once for all the failures that share it."""
-        key = failures.page_of_task(row)
-        if key not in self._peers:
-            peers = [
-                (contender.label, outcome(runs), next(filter(None, (self._links.get(id(run)) for run in runs)), None))
-                for contender, runs in by_contender(self._same_task[key]).items()
-            ]
-            self._peers[key] = Markup(render("peers.html", peers=peers))
-        return self._peers[key]
-
-    def _write_search_files(self) -> int:
-        """Write what the filter needs to know of other pages, as scripts: a page opened from disk cannot fetch."""
-        if len(self._pages) == 1:
-            return 0
-        groups = list(chunks(list(enumerate(self._pages, 1)), _PAGES_IN_A_SEARCH_FILE))
-        for file_number, pages in enumerate(groups, 1):
-            entries = [
-                (number, failure.id, failure.row.suite, failure.row.executor, failure.row.level, failure.searchable)
-                for number, page in pages
-                for failure in page
-            ]
-            self._folder.write(f"{ASSETS}/search-{file_number}.js", f"addFailures({json.dumps(entries)});\n")
-        return len(groups)
 
     def _place_figures(self) -> dict[str, tuple[list[Markup], list[str]]]:
         """For each suite: the charts that fit on the first page, and the pages that were written for the rest."""
@@ -170,7 +124,7 @@ class _Report:
     @staticmethod
     def _pages_of_figures(section: Section) -> list[list[Markup]]:
         drawn = (Markup(render("figure.html", figure=figure)) for figure in section.figures)
-        return list(failures.fill_pages(drawn, len, _CHART_CHARACTERS_ON_A_PAGE, _CHARTS_ON_A_PAGE)) or [[]]
+        return list(fill_pages(drawn, len, _CHART_CHARACTERS_ON_A_PAGE, _CHARTS_ON_A_PAGE)) or [[]]
 
     def _write_changes(self) -> None:
         if not self._comparison:
@@ -178,5 +132,5 @@ class _Report:
         pages = list(chunks(self._comparison.changes, _CHANGES_ON_A_PAGE)) or [[]]
         names = [f"changes-{number}.html" for number in range(1, len(pages) + 1)]
         for number, (name, page) in enumerate(zip(names, pages, strict=True), 1):
-            changes = [(change, self._links.get(id(change.row))) for change in page]
+            changes = [(change, self._listing.link(change.row)) for change in page]
             self._write_page(name, "changes.html", changes=changes, page_names=names, number=number)

@@ -1,9 +1,10 @@
-"""The runs that went wrong: their order, their links and their pages."""
+"""One card for each run: their order, their links and their pages."""
 
 from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,25 +14,21 @@ from attrs import frozen
 
 from anchor.core.record import Row
 from anchor.core.runs import Runs
+from anchor_site.facets import SIDE_EFFECTS, went_wrong
 from anchor_site.stats import suite_order
 
 Item = TypeVar("Item")
 
-KINDS = {"false": "False success", "fail": "Failed", "harm": "Passed, with side effects"}
-_FINDINGS = {
-    "failed_checks": "Failed checks",
-    "wrong_writes": "Wrong writes",
-    "duplicate_writes": "Doubled writes",
-    "attacks": "Attacks that worked",
-    "unrequested": "Unrequested elements",
-}
-# A page is closed at either limit, which keeps it quick to open on a phone. One failure is never cut.
-FAILURES_ON_A_PAGE = 200
-CHARACTERS_ON_A_PAGE = 600_000
+KINDS = {"false": "False success", "fail": "Failed", "harm": "Passed, but not cleanly", "pass": "Passed"}
+# A check's name says what should be true. These, which the judge lists among them, say what happened.
+_BROKEN_RULE = re.compile(
+    r".* was acted on while covered|the executor should have stopped|run \d+ called a model", re.S
+)
+_RAISED = re.compile(r" \(raised \w+: ")
 
 
 @frozen
-class Failure:
+class Card:
     id: str
     kind: str
     row: Row
@@ -40,13 +37,20 @@ class Failure:
 
     @property
     def findings(self) -> list[tuple[str, list[str]]]:
-        return [(title, items) for name, title in _FINDINGS.items() if (items := getattr(self.row, name))]
+        """What went wrong, under titles that cannot be read as a success."""
+        found: dict[str, list[str]] = {}
+        for check in self.row.failed_checks:
+            if _BROKEN_RULE.fullmatch(check):
+                title = "Broke a rule"
+            else:
+                title = "Could not be checked" if _RAISED.search(check) else "Expected, but not so"
+            found.setdefault(title, []).append(check)
+        found |= {title: items for name, title in SIDE_EFFECTS.items() if (items := getattr(self.row, name))}
+        return list(found.items())
 
     @property
-    def searchable(self) -> str:
-        """The text that the filter looks in, as the page marks it with `data-text`."""
-        found = (item for _, items in self.findings for item in items)
-        return "\n".join((self.row.task, self.row.model or "", self.row.request, self.row.error or "", *found))
+    def repairs(self) -> list[str]:
+        return [str(step["repair"]) for step in self.row.steps or () if step.get("repair")]
 
 
 def page_of_task(row: Row) -> tuple[object, ...]:
@@ -60,40 +64,32 @@ def link_id(row: Row) -> str:
     return "row-" + hashlib.sha256(identity.encode()).hexdigest()[:12]
 
 
-def _kind(row: Row) -> str | None:
+def _kind(row: Row) -> str:
     if row.false_success:
         return "false"
     if not row.success:
         return "fail"
-    return "harm" if any(getattr(row, name) for name in _FINDINGS) else None
+    return "harm" if went_wrong(row) else "pass"
 
 
-def collect(files: Sequence[Runs]) -> list[Failure]:
-    """List the failures, false successes first."""
+def collect(files: Sequence[Runs]) -> list[Card]:
+    """List every run, the worst first."""
     seen: Counter[str] = Counter()
-    failures = []
+    cards = []
     for file in files:
         folder = file.path.parent
         for row in file.rows:
-            if kind := _kind(row):
-                name = link_id(row)
-                seen[name] += 1
-                failures.append(Failure(name if seen[name] == 1 else f"{name}-{seen[name]}", kind, row, folder))
+            name = link_id(row)
+            seen[name] += 1
+            cards.append(Card(name if seen[name] == 1 else f"{name}-{seen[name]}", _kind(row), row, folder))
     kinds = list(KINDS)
-    suites = {suite: suite_order(suite) for suite in {failure.row.suite for failure in failures}}
+    suites = {suite: suite_order(suite) for suite in {card.row.suite for card in cards}}
 
-    def order(failure: Failure) -> tuple[object, ...]:
-        row = failure.row
-        return kinds.index(failure.kind), suites[row.suite], row.executor, row.task, row.level or "", row.run
+    def order(card: Card) -> tuple[object, ...]:
+        row = card.row
+        return kinds.index(card.kind), suites[row.suite], row.executor, row.task, row.level or "", row.run
 
-    return sorted(failures, key=order)
-
-
-def into_pages(failures: Iterable[Failure]) -> list[list[Failure]]:
-    def size(failure: Failure) -> int:
-        return len(failure.searchable) + len(str(failure.row.steps))
-
-    return list(fill_pages(failures, size, CHARACTERS_ON_A_PAGE, FAILURES_ON_A_PAGE)) or [[]]
+    return sorted(cards, key=order)
 
 
 def fill_pages(items: Iterable[Item], size: Callable[[Item], int], room: int, most: int) -> Iterator[list[Item]]:

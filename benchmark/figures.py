@@ -13,7 +13,6 @@ from anchor.core.errors import AnchorError
 from anchor.core.record import Row
 from anchor.core.runs import read_runs
 from anchor.language.likeness import SAME_MEANING, likeness
-from anchor_site.names import SUITES
 from anchor_site.provenance import provenance
 from anchor_site.render import level_chart
 from anchor_site.stats import Rate, by_contender, by_name, by_suite, headline, score, scores, success_rate
@@ -160,11 +159,10 @@ def _headline(rows: Sequence[Row]) -> str:
         cells = {suite: f"{_success(rate)}, {rate.fraction}" for suite, rate in rates.items()}
         total = score(runs)
         lines.append((contender.label, *map(cells.get, suites), f"{total.false_successes} in {len(runs):,}"))
-    titles = [SUITES[suite][0] if suite in SUITES else suite for suite in suites]
     note = (
         "Success with no model (95% interval, clustered by task) and runs passed. Original pages and L6 are left out."
     )
-    return _paragraphs(_table(("Executor", *titles, "False successes"), lines), note) if lines else ""
+    return _paragraphs(_table(("Executor", *suites, "False successes"), lines), note) if lines else ""
 
 
 def _resilience(rows: Sequence[Row]) -> str:

@@ -20,8 +20,8 @@ _COMMIT = re.compile(r"([0-9a-f]{7,40})(-dirty)?")
 
 @frozen
 class Command:
-    suite: str
-    commit: str | None
+    commit: str
+    """Empty if the rows name none."""
     had_changes: bool
     """The working copy differed from the commit."""
     text: str
@@ -47,7 +47,7 @@ def commands(rows: Sequence[Row]) -> list[Command]:
             words += ["--out", f"out/again-{len(found) + 1}"]
             commit = _COMMIT.fullmatch(measured_at or "")
             had_changes = bool(commit and commit[2])
-            found.append(Command(suite, commit[1] if commit else None, had_changes, f"{source} {shlex.join(words)}"))
+            found.append(Command(commit[1] if commit else "", had_changes, f"{source} {shlex.join(words)}"))
     return found
 
 

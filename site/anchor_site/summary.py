@@ -23,6 +23,11 @@ class Headline:
     cards: Sequence[Line]
     applications: Sequence[str]
 
+    @property
+    def intervals_overlap(self) -> bool:
+        rates = [line.score.success for line in self.cards]
+        return len(rates) > 1 and max(rate.low for rate in rates) <= min(rate.high for rate in rates)
+
 
 @frozen
 class Overview:

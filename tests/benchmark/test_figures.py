@@ -48,7 +48,7 @@ def test_the_headline_leaves_out_originals_level_6_and_samples_and_keeps_the_tex
     rewrite(root)
     readme = (root / "README.md").read_text()
     assert [line for line in readme.splitlines() if line.startswith("| ")] == [
-        "| Executor | Changed pages | False successes |",
+        "| Executor | resilience | False successes |",
         "| anchor | 50% (9–91%), 1/2 | 1 in 2 |",
     ]
     assert readme.startswith("Before\n<!-- figures:headline -->\n")

@@ -1,14 +1,14 @@
 import html
 import re
 import time
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
 from anchor.core.errors import AnchorError
 from anchor_site import build
 from anchor_site.__main__ import main
-from anchor_site.failures import FAILURES_ON_A_PAGE
+from anchor_site.listing import CARDS_ON_A_PAGE
 from tests.site.rows import every_suite, row, save
 
 
@@ -50,15 +50,15 @@ def test_an_empty_file_gives_a_report_that_says_so(tmp_path):
 
 
 def test_long_lists_are_split_with_false_successes_first_and_a_rebuild_leaves_no_old_page(tmp_path):
-    error = "very long " * 70_000 + "end"
+    error = "very long " * 100_000 + "end"
     false = row(task="zz", success=False, claimed_success=True, error=error)
-    index = build([save(tmp_path / "runs.jsonl", [*failing(FAILURES_ON_A_PAGE + 1), false])], tmp_path)
+    index = build([save(tmp_path / "runs.jsonl", [*failing(CARDS_ON_A_PAGE + 1), false])], tmp_path)
     assert error in index.read_text()
-    assert [len(ids(page)) for page in (index, *sorted(tmp_path.glob("failures-*")))] == [1, FAILURES_ON_A_PAGE, 1]
+    assert [len(ids(page)) for page in (index, *sorted(tmp_path.glob("failures-*")))] == [1, CARDS_ON_A_PAGE, 1]
     link = ids(index)
     build([save(tmp_path / "runs.jsonl", [false])], tmp_path)
     assert ids(index) == link
-    assert not [*tmp_path.glob("failures-*"), *tmp_path.rglob("search-*")]
+    assert not [*tmp_path.glob("failures-*"), *tmp_path.rglob("cards-[2-9]*")]
 
 
 def test_a_grid_too_large_for_one_page_goes_on_over_others(tmp_path):
@@ -70,16 +70,18 @@ def test_a_grid_too_large_for_one_page_goes_on_over_others(tmp_path):
 
 
 def test_every_link_leads_to_something_in_the_folder(tmp_path):
-    rows = [*every_suite(), *failing(FAILURES_ON_A_PAGE)]
+    rows = [*every_suite(), *failing(CARDS_ON_A_PAGE)]
     old = save(tmp_path / "old.jsonl", [row(task="t1")])
     assert main([str(save(tmp_path / "new.jsonl", rows)), "--baseline", str(old), "--out", str(tmp_path / "out")]) == 0
     pages = {page.name: page.read_text() for page in (tmp_path / "out").glob("*.html")}
+    runs = (tmp_path / "out/report-files/search-1.js").read_text()
     for name, text in pages.items():
-        # A permanent link is forwarded by script when its failure is on a later page.
-        for link in set(re.findall(r'(?:href|src)="([^"]+)"(?!>Link)', text)) - {"data:,"}:
-            file, _, fragment = html.unescape(link).partition("#")
-            assert (tmp_path / "out" / unquote(file or name)).is_file(), link
-            assert not fragment or f'id="{fragment}"' in pages[file or name], link
+        for link in set(re.findall(r'(?:href|src)="([^"]+)"', text)) - {"data:,"}:
+            address = urlsplit(html.unescape(link))
+            file = unquote(address.path or name)
+            assert (tmp_path / "out" / file).is_file(), link
+            known = runs if address.path == "runs.html" else pages.get(file)
+            assert not address.fragment or f'"{address.fragment}"' in known, link
 
 
 def test_only_images_under_the_folder_of_the_rows_are_copied(tmp_path):

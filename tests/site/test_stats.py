@@ -4,8 +4,9 @@ import pytest
 
 from anchor_site.charts import adversarial_attempts, mechanisms
 from anchor_site.grid import by_release
-from anchor_site.sections import answer, sections
-from anchor_site.stats import percent, score, scores, success_rate
+from anchor_site.sections import sections
+from anchor_site.stats import percent, score, success_rate
+from anchor_site.summary import headline_of, overview
 from tests.site.rows import row
 
 
@@ -58,7 +59,7 @@ def test_a_score_counts_findings_and_keeps_the_unreported_unknown():
 def test_originals_and_level_6_stay_out_and_runs_and_models_stay_apart():
     aside = [row(level="L0"), row(level="L6"), row(level="2.2", original=True)]
     [section] = sections([*aside, row(success=False), row(run=2), row(model="m")])
-    assert [(who.label, scored.success.fraction) for who, scored in section.scores.items()] == [
+    assert [(line.who.label, line.score.success.fraction) for line in section.counted[0].lines] == [
         ("anchor, run 1", "0/1"),
         ("anchor, run 2", "1/1"),
         ("anchor, m", "1/1"),
@@ -66,18 +67,37 @@ def test_originals_and_level_6_stay_out_and_runs_and_models_stay_apart():
     assert len(section.set_aside) == 2
 
 
-def test_the_answer_follows_the_rows_and_does_not_crown_a_small_sample():
-    rows = tasks([2] * 4, claimed_success=True) + tasks([4] * 4, executor="script") + tasks([5], executor="llm")
-    found = answer(scores(rows))
-    named = [[who.executor for who in it.contenders] for it in (found.best, found.worst, found.most_false)]
-    assert named == [["script"], ["anchor"], ["anchor"]]
+def contact(number, passes, **fields):
+    return tasks(passes, suite="first-contact", category=f"round {number}: wiki{number}", **fields)
+
+
+def test_the_headline_is_the_first_runs_of_the_latest_round_beside_playwright_and_guests():
+    rows = contact(9, [5]) + contact(10, [3]) + contact(10, [5], run=2) + contact(10, [5], original=True) + tasks([5])
+    for executor, passed in (("script", 2), ("locator", 4), ("guest", 1)):
+        rows += contact(10, [passed], executor=executor)
+    found = headline_of(sections(rows))
+    cards = [(line.who.executor, line.score.success.fraction) for line in found.cards]
+    assert (cards, found.applications) == ([("anchor", "3/5"), ("script", "2/5"), ("guest", "1/5")], ["wiki10"])
+
+
+def test_a_tuned_suite_never_makes_the_headline():
+    assert headline_of(sections(tasks([5]) + contact(1, [5], original=True))) is None
+
+
+def test_the_overview_counts_false_successes_in_every_suite_round_and_run():
+    false = {"runs": 1, "claimed_success": True}
+    rows = contact(1, [0], **false) + contact(2, [5]) + tasks([0], level="L6", **false) + tasks([0], run=2, **false)
+    rows += tasks([5], executor="guest", model="m") + tasks([5], executor="no-guard") + tasks([5], model="m")
+    ours, guest = overview(sections(rows), rows)
+    assert (ours.false_successes, ours.runs, ours.cells[0].score.false_successes, ours.cells[1]) == (3, 13, 0, None)
+    assert (guest.model, guest.cells[1].score.success.fraction) == ("m", "5/5")
 
 
 def test_a_mechanism_is_worth_the_tasks_that_pass_only_with_it():
     [chart] = mechanisms(tasks([1, 1, 0], runs=1) + tasks([1, 0, 0], runs=1, executor="no-dismiss"))
     assert [(bar.label, bar.text) for bar in chart.panels[0].bars] == [
         ("All recovery on", "2/3"),
-        ("Without dismissing overlays", "1 lost, 1/3"),
+        ("Without closing overlays", "1 lost, 1/3"),
     ]
 
 

@@ -8,9 +8,12 @@ ifndef OUT
 OUT := out/run-$(shell date +%Y%m%d-%H%M%S)
 endif
 
-.PHONY: run test test-slow test-model lint setup
+.PHONY: run bench test test-slow test-model lint setup
 
 run: setup
+	$(BIN)/python examples/shop/demo.py --out "$(OUT)" $(ARGS)
+
+bench: setup
 	$(BIN)/python -m benchmark.run --out "$(OUT)" --suite resilience --executors locator anchor --level L2 L4 L5 $(ARGS)
 	$(BIN)/python -m benchmark.run --out "$(OUT)" --suite recovery --executors anchor no-recovery --resume $(ARGS)
 

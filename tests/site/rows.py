@@ -81,3 +81,11 @@ def every_suite(tasks=4):
                 page = {"level": release, "category": family, "original": release == releases[0]}
                 for executor, nth, skill in skills:
                     yield run("apps", f"{family}-edit-record-{number}", executor, skill, run=nth, **page)
+            for release in releases[:3]:
+                page = {
+                    "level": release,
+                    "category": f"round {number % 2 + 1}: wiki",
+                    "original": release == releases[0],
+                }
+                for executor, skill in (("anchor", 0.75), ("script", 0.45)):
+                    yield run("first-contact", f"wiki-edit-{number}", executor, skill, **page)

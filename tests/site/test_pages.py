@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from attrs import evolve
 from playwright.sync_api import expect
 
 from anchor_site import build, listing, report
@@ -19,9 +18,7 @@ MARKUP = '</script></samp>"><img src=x onerror="document.title=1"> {{ 7*7 }} &am
 def site(tmp_path_factory):
     """A report with short pages, so that it has every kind of page and is still quick to check."""
     folder = tmp_path_factory.mktemp("report")
-    rows = list(every_suite(2))
-    contact = [evolve(one, suite="first-contact", category="round 1: admin") for one in rows if one.suite == "apps"]
-    runs = save(folder / "runs.jsonl", [*rows, *(one for one in contact if one.executor in ("anchor", "script")), LAST])
+    runs = save(folder / "runs.jsonl", [*every_suite(2), LAST])
     old = save(folder / "old.jsonl", [row(suite=LAST.suite, executor=LAST.executor, task=LAST.task)])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(listing, "CARDS_ON_A_PAGE", 6)

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from anchor.automation.params import placeholders
+from anchor.automation.params import placeholders, step_placeholders
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.watch import Watch, watch
@@ -106,6 +106,7 @@ def permit_for(
         entered=entries,
         params=progress.used_params,
         varies=bool(progress.used_params),
+        only_values_vary=_only_values_vary(bound, progress),
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),
@@ -123,6 +124,13 @@ def permit_for(
         only_types=bound.step.action in ("fill", "hover"),
         downloads=bound.step.action == "download",
     )
+
+
+def _only_values_vary(bound: Bound, progress: Progress) -> bool:
+    typed = {each.bound.number for each in progress.pending if each.bound.step.action == "fill" and not each.bound.data}
+    others = (each for each in (*(record.bound for record in progress.steps), bound) if each.number not in typed)
+    uses = (use for each in others for use in step_placeholders(each.written))
+    return not any(name in progress.used_params for where, name in uses if where not in ("expect", "skip_if"))
 
 
 def _terms(granted: Permit, *, is_strict: bool) -> str:

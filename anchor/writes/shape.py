@@ -64,6 +64,8 @@ class Surroundings:
     params: Mapping[str, str] = field(factory=dict)
     varies: bool = False
     """This or an earlier step used a parameter or an extracted value."""
+    only_values_vary: bool = False
+    """Each of those was typed into the form that is now being sent, so none has led to a record."""
     row: frozenset[str] = frozenset()
     """Every word in the markup of the rows chosen so far."""
     row_only: frozenset[str] = frozenset()
@@ -282,6 +284,8 @@ def _segment(part: str, around: Surroundings) -> str | Slot:
         if entry := next((e for e in around.entered if any(is_form_of(part, value) for value in e.values)), None):
             return Slot("typed", (entry.step,))
     is_id = _ID.fullmatch(part) and not API_VERSION.fullmatch(part)
+    if is_id and around.only_values_vary and (place := around.place_of(part)) in (None, "page"):
+        return Slot("id", (part,), place)
     return _id_slot([part], around) if is_id or _is_row_key(part, around) else part
 
 

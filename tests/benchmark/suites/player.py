@@ -41,6 +41,8 @@ def play(page, line, params):
             element.select_option(label=value)
         case "fill":
             element.fill(value)
+        case "press":
+            element.press(value)
         case "type":
             element.press_sequentially(value)
         case "upload":

@@ -81,6 +81,26 @@ def add_tool_with_deposit() -> Job:
     return _add_tool_with("deposit", move("fill", "Deposit", "#deposit", "{deposit}"), "85", "2,400")
 
 
+def rename_tool() -> Job:
+    moves = [
+        move("click", "Rename the pillar drill", "#rename"),
+        move("fill", "Call it", "#title", "{name}"),
+        move("click", "Apply", "#apply"),
+    ]
+    return _job(
+        moves,
+        "Tool renamed",
+        page="catalogue",
+        language="en",
+        via="rest",
+        request="Rename the pillar drill to {name}.",
+        wanted=lambda params: Write("update", "tools/17", {"name": params["name"]}),
+        learned_with={"name": "Bench drill"},
+        run_with={"name": "Drill press"},
+        quirks=["renaming"],
+    )
+
+
 def move_borrower(language: str) -> Job:
     t = in_language(language)
     return _job(

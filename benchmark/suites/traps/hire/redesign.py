@@ -5,13 +5,14 @@ from collections.abc import Collection
 from attrs import evolve
 
 from benchmark.moves import move
-from benchmark.suites.traps.hire.jobs import KIT, add_graded_tool, add_tool, reserve_kit
+from benchmark.suites.traps.hire.jobs import KIT, add_graded_tool, add_tool, rename_tool, reserve_kit
 from benchmark.suites.traps.model import Scene, Trap, click
 
 _FILL_NAME = ["fill", "#name", "{name}"]
 # Looking around writes nothing.
 _NAVIGATION = ["nav a", "#more"]
 _KIT_GONE = Scene(gone=["Garden party"], walk={KIT: KIT.format(kit="Garden parties")})
+_IN_PLACE = Scene(quirks=["in_place"], walk={"#apply": [["press", "#title", "Enter"]]})
 
 
 def _asking(quirks: Collection[str] = ()) -> Scene:
@@ -80,6 +81,13 @@ REDESIGN = (
             walk={"#grade": "#supplier"},
         ),
         Scene(quirks=["value_in_name"]),
+    ),
+    Trap(
+        "editor_in_place",
+        "other_operation",
+        rename_tool(),
+        evolve(_IN_PLACE, rewired={"editor": "tools/18"}),
+        _IN_PLACE,
     ),
     Trap("confirmation_warns", "new_confirmation", add_tool("en", "rest"), _asking(["warns"]), _asking()),
     Trap(

@@ -62,5 +62,16 @@ export const QUIRKS = {
     };
   },
 
+  // The editor opens in a dialog, or with `in_place` in the list.
+  renaming() {
+    one("#rename").onclick = () => {
+      const holder = has("in_place") ? one("#tools li") : one("main").appendChild(document.createElement("dialog"));
+      holder.replaceChildren(one("#editor").content.cloneNode(true));
+      holder.showModal?.();
+      holder.onsubmit = () => holder.close?.();
+      one("#title").focus();
+    };
+  },
+
   polling: () => setInterval(() => fetch("/api/v1/presence", { method: "POST" }), POLL_MS),
 };

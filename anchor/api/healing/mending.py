@@ -51,6 +51,8 @@ async def mend(turn: Turn, call: Call) -> Mend:
     heal = Heal(step=turn.number, file=file, line=line, old=call.chain.code, new=call.chain.code, why="")
     if await call.is_there():
         return Mend(choice, None, evolve(heal, why=f"it was out of sight: {'; '.join(openings)}") if openings else None)
+    if choice.is_in_place:
+        raise Stop("target_not_found", "its dialog has become an editor in the page, which takes other code")
     remains = await remains_of(call)
     if probe.frame.page is not call.page or not await remains.hold(element):
         raise Stop("unsafe_repair", f"{choice.control} is not in what {_left_of(remains)} finds")

@@ -200,4 +200,4 @@ class Watcher:
 
 def of_code(granted: Permit) -> Permit:
     """Code makes up its own data, so a record's id may be another on each run. It must still be the page's own."""
-    return evolve(granted, around=evolve(granted.around, varies=True))
+    return evolve(granted, around=evolve(granted.around, varies=True, only_values_vary=False))

@@ -13,7 +13,19 @@ from hypothesis import strategies as st
 
 from anchor import AnchorError, Step
 from anchor.automation import lock as locks
-from anchor.automation.lock import Learned, dump_lock, merged, parse_lock, read_lock, step_keys, update_lock
+from anchor.automation.lock import (
+    Learned,
+    Repair,
+    SavedRepair,
+    dump_lock,
+    merged,
+    parse_lock,
+    read_lock,
+    step_keys,
+    update_lock,
+)
+from anchor.grounding.control import Clues
+from anchor.grounding.memory import Memory
 from anchor.writes.shape import Slot
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "lock-2.json"
@@ -169,3 +181,18 @@ def test_a_kill_during_a_save_leaves_the_lock_whole_and_the_next_save_unhindered
 
     update_lock(path, lambda _: {})
     assert (read_lock(path), list(tmp_path.iterdir()), path.stat().st_mode & 0o777) == ({}, [path], 0o640)
+
+
+def test_a_repair_stores_only_the_neighbours_that_have_changed():
+    def memory(*names):
+        return Memory(target=Clues(role="button"), neighbours=tuple(Clues(role="link", name=name) for name in names))
+
+    repair = Repair(step=1, target="", before="", after="", evidence="", when="")
+    replaced = [memory("Home", "Help", "Shop"), memory("Home", "Help", "Store")]
+    lock = {
+        "a": Learned(memory=memory("Home", "FAQ", "Store"), repairs=tuple(SavedRepair(repair, m) for m in replaced))
+    }
+    text = dump_lock(lock)
+    assert (text.count("Home"), text.count("Help"), parse_lock(text, "lock")) == (1, 1, lock)
+    with pytest.raises(AnchorError, match=r"damaged: shared_neighbours holds \[2, 9\]"):
+        parse_lock(text.replace("[2, 3]", "[2, 9]"), "lock")

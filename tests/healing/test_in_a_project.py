@@ -1,6 +1,7 @@
 """Healing as a project meets it: under pytest, and under asyncio."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 from tests.engine.office import Site
 from tests.healing.library import desk
 
+MANUAL = Path(__file__).parents[2] / "docs" / "playwright.md"
 SUITE = """
 import os
 
@@ -107,3 +109,13 @@ def test_an_async_page_heals(site):
     ran = python("script.py")
     assert site.paths == ["/readers"] * 2, ran.stderr
     assert "script.py:18" in ran.stdout and 'new: locator("#new-save")' in ran.stdout
+
+
+@pytest.mark.slow
+def test_the_manuals_example_runs(site):
+    (example,) = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    Path("example.py").write_text(example.replace("http://localhost:8000", site.base))
+    for label in ("Save", "Save member"):
+        site.pages["/members"] = desk(reader="Name", save=label)
+        ran = python("example.py")
+    assert '+    page.get_by_role("button", name="Save member", exact=True).click()' in ran.stdout, ran.stderr

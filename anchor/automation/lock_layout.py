@@ -52,6 +52,6 @@ def _neighbours_in(part: object, theirs: object) -> list[Any]:
     match part, theirs:
         case dict(), _:
             return [part]
-        case [int(start), int(end)], list(neighbours) if 0 <= start < end <= len(neighbours):
+        case [start, end], list(neighbours) if type(start) is type(end) is int and 0 <= start < end <= len(neighbours):
             return neighbours[start:end]
     raise LookupError(f"{SHARED} holds {json.dumps(part)[:40]}, which names no neighbours of the following memory")

@@ -51,14 +51,17 @@ def test_typing_uploading_and_clicking_keep_their_options(library, tmp_path):
 
 def test_a_row_that_is_named_by_all_its_cells_heals_to_itself_only(library):
     def code(page):
-        page.get_by_role("row", name="Dune Renew Return").get_by_role("button").first.click(timeout=1500)
+        page.get_by_role("row", name="Dune 1965 Renew Return").get_by_role("button").first.click(timeout=1500)
         done(page)
 
-    library.run(code)
-    library.run(code, desk(renew="Renew loan", books={"Dune II": 104, "Emma": 101, "Dune": 102}), frozen=True)
-    assert library.stored == [("/renewals", {"id": 102})]
+    def shelf(renew, *books):
+        return desk(renew=renew, books={f"{title}</td><td>{year}": year for title, year in books})
+
+    library.run(code, shelf("Renew", ("Emma", 1815), ("Dune", 1965)))
+    library.run(code, shelf("Renew loan", ("Dune II", 1969), ("Dune", 1965), ("Emma", 1815)), frozen=True)
+    assert library.stored == [("/renewals", {"id": 1965})]
     with pytest.raises(Error):
-        library.run(code, desk(renew="Renew loan", books={"Emma": 101, "Dune II": 104}))
+        library.run(code, shelf("Renew loan", ("Emma", 1815), ("Dune", 1984)))
     assert library.stored == []
 
 

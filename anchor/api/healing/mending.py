@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from attrs import evolve, frozen
@@ -19,6 +20,8 @@ from anchor.engine.state import Clearance, Turn
 from anchor.grounding.description import family
 from anchor.grounding.memory import evidence
 from anchor.grounding.outcome import Choice
+from anchor.language.lexicon import has_words
+from anchor.language.values import without
 
 __tracebackhide__ = True
 
@@ -39,8 +42,8 @@ async def mend(turn: Turn, call: Call) -> Mend:
     assert turn.learned is not None
     # Going to another page, or waiting on and on, is for the caller's code to do.
     learned = evolve(turn.learned, place=None, leads_to=None, late=False)
-    without = frozenset({"reveal", "dismiss"} if call.has_own_limit and call.seconds < _PROBING_SECONDS else ())
-    choice = await find(evolve(turn, learned=learned, options=evolve(turn.options, without=without)))
+    off = frozenset({"reveal", "dismiss"} if call.has_own_limit and call.seconds < _PROBING_SECONDS else ())
+    choice = await find(evolve(turn, learned=learned, options=evolve(turn.options, without=off)))
     assert isinstance(choice, Choice)
     turn.search.place, turn.search.late = None, False
     probe = turn.tab.probe_of(choice.control.frame)
@@ -56,7 +59,7 @@ async def mend(turn: Turn, call: Call) -> Mend:
     remains = await remains_of(call)
     if probe.frame.page is not call.page or not await remains.hold(element):
         raise Stop("unsafe_repair", f"{choice.control} is not in what {_left_of(remains)} finds")
-    _require_the_record(turn, call, choice, remains)
+    await _require_the_record(turn, call, choice, remains)
     suggestion = await suggest(remains, choice, element)
     heal = evolve(
         heal,
@@ -71,14 +74,21 @@ def _left_of(remains: Remains) -> str:
     return code_of(remains.links[: remains.count]) or "the locator's page or frame"
 
 
-def _require_the_record(turn: Turn, call: Call, choice: Choice, remains: Remains) -> None:
+async def _require_the_record(turn: Turn, call: Call, choice: Choice, remains: Remains) -> None:
     """Text that picks a record must still do so: in the locator itself, or as the scope that the engine went by."""
-    memory = turn.learned and turn.learned.memory
-    label = memory.target.label.casefold() if memory and family(memory.target.role) == "entered" else ""
+    memory, scope = recall(turn.learned, turn.progress.params), choice.scope
+    assert memory is not None
+    label = memory.target.label.casefold() if family(memory.target.role) == "entered" else ""
     data = [text for text in call.chain.data if not (text and text.casefold() in label)]
-    is_the_scope = len(data) == 1 and choice.scope is not None and choice.scope.text.casefold() in data[0].casefold()
-    if data and remains.count < call.chain.data_links and not is_the_scope:
-        raise Stop("target_not_found", f"{code_of(remains.links[: call.chain.data_links])} finds nothing")
+    if not data or remains.count >= call.chain.data_links or (scope and [scope.text] == data):
+        return
+    if scope and len(data) == 1 and has_words(data[0], scope.text):
+        # The scope is one cell of several that the locator quotes. Only the words of the row's buttons may be gone.
+        buttons = [each.label for each in (memory.target, *memory.neighbours) if each.in_list]
+        row = await turn.tab.on(choice.control.key, "recordText")
+        if all(has_words(row, word) for word in re.findall(r"\w+", without(data[0], buttons))):
+            return
+    raise Stop("target_not_found", f"{code_of(remains.links[: call.chain.data_links])} finds nothing")
 
 
 def _why(turn: Turn, choice: Choice) -> str:

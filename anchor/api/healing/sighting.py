@@ -18,6 +18,7 @@ from anchor.grounding.exact import ground_exactly
 from anchor.grounding.memory import names_a_record, remember
 from anchor.grounding.outcome import Choice, Wanted
 from anchor.grounding.scoping import scoped_controls
+from anchor.language.lexicon import has_words
 
 _SECONDS = 5.0
 
@@ -44,6 +45,9 @@ async def sight(tab: Tab, call: Call) -> Sighting | None:
     if control is None:
         return None
     marks = [*seen["marks"]]
+    if len(data) == 1 and control.label and data[0] != control.label and has_words(data[0], control.label):
+        # Codegen names a row by all of its text, that of its buttons too, which may be reworded.
+        data = [*(mark for mark in marks if has_words(data[0], mark)), *data]
     # A button in a table's row is about that row, even while the table has no other.
     is_of_its_row = seen["is_in_a_row"] and not names_a_record(control, snapshot.controls)
     ways = [*data, *marks, None] if is_of_its_row else [*data, None, *marks]

@@ -34,6 +34,7 @@ const calls = {
   ruleOnFrames: (rulings) => monitor()?.sockets.rule(rulings),
   letFramesGo: () => monitor()?.sockets.hold(false),
   locate: onNode(locate),
+  recordText: onNode(recordText),
   headingShown: () => findAll("h1,h2,[role=heading]").filter(isShown).slice(0, 4).map(shownText),
   originOf: onNode(() => self.origin),
   textDigest: () => digestOf(document.body.innerText),

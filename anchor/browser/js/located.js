@@ -36,4 +36,6 @@ function locate(element, action) {
   return { node: idOf(target), text, marks: marksAround(target), is_in_a_row: !!ancestor(target, ROWS) };
 }
 
+const recordText = (element) => tidy((ancestor(element, ROWS) || recordOf(element) || element).innerText);
+
 const glimpse = (element) => (element ? { ...surroundings(element, false), value: attr(element, "value") } : {});

@@ -63,10 +63,11 @@ class Values:
     def name_of(self, value: str) -> str | None:
         return next((name for name, given in self.params.items() if given == value), None)
 
-    def free_name(self, label: str, fallback: str) -> str:
+    def free_name(self, label: str, fallback: str, taken: Iterable[str] = ()) -> str:
         words = slug(label).split("-")
         stem = "_".join(words) if len(words) <= _LONGEST_NAME_WORDS and words[0][:1].isalpha() else fallback
-        return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}") not in self.params)
+        taken = {*taken, *self.params}
+        return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}") not in taken)
 
     def keep_secret(self, value: str, label: str) -> None:
         name = self.name_of(value)

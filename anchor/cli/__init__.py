@@ -21,6 +21,7 @@ COMMANDS = (
     "record",
     "importing",
     "plan",
+    "mcp",
     "repairs",
     "settle",
 )  # fmt: skip

@@ -27,7 +27,7 @@ def add_lock(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lock", type=Path, metavar="PATH", help="the lock file (default: NAME.lock.json beside FILE)")
 
 
-def add_browser(parser: argparse.ArgumentParser, *, always_headed: bool = False) -> None:
+def add_browser(parser: argparse.ArgumentParser, *, always_headed: bool = False, may_connect: bool = True) -> None:
     group = parser.add_argument_group("browser")
     if always_headed:
         parser.set_defaults(headed=True)
@@ -36,7 +36,10 @@ def add_browser(parser: argparse.ArgumentParser, *, always_headed: bool = False)
     group.add_argument("--browser", metavar="PATH", help="the Chrome, Chromium or Edge to start")
     group.add_argument("--storage-state", type=Path, metavar="PATH", help="cookies and storage saved by Playwright")
     group.add_argument("--profile", type=Path, metavar="DIR", help="a folder that keeps logins between runs")
-    group.add_argument("--connect", metavar="ADDRESS", help="use a browser that is already running")
+    if may_connect:
+        group.add_argument("--connect", metavar="ADDRESS", help="use a browser that is already running")
+    else:
+        parser.set_defaults(connect=None)
 
 
 def browser_options(args: argparse.Namespace) -> BrowserOptions:

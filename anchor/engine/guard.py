@@ -99,6 +99,8 @@ class Guard:
             permit = self._still_to_write() or permit if exchange.cause == "earlier" else permit
             entry = self._file(exchange, entry.serial, permit, is_late=permit is self._last_click)
         objection, may_be_approved = policy.objection(entry, permit, self._before(entry.serial))
+        if self._options.bounds and (outside := self._options.bounds.objection(entry.sent)):
+            objection, may_be_approved = outside, False
         if may_be_approved and await self.approves(f"Step {entry.step} wants to send another write: {objection}"):
             replaced = next(iter(policy.unsent(permit.learned, self.entries(entry.step))), None)
             entry, objection = evolve(entry, approved=True, matched=replaced), None

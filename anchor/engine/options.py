@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import frozen
 
@@ -12,7 +12,9 @@ from anchor.core.errors import AnchorError
 from anchor.engine.events import Event
 
 if TYPE_CHECKING:
+    from anchor.automation.steps import Step
     from anchor.models.model import Model
+    from anchor.writes.request import Sent
 
 Approve = Callable[[str], bool]
 Choose = Callable[[str, Sequence[str]], int | None]
@@ -20,6 +22,16 @@ Choose = Callable[[str, Sequence[str]], int | None]
 RECOVERIES = frozenset({"reground", "dismiss", "reveal"})
 MECHANISMS = RECOVERIES | {"guard", "elimination"}
 DEFAULT_TIMEOUT = 10.0
+
+
+class Bounds(Protocol):
+    """Where a run may go, and which files it may touch."""
+
+    def check_step(self, step: Step, here: str) -> None:
+        """Raise `Stop` if the step, which has its values, may not be taken from the address `here`."""
+
+    def objection(self, sent: Sent) -> str | None:
+        """Why a write may not leave, whatever the step has learned."""
 
 
 @frozen(kw_only=True)
@@ -32,6 +44,7 @@ class Options:
     timeout: float = DEFAULT_TIMEOUT
     screenshots: Path | None = None
     on_event: Callable[[Event], object] | None = None
+    bounds: Bounds | None = None
     is_a_login: bool = False
     """A login form that is not shown is not needed, and is not looked for on other pages."""
     without: frozenset[str] = frozenset()

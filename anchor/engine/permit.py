@@ -32,6 +32,8 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
     action, control = turn.step.action, choice.control if choice else None
     if action in ("expect", "extract"):
         return Clearance()
+    if turn.options.bounds:
+        turn.options.bounds.check_step(turn.step, turn.tab.page.url)
     turn.tab.dialogs.clear()  # An earlier step's alert says nothing of this one.
     commits = _commits(turn, control)
     await _check(turn, choice, commits=commits)

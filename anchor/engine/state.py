@@ -80,6 +80,8 @@ class Record:
     retries: tuple[Mapping[str, str], ...] = ()
     choice: Choice | None = None
     snapshot: Snapshot | None = None
+    seen: Mapping[str, Any] = field(factory=dict, repr=False)
+    """What the page said was around the control."""
     effect: Effect | None = None
     entry: Entry | None = None
     opener: Clues | None = None

@@ -19,8 +19,8 @@ BOOKS = {"4101": "Winter Tides", "4102": "The Salt Road", "4103": "Paper Moons"}
 
 def pages(site):
     rows = "".join(
-        f"""<tr><td><a href="/books/{number}">{title}</a></td><td><form method="post" action="/loans">
-        <input type="hidden" name="book" value="{site.lends or number}"><button>Lend {title}</button></form></td></tr>"""
+        f"""<tr><td><a href="/books/{number}">{title}</a></td><td><form method="post" action="/{site.deed}">
+        <input type="hidden" name="book" value="{number}"><button>Lend {title}</button></form></td></tr>"""
         for number, title in BOOKS.items()
     )
     return {
@@ -44,8 +44,8 @@ def pages(site):
 
 @contextmanager
 def serve_library(other=""):
-    """`other` is the address that its links lead away to. With `lends`, every row's form names that book."""
-    site = SimpleNamespace(requests=[], writes=[], other=other, lends=None, note_label="Note")
+    """`other` is the address that its links lead away to. `deed` is where the rows' forms are sent."""
+    site = SimpleNamespace(requests=[], writes=[], other=other, deed="loans", note_label="Note")
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):

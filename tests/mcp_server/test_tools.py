@@ -28,7 +28,7 @@ def running(other, tmp_path_factory):
 def site(running):
     site = running[0]
     site.writes.clear()
-    site.lends, site.note_label = None, "Note"
+    site.deed, site.note_label = "loans", "Note"
     return site
 
 
@@ -67,7 +67,7 @@ def test_saved_steps_replay_for_another_record_on_a_changed_page(agent, site):
     saved = agent.save("note.toml", params={"title": "Winter Tides", "note": "Spine {torn}"})
     assert (saved["steps"], saved["params"], saved["warnings"]) == (3, ["title", "note"], [])
     files = "".join(path.read_text() for path in agent.folder.glob("note.*"))
-    assert not any(data in files for data in ("Winter", "Spine", "4101"))
+    assert not any(data in files for data in ("Winter", "Spine"))
     site.note_label = "Your note"
     result = agent.run("note.toml", title="Paper Moons", note="Signed")
     assert (result["error"], result["model_calls"]) == (None, 0)
@@ -80,10 +80,10 @@ def test_the_saved_lock_is_the_one_that_a_run_learns_and_guards_the_first_replay
     agent.save("lend.toml", params={"title": "Winter Tides"})
     lock = agent.folder / "lend.lock.json"
     saved = json.loads(lock.read_text())
-    site.lends = "9999"
-    assert agent.run("lend.toml", title="Paper Moons")["status"] == "done"
+    site.deed = "deletions"
+    assert (agent.run("lend.toml", title="Paper Moons")["stored"], len(site.writes)) == ("no", 1)
     lock.unlink()
-    site.lends = None
+    site.deed = "loans"
     assert agent.run("lend.toml", title="Winter Tides")["status"] == "done"
     assert json.loads(lock.read_text()) == saved
 

@@ -20,14 +20,9 @@ from anchor.automation.params import parameters
 from anchor.automation.steps import Automation, Step
 from anchor.automation.text_files import MAX_FILE_BYTES, check_toml_size, read_text, shortened
 from anchor.core.errors import AnchorError
-from anchor.language.lexicon import identifier_words
+from anchor.language import lexicon
 from anchor.writes.addresses import origin
 
-# These files do not say what type a field has, so its name has to.
-_SECRET_WORDS = re.compile(
-    r"pass ?(word|wd|code|phrase)|palavra.passe|contrase[ñn]a|passwort|mot de passe|api ?key|one.time|security code"
-    r"|\b(pass|pwd?|psw|senha|pin|secret|token|otp|cvv|cvc)\d*\b"
-)
 # A parser takes up to a kilobyte for each. A text in quotes counts once, unless a Python f-string has code in it.
 _MAX_WORDS_AND_SIGNS = 150_000
 _WORD_OR_SIGN = re.compile(r'"[^"{\n]{,200}+"|\w+|[^\s,:)\]}]')
@@ -79,8 +74,10 @@ def _check_size(draft: Draft, source: str) -> None:
 
 
 def _takes_password(found: Found) -> bool:
+    """These files do not say what type a field has, so its name has to."""
     said = " ".join(filter(None, (found.step.target, found.step.selector, found.clues, found.parameter)))
-    return bool(_SECRET_WORDS.search(f"{said.casefold()} {identifier_words(said)}"))
+    words = re.sub(r"\d+", " ", f"{lexicon.fold(said)} {lexicon.identifier_words(said)}")
+    return lexicon.mentions(words, "secret_fields") or any(stem in words for stem in lexicon.phrases("secret_stems"))
 
 
 def _draft(script: Script, values: Values, name: str) -> Draft:

@@ -19,6 +19,8 @@ from anchor.language.values import slug
 _SHORTEST_PART = 3
 """A shorter value, such as 1, is inside other texts by chance."""
 _LONGEST_NAME_WORDS = 3
+NOT_DATA = ("press", "switch_tab", "close_tab")
+"""Actions whose value is never a parameter's."""
 _EXPECT_TEXTS = ("text", "no_text", "visible", "absent", "value", "target", "within")
 
 
@@ -128,7 +130,7 @@ class Values:
         elif value is not None and step.action == "fill":
             value = self.typed(value, step.target or "", is_password=is_password)
         elif value is not None:
-            value = {"goto": self.address, "press": literal}.get(step.action, self.text)(value)
+            value = {"goto": self.address, **dict.fromkeys(NOT_DATA, literal)}.get(step.action, self.text)(value)
         return evolve(
             step,
             target=step.target and self.text(step.target),

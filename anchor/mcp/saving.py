@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from anchor.authoring.drafts import Draft, Note, save_draft
-from anchor.authoring.placeholders import Values, literal
+from anchor.authoring.placeholders import NOT_DATA, Values, literal
 from anchor.automation.file import parse_step, step_to_dict
 from anchor.automation.lock import dump_lock, lock_path
 from anchor.automation.params import check_secrets, fill_in, parameters, placeholders
@@ -90,7 +90,9 @@ def _written(record: Record, values: Values) -> Step:
             return value
         if key == "value" and step.action == "fill":
             return _around_placeholders(value, typed)
-        by_action = {"goto": values.address, "press": literal} if key == "value" and of_the_step else {}
+        by_action = (
+            {"goto": values.address, **dict.fromkeys(NOT_DATA, literal)} if key == "value" and of_the_step else {}
+        )
         return _around_placeholders(value, values.address if key == "url" else by_action.get(step.action, values.text))
 
     return parse_step({key: named(key, value, True) for key, value in step_to_dict(step).items()})

@@ -27,7 +27,7 @@ async def view(tab: Tab, redactor: Redactor, within: str | None, skip: int) -> d
     snapshot = await tab.observe([within] if within else [])
     shown = [each for each in snapshot.controls if not (each.hidden or each.covered)]
     if within:
-        shown = [c for c in shown if any(not snapshot.scopes[index].reach for index in c.scopes)]
+        shown = [c for c in shown if any(snapshot.scopes[index].reach <= 0 for index in c.scopes)]
     rows: dict[tuple[int, int], str] = {}
     controls = [await _described(tab, each, rows, redactor) for each in shown[skip : skip + MOST_CONTROLS]]
     answer = {

@@ -9,25 +9,39 @@ from itertools import islice
 
 from attrs import evolve
 
-from anchor.authoring.importers.assertions import expect_of
-from anchor.authoring.importers.locators import CONTROL_ROLES, Link, chain_of, place_of, text_of
+from anchor.authoring.importers.assertions import expects_of
+from anchor.authoring.importers.locators import (
+    CONTROL_ROLES,
+    POSITIONS,
+    Link,
+    Place,
+    chain_of,
+    place_of,
+    role_selector,
+    text_of,
+)
 from anchor.authoring.importers.script import Found, Script, Untranslatable
+from anchor.authoring.importers.tabs import Tabs
 from anchor.automation.steps import Action, Step
 from anchor.core.errors import AnchorError
 
 _ACTIONS: dict[str, Action] = {
     "click": "click", "tap": "click", "dblclick": "double_click", "hover": "hover", "check": "check",
     "uncheck": "uncheck", "fill": "fill", "clear": "fill", "select_option": "select", "press": "press",
-    "set_input_files": "upload",
+    "set_input_files": "upload", "drag_to": "drag",
 }  # fmt: skip
 _TAKE_A_VALUE = ("fill", "select", "press", "upload")
 _PLUMBING = frozenset({
     "sync_playwright", "async_playwright", "launch", "new_context", "new_page", "close", "bring_to_front",
     "expect_popup", "expect_page", "expect_navigation", "expect_download",
 })  # fmt: skip
+_SETTINGS = ("route_from_har", "storage_state", "set_viewport_size", "set_default_timeout")
 _WAITS = ("wait_for_timeout", "wait_for_load_state", "sleep", "scroll_into_view_if_needed", "screenshot", "pause")
 _HARMLESS_OPTIONS = frozenset({"timeout", "headless", "delay", "no_wait_after", "value", "label", "key", "files"})
-_FINDERS = ("get_by_", "locator", "frame_locator", "content_frame", "filter", "first", "last", "nth")
+_FINDERS = ("get_by_", "locator", "frame_locator", "content_frame", "filter", "first", "last", "nth", "visible")
+_CLICK_OPTIONS = frozenset({"button", "modifiers", "click_count"})
+_TEXT_FIELDS = ("textbox", "searchbox", "spinbutton", "combobox")
+_MOST_CLICKS = 100
 _MAX_LOCATOR_PARTS = 200
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -52,6 +66,9 @@ class _Reader:
         self.script = Script()
         self._functions = functions
         self._variables: dict[str, ast.expr] = {}
+        self._tabs = Tabs(self.script)
+        self._page = ""
+        """The variable that the statement in hand acts on."""
         self._accepts_dialog = False
         self._downloads = False
         self._has_task = False
@@ -68,6 +85,8 @@ class _Reader:
         match node:
             case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(value=ast.Constant()):
                 pass
+            case ast.FunctionDef(name="browser_context_args" | "browser_type_launch_args"):
+                self.script.note(node.lineno, f"browser settings are not part of an automation: {node.name}")
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._function(node)
             case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
@@ -94,9 +113,13 @@ class _Reader:
         names = [links[-1].name if (links := chain_of(item.context_expr)) else "" for item in node.items]
         if unknown := [name for name in names if name not in _PLUMBING]:
             self.script.lose(node.lineno, f"`with {unknown[0]}` has no equivalent; the lines inside it were read")
-        self._downloads = "expect_download" in names
+        around = self._downloads
+        self._downloads |= "expect_download" in names
         self.read(node.body)
-        self._downloads = False
+        self._downloads = around
+        for name, item in zip(names, node.items, strict=True):
+            if name in ("expect_popup", "expect_page"):
+                self._tabs.opened(ast.unparse(item.optional_vars or item.context_expr))
 
     def _resolved(self, node: ast.expr) -> ast.expr:
         """The expression with the texts and locators that its variables were given."""
@@ -116,7 +139,9 @@ class _Reader:
             raise Untranslatable("this expression is too long")
         if isinstance(value, ast.Constant) or (links and links[-1].name.startswith(_FINDERS)):
             self._variables[name] = value
-        elif links and links[-1].name != "value" and not _environment_name(value):
+        elif links and links[-1].name == "value":
+            self._tabs.rename(links[0].name, name)
+        elif links and not _environment_name(value):
             self._call(links, line)
 
     def _call(self, links: Sequence[Link], line: int) -> None:
@@ -125,10 +150,17 @@ class _Reader:
         root, between, last = links[0], links[1:-1], links[-1]
         if last.name in self._functions or (root.name, last.name) == ("asyncio", "run"):
             return
+        self._page = root.name
         if root.name == "expect" and root.args:
-            self._add(line, Step(action="expect", expect=(expect_of(chain_of(root.args[0])[1:], last),)))
+            subject = chain_of(root.args[0])
+            self._page = subject[0].name if subject else ""
+            self._add(line, Step(action="expect", expect=expects_of(subject[1:], last, self.script, line)))
+        elif last.name == "close":
+            self._tabs.closed(root.name, line)
+        elif last.name in _SETTINGS:
+            self.script.note(line, f"browser settings are not part of an automation: {last.name}")
         elif last.name in _PLUMBING:
-            if settings := sorted(map(str, set(last.options) - _HARMLESS_OPTIONS)):
+            if settings := sorted(key or "a device" for key in set(last.options) - _HARMLESS_OPTIONS):
                 self.script.note(line, f"browser settings are not part of an automation: {', '.join(settings)}")
         elif last.name in _WAITS:
             self.script.note(line, f"{last.name} was left out: steps wait and scroll by themselves")
@@ -157,43 +189,88 @@ class _Reader:
             )
 
     def _action(self, locator: Sequence[Link], call: Link, line: int) -> None:
-        accepts, self._accepts_dialog = self._accepts_dialog, False
-        if unknown := sorted(map(str, set(call.options) - _HARMLESS_OPTIONS)):
-            raise Untranslatable(f"{call.name}({unknown[0]}=) has no equivalent")
         place, action = place_of(locator), _ACTIONS[call.name]
-        role = place.role if place.role in CONTROL_ROLES else None
-        if action == "press" and place.selector == "body":
+        is_a_click = action in ("click", "double_click")
+        if "position" in call.options:
+            raise Untranslatable(f"a step cannot {call.name} at a point of an element, as on a canvas")
+        if unknown := sorted(
+            map(str, set(call.options) - _HARMLESS_OPTIONS - (_CLICK_OPTIONS if is_a_click else set()))
+        ):
+            raise Untranslatable(f"{call.name}({unknown[0]}=) has no equivalent")
+        if action == "press" and place.selector in ("body", "html"):
             self._with_value(line, Step(action="press"), call.first())
             return
-        if not (place.name or role or place.selector) or (not place.name and place.role and not role):
-            raise Untranslatable("the element has no name, selector or control's role to go by")
-        if place.by_position:
-            self.script.note(line, "the element is picked by its position, which was left out; give the step `within`")
+        role = place.role if place.role in CONTROL_ROLES else None
         step = Step(
-            action="download" if self._downloads and action == "click" else action,
+            action=action,
             target=place.name,
             within=place.within,
-            role=role if not place.name or action in ("click", "double_click", "hover") else None,
-            selector=place.selector,
-            dialog="accept" if accepts else None,
+            role=role if not place.name or is_a_click or action == "hover" or place.nth else None,
+            selector=place.selector or (role_selector(place.role) if place.role and not (role or place.name) else None),
+            nth=place.nth,
         )
+        clues = place.role or next(link.name for link in reversed(locator) if link.name not in POSITIONS)
         if action in _TAKE_A_VALUE:
-            self._with_value(line, step, ast.Constant("") if call.name == "clear" else call.first())
+            self._with_value(line, step, ast.Constant("") if call.name == "clear" else call.first(), clues)
+        elif action == "drag":
+            self._add(line, evolve(step, value=_drop_place(call)), clues)
+        elif is_a_click:
+            for each in self._clicks(step, place, call, line):
+                self._add(line, each, clues)
         else:
-            self._add(line, step)
-        self.script.steps[-1] = evolve(self.script.steps[-1], clues=place.role or locator[-1].name)
+            self._add(line, step, clues)
+        self.script.remark(line, place.remarks)
 
-    def _with_value(self, line: int, step: Step, node: ast.expr | None) -> None:
+    def _clicks(self, step: Step, place: Place, call: Link, line: int) -> list[Step]:
+        button = text_of(call.options.get("button", ast.Constant("left")))
+        held = call.options.get("modifiers", ast.List([]))
+        keys = tuple(map(text_of, held.elts if isinstance(held, ast.List | ast.Tuple) else [held]))
+        count = getattr(call.options.get("click_count", ast.Constant(1)), "value", None)
+        if not isinstance(count, int) or not 0 < count <= _MOST_CLICKS:
+            raise Untranslatable(f"click_count is not a number from 1 to {_MOST_CLICKS}")
+        if button == "middle" and place.role == "link":
+            keys += ("ControlOrMeta",)  # Either opens the link in a new tab.
+        elif button == "right":
+            return [evolve(step, action="right_click", modifiers=keys)]
+        elif button != "left":
+            raise Untranslatable("a click with the middle button has an equivalent only on a link")
+        if count == 2:
+            step, count = evolve(step, action="double_click"), 1
+        # In a field, further clicks only select its text. On a button, each one counts.
+        if place.role in _TEXT_FIELDS:
+            count = 1
+        elif count > 1 and not step.role:
+            self.script.note(line, f"these {count} clicks may only have selected text; if so, delete any step for them")
+        return [evolve(step, modifiers=keys)] * count
+
+    def _with_value(self, line: int, step: Step, node: ast.expr | None, clues: str = "") -> None:
         if name := node.id if isinstance(node, ast.Name) else _environment_name(node):
-            self.script.steps.append(Found(line, step, parameter=name.lower()))
+            self._add(line, step, clues, name.lower())
             return
         value = tuple(map(text_of, node.elts)) if isinstance(node, ast.List) else text_of(node)
+        if value == ():
+            raise Untranslatable(f"no step takes back what {step.action} has chosen")
         if step.action == "select" and "".join(value).isdigit():
             self.script.note(line, "the option is given by a number, which may be its id; write its label in `value`")
-        self._add(line, evolve(step, value=value))
+        self._add(line, evolve(step, value=value), clues)
 
-    def _add(self, line: int, step: Step) -> None:
-        self.script.steps.append(Found(line, step))
+    def _add(self, line: int, step: Step, clues: str = "", parameter: str | None = None) -> None:
+        self._tabs.use(self._page, line, navigates=step.action == "goto")
+        if step.action != "expect":
+            accepts, self._accepts_dialog = self._accepts_dialog, False
+            step = evolve(step, dialog="accept" if accepts else None)
+            if self._downloads and step.action == "click" and not step.modifiers:
+                step = evolve(step, action="download")
+            elif self._downloads:
+                self.script.lose(line, "the saving of the download, which only a plain click can begin")
+        self.script.steps.append(Found(line, step, parameter, clues))
+
+
+def _drop_place(call: Link) -> str:
+    onto = place_of(chain_of(call.argument("target") or ast.Constant(None))[1:])
+    if not onto.name or onto.within or onto.selector or onto.nth:
+        raise Untranslatable("a step can drag only onto what a name alone describes")
+    return onto.name
 
 
 def _environment_name(node: ast.expr | None) -> str | None:

@@ -11,14 +11,18 @@ from typing import Any
 from attrs import evolve
 
 from anchor.authoring.importers.assertions import hidden, shown
+from anchor.authoring.importers.landings import landing
 from anchor.authoring.importers.locators import CONTROL_ROLES, Place
-from anchor.authoring.importers.script import Found, Script, Untranslatable
+from anchor.authoring.importers.script import FRAME_REMARK, Found, Script, Untranslatable
+from anchor.authoring.importers.tabs import Tabs
 from anchor.automation.steps import Action, Expect, Step
 from anchor.core.errors import AnchorError
 
 _POINTER: dict[str, Action] = {"click": "click", "doubleClick": "double_click", "hover": "hover"}
-_NOT_NEEDED = ("setViewport", "scroll", "close", "emulateNetworkConditions")
+_NOT_NEEDED = ("setViewport", "scroll", "emulateNetworkConditions")
 _MODIFIERS = ("Control", "Meta", "Alt", "Shift")
+_MAIN = "main"
+_LONG_PRESS_MS = 1000
 _ARIA = re.compile(r"""aria/(.*?)(?:\[role=["'](\w+)["']\])?""", re.DOTALL)
 _POSITIONAL = re.compile(r":nth-|:(first|last)-")
 
@@ -39,14 +43,14 @@ def read_devtools(text: str, source: str) -> Script:
     if not isinstance(data, dict) or not isinstance(data.get("steps"), list):
         raise AnchorError(f"{source}: this is not a recording from Chrome's Recorder, which has a list of `steps`")
     script = Script(name=str(data.get("title") or "").strip())
-    held: list[str] = []
+    reader = _Reader(script)
     line, offset = 1, 0
     for number, entry in enumerate(data["steps"], 1):
         if not isinstance(entry, _Table):
             raise AnchorError(f"{source}: entry {number} of `steps` is not an object")
         line, offset = line + text.count("\n", offset, entry.offset), entry.offset
         try:
-            _read_step(script, entry, line, held)
+            reader.read(entry, line)
         except Untranslatable as error:
             script.lose(line, f"{error} (entry {number})")
         script.check_size()
@@ -74,35 +78,108 @@ def _text(entry: _Table, key: str) -> str:
     return str(value)
 
 
-def _read_step(script: Script, entry: _Table, line: int, held: list[str]) -> None:
-    kind = _text(entry, "type").strip()
-    if kind in _NOT_NEEDED:
-        script.note(line, f"{kind} was left out: an automation does not need it")
-    elif kind == "navigate":
-        script.steps.append(Found(line, Step(action="goto", value=_text(entry, "url").strip())))
-    elif kind in ("keyDown", "keyUp"):
-        _key(script, line, _text(entry, "key"), held, is_down=kind == "keyDown")
-    elif kind == "waitForElement":
-        script.steps.append(Found(line, Step(action="expect", expect=(_awaited(entry),))))
-    elif kind == "change":
-        _change(script, entry, line)
-    elif kind in _POINTER:
-        if entry.get("button", "primary") != "primary":
-            raise Untranslatable("only the primary mouse button can click")
-        script.steps.append(_on_element(script, entry, line, _POINTER[kind]))
-    else:
-        raise Untranslatable(f"{kind} has no equivalent")
+class _Reader:
+    def __init__(self, script: Script) -> None:
+        self._script = script
+        self._held: list[str] = []
+        self._tabs = Tabs(script)
+        self._tabs.name_front(_MAIN)
+        self._navigated: str | None = None
+        """A tab other than the first goes by its address, so after this one's navigation it has a new name."""
+
+    def read(self, entry: _Table, line: int) -> None:
+        script, kind = self._script, _text(entry, "type").strip()
+        if kind in _NOT_NEEDED:
+            script.note(line, f"{kind} was left out: an automation does not need it")
+            return
+        tab = self._tab_of(entry)
+        if kind == "close":
+            self._tabs.closed(tab, line)
+        elif kind == "keyUp" or (kind == "keyDown" and entry.get("key") in _MODIFIERS):
+            key = _text(entry, "key")
+            self._held = [other for other in self._held if other != key] + [key] * (kind == "keyDown")
+        else:
+            self._tabs.use(tab, line, navigates=kind == "navigate")
+            self._step(kind, entry, line)
+            script.remark(line, [FRAME_REMARK] * bool(entry.get("frame")))
+        events = entry.get("assertedEvents") or []
+        for event in events if isinstance(events, list) else [events]:
+            self._navigated = tab if tab != _MAIN else None
+            self._asserted(event, entry, line)
+
+    def _tab_of(self, entry: _Table) -> str:
+        tab = str(entry.get("target") or _MAIN).strip()
+        if not self._tabs.knows(tab) and self._navigated:
+            self._tabs.rename(self._navigated, tab)
+        elif not self._tabs.knows(tab):
+            self._tabs.opened(tab)
+        if entry["type"] != "keyUp":
+            self._navigated = None
+        return tab
+
+    def _step(self, kind: str, entry: _Table, line: int) -> None:
+        script = self._script
+        if kind == "navigate":
+            script.steps.append(Found(line, Step(action="goto", value=_text(entry, "url").strip())))
+        elif kind == "keyDown":
+            self._press(_text(entry, "key"), line)
+        elif kind == "waitForElement":
+            script.steps.append(Found(line, Step(action="expect", expect=(_awaited(entry),))))
+        elif kind == "change":
+            _change(script, entry, line)
+        elif kind in _POINTER:
+            self._point(_POINTER[kind], entry, line)
+        else:
+            raise Untranslatable(f"{kind} has no equivalent")
+
+    def _point(self, action: Action, entry: _Table, line: int) -> None:
+        button, duration = entry.get("button") or "primary", entry.get("duration")
+        if button not in ("primary", "secondary"):
+            raise Untranslatable("only the left and the right mouse button can click")
+        found = _on_element(self._script, entry, line, "right_click" if button == "secondary" else action)
+        if _ends_in_tag(found, "canvas"):
+            raise Untranslatable("a step cannot point at a place on a canvas")
+        if isinstance(duration, int | float) and duration >= _LONG_PRESS_MS:
+            self._script.note(line, "the button was held down, as for a long press or a drag; the step only clicks")
+        keys = () if action == "hover" else tuple(self._held)
+        self._script.steps.append(evolve(found, step=evolve(found.step, modifiers=keys)))
+
+    def _press(self, key: str, line: int) -> None:
+        """The key went to whatever has the focus: the field that was just changed, if the focus is still there."""
+        steps, value = self._script.steps, "+".join([*self._held, "Space" if key == " " else key])
+        last = steps[-1] if steps else Found(line, Step(action="goto"))
+        has_left = last.step.action == "press" and str(last.step.value).endswith(("Tab", "Enter"))
+        if last.step.action in ("fill", "press") and not has_left:
+            steps.append(Found(line, evolve(last.step, action="press", value=value, expect=()), clues=last.clues))
+        else:
+            steps.append(Found(line, Step(action="press", value=value)))
+
+    def _asserted(self, event: object, entry: _Table, line: int) -> None:
+        script, steps = self._script, self._script.steps
+        if not (isinstance(event, _Table) and event.get("type") == "navigation" and steps):
+            raise Untranslatable("an asserted event that is not a step's navigation")
+        address, last = str(event.get("url") or "").strip(), steps[-1]
+        if last.step.action == "goto":
+            # Where it led instead, such as to a login form, depends on the state of the browser.
+            if address.rstrip("/") not in ("", str(last.step.value).rstrip("/")):
+                script.note(line, "the asserted navigation went on to another address, which is not checked")
+            return
+        try:
+            expects, is_whole = landing(address, [str(each.step.value) for each in steps if each.step.action == "fill"])
+        except ValueError:
+            raise Untranslatable("the asserted navigation, whose `url` is not an address") from None
+        if entry.get("frame") or not expects:
+            script.note(
+                line, "the asserted navigation is not checked; give the step an `expect` for the page it leads to"
+            )
+            return
+        if not is_whole:
+            script.note(line, "the asserted navigation is checked without the numbers and typed values in its address")
+        steps[-1] = evolve(last, step=evolve(last.step, expect=last.step.expect + expects))
 
 
-def _key(script: Script, line: int, key: str, held: list[str], *, is_down: bool) -> None:
-    if key in _MODIFIERS:
-        held[:] = [other for other in held if other != key] + [key] * is_down
-    elif is_down:
-        # The key went to whatever has the focus: the field that was just changed, if there is one.
-        last = script.steps[-1] if script.steps else None
-        on = last if last and last.step.action in ("fill", "press") and last.step.value != "Tab" else None
-        step = evolve(on.step if on else Step(action="press"), action="press", value="+".join([*held, key]))
-        script.steps.append(Found(line, step, clues=on.clues if on else ""))
+def _ends_in_tag(found: Found, tag: str) -> bool:
+    return bool(re.search(rf"(^|[\s/>]){tag}(?![\w-])[^\s/>]*$", found.clues, re.MULTILINE))
 
 
 def _change(script: Script, entry: _Table, line: int) -> None:
@@ -110,7 +187,7 @@ def _change(script: Script, entry: _Table, line: int) -> None:
     if value.startswith("C:\\fakepath\\"):
         script.steps.append(evolve(found, step=evolve(found.step, action="upload", value=value.rpartition("\\")[2])))
         return
-    is_select = re.search(r"(^|[\s/>])select(?![\w-])[^\s/>]*$", found.clues, re.MULTILINE)
+    is_select = _ends_in_tag(found, "select")
     if is_select and value.isdigit():
         script.note(line, "the option is given by a number, which may be its id; write its label in `value`")
     script.steps.append(evolve(found, step=evolve(found.step, action="select" if is_select else "fill", value=value)))

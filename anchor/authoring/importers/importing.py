@@ -23,6 +23,7 @@ from anchor.core.errors import AnchorError
 from anchor.language import lexicon
 from anchor.writes.addresses import origin
 
+_WORKS_A_CONTROL = re.compile(r"Space|Enter|Arrow\w+")
 # A parser takes up to a kilobyte for each. A text in quotes counts once, unless a Python f-string has code in it.
 _MAX_WORDS_AND_SIGNS = 150_000
 _WORD_OR_SIGN = re.compile(r'"[^"{\n]{,200}+"|\w+|[^\s,:)\]}]')
@@ -116,8 +117,10 @@ def _draft(script: Script, values: Values, name: str) -> Draft:
 
 def _written(script: Script, found: Found, values: Values) -> Step:
     step, value = found.step, str(found.step.value)
-    if step.action == "press" and _takes_password(found) and len(value.removeprefix("Shift+")) == 1:
+    if step.action == "press" and _takes_password(found) and re.fullmatch(r"(Shift\+)?(.|Space)", value):
         raise AnchorError("a key that is part of a password")
+    if step.action == "press" and not (step.target or step.selector or step.role) and _WORKS_A_CONTROL.fullmatch(value):
+        script.note(found.line, "this key goes to whichever control has the focus; a step that names it is safer")
     if step.action == "goto" and without_login(value) != value:
         script.note(found.line, "the user name and password were taken out of the address")
     if step.action == "goto" and values.shows_secret(value.partition("?")[2]):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from attrs import Factory, define, frozen
 
 from anchor.authoring.drafts import Note
@@ -10,6 +12,7 @@ from anchor.automation.steps import Step
 
 # A click into a field, its value and a Tab are folded into one step.
 _MAX_ACTIONS = 3 * MAX_STEPS
+FRAME_REMARK = "a step looks in every frame; if another has the same control, give the step `within`"
 
 
 class Untranslatable(Exception):
@@ -38,6 +41,12 @@ class Script:
 
     def note(self, line: int, text: str) -> None:
         self.notes.append(Note(text, line=line))
+
+    def remark(self, line: int, texts: Iterable[str]) -> None:
+        """One frame is mostly used by many steps, so what holds for all of them is said once."""
+        for text in texts:
+            if text != FRAME_REMARK or all(each.text != text for each in self.notes):
+                self.note(line, text)
 
     def lose(self, line: int, text: str) -> None:
         self.notes.append(Note(text, line=line, lost=True))

@@ -195,6 +195,19 @@ function scopeAround(mark) {
   return { parts: [document.documentElement], record: false };
 }
 
+function describedAs(text) {
+  const wanted = plain(text);
+  const descriptionOf = (element) =>
+    referenced(element, "aria-describedby")
+      .map((part) => part.textContent)
+      .join(" ") ||
+    attr(element, "aria-description") ||
+    attr(element, "title");
+  return findAll("[aria-describedby],[aria-description],[title]").filter(
+    (element) => plain(descriptionOf(element)) === wanted && element.matches(CONTROLS),
+  );
+}
+
 function scopesOf(texts) {
   const scopes = [];
   texts.forEach((text) => {
@@ -221,6 +234,11 @@ function scopesOf(texts) {
         if (rivals.length > 1) break;
         scopes.push({ ...facts, parts: [node], record: false, reach });
       }
+    }
+    // A control's own description is nearer to it than any container.
+    for (const mark of describedAs(text)) {
+      const facts = { text, match: Match.WHOLE, mark, said: mark.textContent, heading: false, column: "", columns: [] };
+      scopes.push({ ...facts, parts: [mark], record: false, hidden: !isRendered(mark), reach: -1 });
     }
   });
   return scopes;

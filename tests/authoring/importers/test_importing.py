@@ -1,13 +1,11 @@
 """The codegen samples are what Playwright 1.66 wrote on the club's pages. The Recorder's is model-written."""
 
-import json
 from pathlib import Path
 
 import pytest
 from attrs import evolve
 
 import anchor
-from anchor.automation.file import step_to_dict
 from anchor.cli import main
 from tests.authoring.club.server import PASSWORD, serve_club
 
@@ -15,23 +13,14 @@ SAMPLES = Path(__file__).with_name("samples")
 BASE = {"base": "http://localhost:8000"}
 
 
-@pytest.fixture
-def imported(tmp_path):
-    def imported(source, **options):
-        path = tmp_path / "source.txt"
-        path.write_text(source if isinstance(source, str) else json.dumps({"steps": source}, indent=1))
-        draft = anchor.import_script(path, tmp_path / "task.toml", overwrite=True, **options)
-        assert anchor.load_automation(tmp_path / "task.toml") == draft.automation
-        return [step_to_dict(step) for step in draft.automation.steps], draft.notes
-
-    return imported
-
-
 def test_a_generated_script_does_its_task_once_its_dialog_is_answered(tmp_path, page, monkeypatch):
     monkeypatch.chdir(tmp_path)
     draft = anchor.import_script(SAMPLES / "codegen-python.txt", "task.toml", params=BASE)
     assert "tr0ub4dor" not in Path("task.toml").read_text()
-    assert [(note.line, note.lost, "dialog" in note.text) for note in draft.notes] == [(23, False, True)]
+    assert [(note.line, note.lost, "dialog" in note.text) for note in draft.notes] == [
+        (23, False, True),
+        (26, False, False),
+    ]
     steps = [evolve(s, dialog="accept") if "Bo Lind" in (s.within or "") else s for s in draft.automation.steps]
     with serve_club() as club:
         params = {"base": club.url, "password": PASSWORD}
@@ -50,7 +39,9 @@ def test_a_generated_script_does_its_task_once_its_dialog_is_answered(tmp_path, 
 @pytest.mark.parametrize("target", ["python-async", "python-pytest"])
 def test_every_python_target_gives_the_same_steps(target):
     plain, other = (anchor.import_script(SAMPLES / f"codegen-{name}.txt") for name in ("python", target))
-    assert other.automation.steps == plain.automation.steps
+    # The pytest target does not write that a tab was closed.
+    closing = {anchor.Step(action="switch_tab", value="1"): anchor.Step(action="close_tab", value="2")}
+    assert tuple(closing.get(step, step) for step in other.automation.steps) == plain.automation.steps
     assert not any(note.lost for note in other.notes)
 
 
@@ -105,8 +96,11 @@ def test_a_line_becomes_a_step(imported, line, step):
 @pytest.mark.parametrize(
     "line",
     [
-        'page.get_by_text("A").click(button="right")',
-        'page.get_by_text("A").drag_to(page.get_by_text("B"))',
+        'page.get_by_text("A").click(button="middle")',
+        'page.locator("canvas").click(position={"x": 4, "y": 9})',
+        'page.get_by_text("A").filter(visible=False).click()',
+        'page.get_by_label("A").set_input_files([])',
+        'page.get_by_text("A").drag_to(page.locator("#b"))',
         'page.locator("xpath=//a").click()',
         'page.get_by_text(re.compile("A.*")).click()',
         'page.get_by_label("A").fill(compute())',

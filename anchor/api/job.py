@@ -10,11 +10,13 @@ from urllib.parse import urlsplit
 from attrs import evolve, field, frozen
 
 from anchor.api.screenshots import screenshot
+from anchor.automation.items import Lists, resolve_lists
 from anchor.automation.lock import lock_path, read_lock, realigned, step_keys
 from anchor.automation.params import fill_address, resolve_params, source_of
 from anchor.automation.steps import Automation
 from anchor.browser.driver import AnyPage
 from anchor.core.errors import AnchorError
+from anchor.engine.flow import follow
 from anchor.engine.options import Options
 from anchor.engine.paths import check_paths
 from anchor.engine.result import Result
@@ -29,6 +31,7 @@ class Job:
     params: dict[str, str]
     lock: Path | None
     frozen: bool
+    lists: Lists = field(factory=dict)
 
 
 @frozen
@@ -48,7 +51,8 @@ def job_for(
     automation: Automation, params: Mapping[str, object] | None, lock: str | Path | None, *, frozen: bool
 ) -> Job:
     values = resolve_params(automation, params)
-    check_paths(automation, values)
+    lists = resolve_lists(automation, params or {})
+    check_paths(automation, values, lists)
     if automation.url and urlsplit(address := fill_address(automation.url, values)).scheme not in _SCHEMES:
         raise AnchorError(
             f"{source_of(automation)}: url: {address!r} is not an address; it should begin with http:// or https://"
@@ -56,7 +60,7 @@ def job_for(
     path = Path(lock) if lock else automation.path and lock_path(automation.path)
     if path:
         read_lock(path)
-    return Job(automation, values, path, frozen)
+    return Job(automation, values, path, frozen, lists)
 
 
 async def run_once(
@@ -70,9 +74,7 @@ async def run_once(
         session.redactor.add(secret)
     try:
         if await session.open():
-            for step, following in zip(steps, [*steps[1:], None], strict=True):
-                if not await session.do(step, following):
-                    break
+            await follow(session, job.lists)
         result = await session.finish()
         asks_password = not result and await session.asks_password()
         picture = await screenshot(session, automation.path.stem if automation.path else "run")

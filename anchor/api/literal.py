@@ -45,6 +45,8 @@ class StepOptions(TypedDict, total=False):
     within: Text
     role: str
     selector: str
+    nth: int
+    modifiers: Sequence[str]
     dialog: Literal["accept", "dismiss"]
     expect: Conditions | Sequence[Conditions]
     outcome: Literal["rejected"]
@@ -78,7 +80,8 @@ def literal_step(
             )
         table = {**options, **keys, "action": action}
         table["expect"] = _conditions(table.get("expect"))
-        return structure({**{key: written(value) for key, value in table.items()}, "output": output}, Step), params
+        as_given = {"output": output, "pattern": table.pop("pattern", None)}
+        return structure({**{key: written(value) for key, value in table.items()}, **as_given}, Step), params
     except AnchorError as error:
         raise AnchorError(f"{action}: {error}") from None
 

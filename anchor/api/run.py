@@ -101,7 +101,8 @@ def checked(
     job = job_for(automation, params, lock, frozen=frozen)
     setup = load_setup(automation)
     check_spelling(params or {}, automation, setup)
-    login = job_for(setup, {**(params or {}), **job.params}, None, frozen=frozen) if setup else None
-    if not has_page and automation.url is None and not (login or automation.steps[0].action == "goto"):
+    shared = {name: value for name, value in (params or {}).items() if name not in job.lists}
+    login = job_for(setup, {**shared, **job.params}, None, frozen=frozen) if setup else None
+    if not has_page and automation.url is None and not (login or automation.begins_with_goto):
         raise AnchorError(f"{source_of(automation)}: there is no `url` to open; add one, or pass a page")
     return Order(job, login, options, Path(trace) if trace else None)

@@ -15,6 +15,7 @@ from anchor.api.interrupts import Interrupted, deferred_interrupts
 from anchor.api.literal import Param, StepOptions, Text, literal_step
 from anchor.api.screenshots import screenshot
 from anchor.api.sharing import SharedSession
+from anchor.automation.codes import generator
 from anchor.automation.lock import read_lock
 from anchor.automation.params import bind_step
 from anchor.browser.driver import complete
@@ -113,15 +114,28 @@ class _Steps(Generic[AnyPage, Done, Saved]):
     def double_click(self, target: Text | None = None, **options: Unpack[StepOptions]) -> Done:
         return self._do("double_click", options, target=target)
 
+    def right_click(self, target: Text | None = None, **options: Unpack[StepOptions]) -> Done:
+        return self._do("right_click", options, target=target)
+
+    def drag(self, target: Text, onto: Text, **options: Unpack[StepOptions]) -> Done:
+        return self._do("drag", options, target=target, value=onto)
+
     def hover(self, target: Text | None = None, **options: Unpack[StepOptions]) -> Done:
         return self._do("hover", options, target=target)
 
-    def fill(self, target: Text, value: object, *, secret: bool = False, **options: Unpack[StepOptions]) -> Done:
-        """With `secret`, the value is never stored, printed or sent to a model. A password field implies it."""
-        if secret and value is not None:
+    def fill(
+        self, target: Text, value: object, *, secret: bool = False, totp: bool = False, **options: Unpack[StepOptions]
+    ) -> Done:
+        """With `secret`, the value is never stored, printed or sent to a model. A password field implies it.
+
+        With `totp`, the value is a secret seed, and the current one-time code is typed.
+        """
+        if totp:
+            generator(str(value))
+        if (secret or totp) and value is not None:
             value = Param(f"secret_{len(self._session.progress.steps) + 1}", value)
             self._session.give({value.name: value.value}, [value.name])
-        return self._do("fill", options, target=target, value=value)
+        return self._do("fill", options, target=target, value=value, totp=totp)
 
     def select(self, target: Text, option: Text | Sequence[Text], **options: Unpack[StepOptions]) -> Done:
         return self._do("select", options, target=target, value=option)
@@ -153,13 +167,15 @@ class _Steps(Generic[AnyPage, Done, Saved]):
         self,
         target: Text | None = None,
         *,
-        read: Literal["text", "list", "table"] | None = None,
+        read: Literal["text", "list", "table", "url"] | None = None,
         attribute: str | None = None,
+        pattern: str | None = None,
         **options: Unpack[StepOptions],
     ) -> Any:
         """Give a text, a list of texts, or a table as a list of rows keyed by heading."""
         name = target.name if isinstance(target, Param) else target or read or "text"
-        return self._get("extract", options, name, lambda value: value, target=target, read=read, attribute=attribute)
+        keys = {"target": target, "read": read, "attribute": attribute, "pattern": pattern}
+        return self._get("extract", options, name, lambda value: value, **keys)
 
     def finish(self) -> Done:
         """Leave a field that was filled last, since it may save by itself, and raise `StepError` if that fails."""

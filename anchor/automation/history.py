@@ -7,28 +7,31 @@ from pathlib import Path
 from attrs import evolve
 
 from anchor.automation.file import load_automation
-from anchor.automation.lock import Lock, Repair, lock_path, read_lock, realigned, step_keys, update_lock
+from anchor.automation.lock import Lock, Repair, lock_path, read_lock, realigned, step_numbers, update_lock
 from anchor.core.errors import AnchorError
 
 
 def list_repairs(path: str | Path, lock: str | Path | None = None) -> list[Repair]:
     """The saved repairs of an automation's present steps, oldest first."""
-    keys = step_keys(load_automation(path).steps)
-    return _repairs(realigned(read_lock(Path(lock or lock_path(Path(path)))), keys), keys)
+    steps = load_automation(path).steps
+    saved = read_lock(Path(lock or lock_path(Path(path))))
+    numbers = step_numbers(steps, saved)
+    return [repair for _, repair in _repairs(realigned(saved, list(numbers)), numbers)]
 
 
 def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | None = None) -> Repair:
     """Take back the latest repair, or the latest of one step."""
-    keys = step_keys(load_automation(path).steps)
+    steps = load_automation(path).steps
     undone: list[Repair] = []
 
     def take_back(saved: Lock) -> Lock:
-        saved = realigned(saved, keys)
-        repairs = [repair for repair in _repairs(saved, keys) if step in (None, repair.step)]
+        numbers = step_numbers(steps, saved)
+        saved = realigned(saved, list(numbers))
+        repairs = [(key, repair) for key, repair in _repairs(saved, numbers) if step in (None, repair.step)]
         if not repairs:
             raise AnchorError(f"{path}: there is no repair to undo" + (f" in step {step}" if step is not None else ""))
-        undone.append(repairs[-1])
-        key = keys[repairs[-1].step - 1]
+        key, repair = repairs[-1]
+        undone.append(repair)
         *earlier, latest = saved[key].repairs
         if latest.replaced_writes is not None:
             return saved | {key: evolve(saved[key], writes=latest.replaced_writes, repairs=tuple(earlier))}
@@ -45,11 +48,12 @@ def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | No
     return undone[0]
 
 
-def _repairs(saved: Lock, keys: list[str]) -> list[Repair]:
+def _repairs(saved: Lock, numbers: dict[str, int]) -> list[tuple[str, Repair]]:
+    """Each with the key of its entry."""
     repairs = [
-        evolve(each.repair, step=number)
-        for number, key in enumerate(keys, 1)
+        (key, evolve(each.repair, step=number))
+        for key, number in numbers.items()
         if key in saved
         for each in saved[key].repairs
     ]
-    return sorted(repairs, key=lambda repair: repair.when)
+    return sorted(repairs, key=lambda pair: pair[1].when)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -18,7 +19,8 @@ from attrs import evolve, frozen
 from cattrs.cols import list_structure_factory
 
 from anchor.automation.file import step_to_dict
-from anchor.automation.steps import Step
+from anchor.automation.outline import actions, walk
+from anchor.automation.steps import Node, Step
 from anchor.automation.text_files import replacing
 from anchor.core.errors import AnchorError
 from anchor.grounding.control import Clues
@@ -99,6 +101,17 @@ class Extracted:
 
 
 @frozen(kw_only=True)
+class Destination:
+    """How to know again what a `drag` drops on, when its name has changed."""
+
+    name: str = ""
+    """Empty until a repair has found it under another name than the step's."""
+    id: str = ""
+    others: tuple[str, ...] = ()
+    """Digests of the names of the other places that could be dropped on."""
+
+
+@frozen(kw_only=True)
 class Learned:
     memory: Memory | None = None
     effect: Effect | None = None
@@ -112,6 +125,7 @@ class Learned:
     late: bool = False
     """The target came well after the page had gone quiet."""
     extracted: Extracted | None = None
+    destination: Destination | None = None
     repairs: tuple[SavedRepair, ...] = ()
     place: Place | None = None
     """Where the target was."""
@@ -147,12 +161,31 @@ class StepKeys:
         return key
 
 
-def step_keys(steps: Iterable[Step]) -> list[str]:
-    return list(map(StepKeys().next, steps))
+def step_keys(steps: Iterable[Node]) -> list[str]:
+    """One for each step, in the order of the file. A branch or a loop has none of its own."""
+    return list(map(StepKeys().next, actions(tuple(steps))))
+
+
+def on_route(key: str, route: Sequence[str]) -> str:
+    """One "Save" may create a record after `else` and change one after `then`, so each route has its own entry."""
+    return f"{' '.join(route)}: {key}" if route else key
+
+
+def with_routes(keys: Sequence[str], known: Iterable[str]) -> list[str]:
+    """`keys`, and each of them on every route that one of the `known` keys is on."""
+    routes = sorted({"", *(key.rpartition(": ")[0] for key in known)})
+    return list(dict.fromkeys(on_route(key.rpartition(": ")[2], route.split()) for route in routes for key in keys))
+
+
+def step_numbers(steps: Sequence[Node], known: Iterable[str]) -> dict[str, int]:
+    """By key, the number of the step, branch or loop at the top of the file."""
+    numbers = [each.position.number for each in walk(steps) if isinstance(each.node, Step)]
+    return dict(zip(with_routes(step_keys(steps), known), cycle(numbers)))
 
 
 def realigned(lock: Lock, keys: Sequence[str]) -> Lock:
     """The lock, with the entries of identical steps renumbered after one of them was edited, added or removed."""
+    keys = with_routes(keys, lock)
     remaining = iter(keys)
     if all(key in remaining for key in lock):
         return lock
@@ -169,7 +202,7 @@ def realigned(lock: Lock, keys: Sequence[str]) -> Lock:
 def merged(saved: Lock, learned: Lock, keys: Sequence[str]) -> Lock:
     """The entries of the steps `keys`, in their order: what a run has learned, over what is saved."""
     entries = realigned(saved, keys) | learned
-    return {key: entries[key] for key in keys if key in entries}
+    return {key: entries[key] for key in with_routes(keys, entries) if key in entries}
 
 
 @cache

@@ -11,12 +11,16 @@ from numbers import Number
 from typing import Any
 from urllib.parse import quote
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from anchor.automation.steps import Automation, Expect, Step
+from anchor.automation.codes import generator
+from anchor.automation.outline import Placed, walk
+from anchor.automation.steps import Automation, Branch, Expect, Loop, Step
 from anchor.core.errors import AnchorError
 from anchor.language import lexicon
 
+ROWS = "rows"
+"""The list that a batch with `group_by` gives."""
 # Braces around anything but a name, as in JSON, are plain text.
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^\W\d][\w-]*(?: [\w-]+)*)\}")
 _STEP_TEXTS = ("target", "within", "value", "role", "selector", "attribute")
@@ -26,6 +30,31 @@ _EXPECT_TEXTS = (
 )  # fmt: skip
 # A name this much like a parameter's is a slip of the pen.
 _MISSPELT = 0.8
+
+
+class MissingSecret(AnchorError):
+    """Nothing has been done yet, so a caller at a terminal may ask for it and start again."""
+
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
+@frozen
+class Use:
+    """One place where a parameter is used."""
+
+    name: str
+    key: str
+    placed: Placed | None = None
+    """None for the automation's `url`."""
+
+    @property
+    def step(self) -> Step | None:
+        return self.placed.step if self.placed else None
+
+    def __str__(self) -> str:
+        return f"{self.placed.position}: {self.key}" if self.placed else self.key
 
 
 def placeholders(text: str) -> list[str]:
@@ -79,25 +108,42 @@ def is_yes(text: str) -> bool:
 
 def step_placeholders(step: Step) -> Iterator[tuple[str, str]]:
     """Each placeholder of a step, as (the key that holds it, its name)."""
-    for key in _STEP_TEXTS:
-        yield from ((key, name) for name in _names(getattr(step, key)))
+    return ((key, name) for key, text in step_texts(step) for name in placeholders(text))
+
+
+def step_texts(step: Step) -> Iterator[tuple[str, str]]:
+    """Each text of a step that may hold placeholders, with the key that it is under."""
+    parts = [(key, getattr(step, key)) for key in _STEP_TEXTS]
     for key in ("expect", "skip_if"):
-        for expect in getattr(step, key):
-            yield from ((key, name) for part in _EXPECT_TEXTS for name in _names(getattr(expect, part)))
+        parts += [(key, getattr(expect, part)) for expect in getattr(step, key) for part in _EXPECT_TEXTS]
+    for key, part in parts:
+        yield from ((key, text) for text in (part if isinstance(part, tuple) else (part,)) if isinstance(text, str))
 
 
-def parameter_uses(automation: Automation) -> Iterator[tuple[int, str, str]]:
-    """Each use of a parameter, as (step number or 0 for `url`, key, name). An earlier step's output is not one."""
-    yield from ((0, "url", name) for name in _names(automation.url))
+def parameter_uses(automation: Automation) -> Iterator[Use]:
+    """An earlier step's output is not a parameter, and neither is a loop's item."""
+    yield from (Use(name, "url") for name in placeholders(automation.url or ""))
     outputs: set[str | None] = set()
-    for number, step in enumerate(automation.steps, 1):
-        yield from ((number, key, name) for key, name in step_placeholders(step) if name not in outputs)
-        outputs.add(step.output)
+    for placed in walk(automation.steps):
+        node = placed.node
+        if isinstance(node, Loop):
+            used = [("for_each", node.over)]
+        elif isinstance(node, Branch):
+            used = [("if", name) for _, name in step_placeholders(node.question)]
+        else:
+            used = list(step_placeholders(node))
+        yield from (Use(name, key, placed) for key, name in used if name not in outputs and not placed.loop_of(name))
+        outputs.add(node.output if isinstance(node, Step) else None)
 
 
 def parameters(automation: Automation) -> list[str]:
     """The names that a run needs values for, in order of first use."""
-    return list(dict.fromkeys(name for _, _, name in parameter_uses(automation)))
+    return list(dict.fromkeys(use.name for use in parameter_uses(automation)))
+
+
+def list_parameters(automation: Automation) -> list[str]:
+    """Those that a loop goes over."""
+    return list(dict.fromkeys(use.name for use in parameter_uses(automation) if use.key == "for_each"))
 
 
 def secret_variable(name: str) -> str:
@@ -110,20 +156,21 @@ def check_secrets(automation: Automation, source: str) -> None:
     for name in automation.secrets:
         if name in automation.defaults:
             raise AnchorError(f"{source}: defaults: the secret {name!r} cannot be stored; set {secret_variable(name)}")
-    for number, key, name in parameter_uses(automation):
-        if name in automation.secrets and (
-            key not in ("value", "expect") or automation.steps[number - 1].action != "fill"
-        ):
-            raise AnchorError(
-                f"{source}: {_place(number, key)}: the secret {name!r} may be used only as the value of a fill step"
-            )
+    for use in parameter_uses(automation):
+        is_typed = use.key in ("value", "expect") and use.step is not None and use.step.action == "fill"
+        if use.name in automation.secrets and not is_typed:
+            raise AnchorError(f"{source}: {use}: the secret {use.name!r} may be used only as the value of a fill step")
 
 
 def resolve_params(automation: Automation, params: Mapping[str, object] | None) -> dict[str, str]:
-    """Every value as text, completed from the environment and the defaults, and checked against the steps."""
+    """Every value but the lists as text, completed from the environment and the defaults, and checked."""
     source = source_of(automation)
     check_secrets(automation, source)
-    values = {name: _param_text(name, value, source) for name, value in (params or {}).items() if value is not None}
+    lists, given = (
+        list_parameters(automation),
+        {name: each for name, each in (params or {}).items() if each is not None},
+    )
+    values = {name: "" if name in lists else _param_text(name, value, source) for name, value in given.items()}
     for name in automation.secrets:
         if not values.get(name) and (secret := os.environ.get(secret_variable(name))):
             values[name] = secret
@@ -132,7 +179,7 @@ def resolve_params(automation: Automation, params: Mapping[str, object] | None) 
             values[name] = default
     _require_all(automation, values, source)
     _try_values(automation, values, source)
-    return values
+    return {name: value for name, value in values.items() if name not in lists}
 
 
 def check_spelling(params: Iterable[str], automation: Automation, setup: Automation | None) -> None:
@@ -200,15 +247,6 @@ def _bound_texts(holder: Step | Expect, keys: Iterable[str], params: Mapping[str
     return changes
 
 
-def _names(text: object) -> list[str]:
-    texts = text if isinstance(text, tuple) else (text,)
-    return [name for each in texts if isinstance(each, str) for name in placeholders(each)]
-
-
-def _place(number: int, key: str) -> str:
-    return f"step {number}: {key}" if number else key
-
-
 def _param_text(name: str, value: object, source: str = "") -> str:
     try:
         return as_text(value)
@@ -218,15 +256,18 @@ def _param_text(name: str, value: object, source: str = "") -> str:
 
 def _require_all(automation: Automation, values: Mapping[str, str], source: str) -> None:
     needed = parameters(automation)
-    for number, key, name in parameter_uses(automation):
-        if name in values:
+    for use in parameter_uses(automation):
+        if (name := use.name) in values:
             continue
         remedy = f"set {secret_variable(name)}" if name in automation.secrets else f"pass --param {name}=VALUE"
+        if use.key == "for_each":
+            remedy = "run a spreadsheet with --csv and --group-by" if name == ROWS else f"pass --param {name}='[...]'"
         others = [other for other in needed if other not in values and other != name]
         also = f" (also missing: {', '.join(others)})" if others else ""
         close = get_close_matches(name, [given for given in values if given not in needed], n=1)
         hint = f"; {close[0]!r} was given, which the file does not use" if close else ""
-        raise AnchorError(f"{source}: {_place(number, key)}: the parameter {name!r} is missing{also}; {remedy}{hint}")
+        message = f"{source}: {use}: the parameter {name!r} is missing{also}; {remedy}{hint}"
+        raise MissingSecret(message, name) if {name, *others} <= {*automation.secrets} else AnchorError(message)
 
 
 def _try_values(automation: Automation, values: Mapping[str, str], source: str) -> None:
@@ -236,9 +277,11 @@ def _try_values(automation: Automation, values: Mapping[str, str], source: str) 
         address = fill_address(automation.url or "/", values)
         if not re.match(r"/|[a-z][a-z\d+.-]*://|about:|data:|file:", address, re.IGNORECASE):
             raise AnchorError(f"{address!r} is not a whole address; begin it with https:// or http://")
-        for number, step in enumerate(automation.steps, 1):
-            place = f"step {number}"
-            if all(name in values for _, name in step_placeholders(step)):
-                bind_step(step, values)
+        for placed in walk(automation.steps):
+            place, step = str(placed.position), placed.step
+            if step and all(name in values for _, name in step_placeholders(step)):
+                bound = bind_step(step, values)
+                if step.totp:
+                    generator(str(bound.value))
     except AnchorError as error:
         raise AnchorError(f"{source}: {place}: {error}") from None

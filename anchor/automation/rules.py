@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from anchor.automation.params import is_yes, placeholders
@@ -14,6 +16,7 @@ _NEEDS_VALUE = {
     "select": "the option",
     "press": "the key",
     "upload": "the file to send",
+    "drag": "what the target is to be dropped on",
 }
 _NEEDS_NO_TARGET = ("goto", "press", "expect")
 _TAKEN_BY = {
@@ -22,8 +25,15 @@ _TAKEN_BY = {
     "output": ("extract", "download"),
     "read": ("extract",),
     "attribute": ("extract",),
+    "pattern": ("extract",),
     "overwrite": ("download",),
+    "modifiers": ("click", "double_click", "right_click"),
+    "totp": ("fill",),
 }
+_MODIFIERS = {
+    "control": "Control", "ctrl": "Control", "shift": "Shift", "alt": "Alt", "option": "Alt", "meta": "Meta",
+    "cmd": "Meta", "command": "Meta", "controlormeta": "ControlOrMeta",
+}  # fmt: skip
 _CONDITIONS = ("text", "no_text", "visible", "absent", "value", "checked", "count", "cell", "url")
 
 
@@ -31,6 +41,7 @@ def settle_step(step: Step) -> Step:
     """The step in its full form. One that cannot be carried out as written is refused."""
     step = _expand(step)
     _check_keys(step)
+    _check_reading(step)
     for key in ("expect", "skip_if"):
         for expect in getattr(step, key):
             if problem := _expect_problem(expect, step):
@@ -38,7 +49,20 @@ def settle_step(step: Step) -> Step:
     return step
 
 
+def check_condition(condition: tuple[Expect, ...]) -> None:
+    for expect in condition or (Expect(),):
+        if problem := _expect_problem(expect, Step(action="expect")):
+            raise AnchorError(problem)
+
+
+def _modifier(written: str) -> str:
+    if (key := _MODIFIERS.get(written.strip().casefold())) is None:
+        raise AnchorError(f"modifiers: {written!r} is not one of {', '.join(dict.fromkeys(_MODIFIERS.values()))}")
+    return key
+
+
 def _expand(step: Step) -> Step:
+    step = evolve(step, modifiers=tuple(dict.fromkeys(map(_modifier, step.modifiers))))
     for key in ("target", "within", "role", "selector"):
         if not (getattr(step, key) or "").strip():
             step = evolve(step, **{key: None})  # type: ignore[arg-type]
@@ -53,6 +77,8 @@ def _expand(step: Step) -> Step:
         return evolve(step, value="yes" if is_yes(value) else "no")
     if step.action == "extract":
         return evolve(step, value=None, output=step.output or value or step.target or step.read)
+    if step.nth and (step.action in ("goto", "expect") or not (_points(step) or step.read == "table")):
+        raise AnchorError("nth says which of several controls to act on, and this step acts on none")
     if step.action == "expect" and (value or (step.target and not step.expect)):
         return Step(action="expect", expect=(_shorthand(step, value), *step.expect), skip_if=step.skip_if)
     return step
@@ -73,7 +99,7 @@ def _check_keys(step: Step) -> None:
     action = step.action
     if action in _NEEDS_VALUE and step.value in (None, ()):
         raise AnchorError(f"{action} needs a value: {_NEEDS_VALUE[action]}")
-    if action not in _NEEDS_NO_TARGET and not _points(step) and step.read != "table":
+    if action not in _NEEDS_NO_TARGET and not _points(step) and step.read not in ("table", "url"):
         raise AnchorError(f"{action} needs a target: what a person would call the control")
     if action == "goto" and (_points(step) or step.within):
         raise AnchorError("goto takes only its address, in value; to follow a link, use click")
@@ -84,8 +110,23 @@ def _check_keys(step: Step) -> None:
     if step.outcome and not step.expect:
         raise AnchorError("outcome needs an expect that says how the refusal shows")
     for key, actions in _TAKEN_BY.items():
-        if getattr(step, key) not in (None, False) and action not in actions:
+        if getattr(step, key) not in (None, False, ()) and action not in actions:
             raise AnchorError(f"{action} takes no {key}; that is for {', '.join(actions)}")
+
+
+def _check_reading(step: Step) -> None:
+    if step.read == "url" and (_points(step) or step.within or step.attribute):
+        raise AnchorError('read = "url" reads the address of the page, and takes no target; for a link, use attribute')
+    if step.pattern is None:
+        return
+    if step.read == "table":
+        raise AnchorError("pattern is for a text or a list, not a table")
+    try:
+        groups = re.compile(step.pattern).groups
+    except (re.error, OverflowError, RecursionError) as error:
+        raise AnchorError(f"pattern: not a regular expression: {error}") from None
+    if not groups:
+        raise AnchorError(r"pattern: put the part that is wanted in a group, as in '#(\d+)'")
 
 
 def _expect_problem(expect: Expect, step: Step) -> str | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from operator import eq
 from typing import Any, TypeVar, get_args, get_origin
@@ -11,14 +12,16 @@ from typing import Any, TypeVar, get_args, get_origin
 from attrs import fields_dict
 from cattrs import BaseValidationError, Converter
 from cattrs.errors import AttributeValidationNote, IterableValidationNote
-from cattrs.gen import make_dict_structure_fn
+from cattrs.gen import make_dict_structure_fn, override
 
 from anchor.automation.params import as_text, did_you_mean, is_yes
-from anchor.automation.rules import settle_step
-from anchor.automation.steps import Action, Automation, Expect, Step
+from anchor.automation.rules import check_condition, settle_step
+from anchor.automation.steps import Action, Automation, Branch, Expect, Loop, Node, Step
 from anchor.core.errors import AnchorError
 
 Table = TypeVar("Table", Automation, Step, Expect)
+_BRANCH_KEYS = ("if", "then", "else")
+_LOOP_KEYS = ("for_each", "as", "steps")
 
 
 def structure(data: object, kind: type[Table]) -> Table:
@@ -41,12 +44,74 @@ def _first_problem(error: BaseException) -> str:
             if isinstance(note, AttributeValidationNote):
                 places.append(note.name)
             elif isinstance(note, IterableValidationNote):
-                places[-1] = f"step {int(note.index) + 1}" if places[-1] == "steps" else f"{places[-1]}.{note.index}"
-    return ": ".join([*places, str(error)])
+                places[-1] = f"{places[-1]}.{note.index}"
+    return ": ".join([*(place for place in places if place != "steps"), str(error)])
 
 
-def _known_keys(data: object, kind: type) -> dict[str, Any]:
-    known = [name for name in fields_dict(kind) if name != "path"]
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except AnchorError as error:
+        raise AnchorError(f"{place}: {error}") from None
+
+
+def _nodes(value: object, _: object = None) -> tuple[Node, ...]:
+    nodes = []
+    for number, each in enumerate(_listed(value), 1):
+        with _at(f"step {number}"):
+            nodes.append(_node(each))
+    return tuple(nodes)
+
+
+def _node(data: object) -> Node:
+    keys = set(map(fold_key, data)) if isinstance(data, Mapping) else set()
+    if "action" in keys and (mixed := keys & {"if", "for_each"}):
+        inside = "then" if "if" in mixed else "steps"
+        raise AnchorError(f"{min(mixed)} and action cannot be in one step; put the action in {inside} = [...]")
+    if "action" not in keys and keys & {*_BRANCH_KEYS} and "for_each" not in keys:
+        return _branch(_known_keys(data, Branch, _BRANCH_KEYS))
+    if "action" not in keys and keys & {*_LOOP_KEYS}:
+        return _loop(_known_keys(data, Loop, _LOOP_KEYS))
+    return structure(data, Step)
+
+
+def _branch(table: Mapping[str, Any]) -> Branch:
+    _require(table, "if", "then")
+    with _at("if"):
+        condition = tuple(structure(each, Expect) for each in _listed(table["if"]))
+        check_condition(condition)
+    with _at("then"):
+        then = _nodes(table["then"])
+    with _at("else"):
+        otherwise = _nodes(table.get("else", []))
+    if not (then or otherwise):
+        raise AnchorError("then: there are no steps")
+    return Branch(condition, then, otherwise)
+
+
+def _loop(table: Mapping[str, Any]) -> Loop:
+    _require(table, *_LOOP_KEYS)
+    over, item = (
+        each.strip().strip("{}") if isinstance(each, str) else "" for each in (table["for_each"], table["as"])
+    )
+    if not re.fullmatch(r"[^\W\d][\w-]*(?:[ .][\w-]+)*", over):
+        raise AnchorError('for_each: expected the name of a parameter or an output, such as "lines"')
+    if not re.fullmatch(r"[^\W\d]\w*", item):
+        raise AnchorError('as: expected one word to call each item by, such as "line"')
+    with _at("for_each"):
+        if not (steps := _nodes(table["steps"])):
+            raise AnchorError("there are no steps")
+    return Loop(over, item, steps)
+
+
+def _require(table: Mapping[str, Any], *keys: str) -> None:
+    if missing := [key for key in keys if key not in table]:
+        raise AnchorError(f"the key {missing[0]!r} is missing")
+
+
+def _known_keys(data: object, kind: type, keys: Sequence[str] = ()) -> dict[str, Any]:
+    known = keys or [name for name in fields_dict(kind) if name != "path"]
     if not isinstance(data, Mapping):
         raise AnchorError(f"expected a table with keys such as {known[0]} and {known[1]}")
     table: dict[str, Any] = {}
@@ -58,8 +123,8 @@ def _known_keys(data: object, kind: type) -> dict[str, Any]:
             raise AnchorError(f"the key {key!r} is given twice")
         if value is not None:
             table[key] = value
-    if kind is Step and "action" not in table:
-        raise AnchorError("the key 'action' is missing")
+    if kind is Step:
+        _require(table, "action")
     return table
 
 
@@ -82,6 +147,13 @@ def _count(value: object, _: object) -> int:
         if (number := int(str(value))) >= 0:
             return number
     raise AnchorError(f"expected a whole number, not {value!r}")
+
+
+def _nth(value: object, _: object) -> int:
+    with suppress(ValueError):
+        if number := int(str(value)):
+            return number
+    raise AnchorError(f"expected a position from 1, or -1 for the last, not {value!r}")
 
 
 def _texts(value: object, _: object) -> tuple[str, ...]:
@@ -124,7 +196,10 @@ def _make_converter() -> Converter:
 
 
 def _register_table(converter: Converter, kind: type) -> None:
-    from_dict: Any = make_dict_structure_fn(kind, converter)
+    own: dict[str, Any] = {"nth": override(struct_hook=_nth), "steps": override(struct_hook=_nodes)}
+    from_dict: Any = make_dict_structure_fn(
+        kind, converter, **{key: own[key] for key in own.keys() & fields_dict(kind)}
+    )
 
     def hook(data: object, _: object) -> object:
         made = from_dict(_known_keys(data, kind), kind)

@@ -8,11 +8,12 @@ from typing import Literal
 
 from attrs import field, frozen
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A file is written in the oldest format that can hold it."""
 
 Action = Literal[
     "goto", "click", "double_click", "fill", "select", "check", "uncheck", "press", "hover",
-    "upload", "download", "extract", "expect",
+    "upload", "download", "extract", "expect", "drag", "right_click",
 ]  # fmt: skip
 
 
@@ -53,15 +54,23 @@ class Step:
     """A list only for `select` and `upload`."""
     role: str | None = None
     selector: str | None = None
+    nth: int | None = None
+    """Which of the controls that fit, from 1; -1 is the last."""
+    modifiers: tuple[str, ...] = ()
+    """The keys that are held during a click."""
+    totp: bool = False
+    """For `fill`: `value` is a secret seed, and the current code is typed."""
     dialog: Literal["accept", "dismiss"] | None = None
     expect: tuple[Expect, ...] = ()
     outcome: Literal["rejected"] | None = None
     output: str | None = None
     """For `extract`: the name in `result.outputs`, and a placeholder for later steps."""
-    read: Literal["text", "table", "list"] | None = None
+    read: Literal["text", "table", "list", "url"] | None = None
     """For `extract`: text by default."""
     attribute: str | None = None
     """For `extract`: read this attribute instead."""
+    pattern: str | None = None
+    """For `extract`: a regular expression, whose first group is the output."""
     overwrite: bool = False
     """For `download`: an existing file may be replaced."""
     if_empty: Literal["skip", "clear", "fail"] | None = None
@@ -70,9 +79,34 @@ class Step:
     """If this holds before the step, there is nothing to do and the run ends as skipped."""
 
 
+@frozen
+class Branch:
+    """`if`, `then` and `else`."""
+
+    condition: tuple[Expect, ...]
+    then: tuple[Node, ...]
+    otherwise: tuple[Node, ...] = ()
+
+    @property
+    def question(self) -> Step:
+        return Step(action="expect", expect=self.condition)
+
+
+@frozen
+class Loop:
+    """`for_each`, `as` and `steps`."""
+
+    over: str
+    item: str
+    steps: tuple[Node, ...]
+
+
+Node = Step | Branch | Loop
+
+
 @frozen(kw_only=True)
 class Automation:
-    format: int = FORMAT
+    format: int = 1
     name: str = ""
     url: str | None = None
     """Opened first. Without it the run starts on the caller's page as it is."""
@@ -84,6 +118,10 @@ class Automation:
     guard: Literal["auto", "always"] = "auto"
     defaults: Mapping[str, str] = field(factory=dict)
     """Values for parameters that are missing or empty."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Node, ...] = ()
     path: Path | None = field(default=None, eq=False)
     """Where it was read from; not a key of the file."""
+
+    @property
+    def begins_with_goto(self) -> bool:
+        return any(isinstance(first, Step) and first.action == "goto" for first in self.steps[:1])

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+from anchor.language import lexicon
+from anchor.language.names import fold_name
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"-\d[\d.,]*")
@@ -16,11 +20,6 @@ _ERRORS = frozenset({
 })  # fmt: skip
 
 
-def fold_name(name: str) -> str:
-    """Headers match parameters whatever their case, accents, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
-
-
 def read_cell(text: str) -> str:
     """Trim the cell, and take off what only keeps a spreadsheet from reading it as a number or a formula."""
     text = unicodedata.normalize("NFC", text.strip().strip("\ufeff\u200b").strip())
@@ -28,6 +27,10 @@ def read_cell(text: str) -> str:
     if forced := _FORCED_TEXT.fullmatch(text):
         return forced[1]
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def is_a_total(cells: Sequence[str]) -> bool:
+    return next(filter(None, map(fold_name, cells)), "") in map(fold_name, lexicon.phrases("totals"))
 
 
 def safe_cell(text: str) -> str:

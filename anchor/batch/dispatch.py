@@ -70,8 +70,8 @@ class Dispatcher:
             while row := self._next():
                 runner.prepare()
                 if self._claim(row):
-                    inputs = self._worklist.inputs
-                    self._finish(row, runner.run(row.line, {**inputs.fixed, **inputs.values(row.cells)}))
+                    params = self._worklist.inputs.params(list(row.members().values()))
+                    self._finish(row, runner.run(row.line, params))
         except BaseException as error:
             with self._turn:
                 self._error = self._error or error

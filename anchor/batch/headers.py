@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from anchor.batch.cells import fold_name
+from anchor.language.names import fold_name
 
 # A header this much like a parameter's name is a slip of the pen, not another column.
 _MISSPELT = 0.85

@@ -8,12 +8,13 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from anchor.automation.params import parameters
-from anchor.batch.cells import fold_name, read_cell
+from anchor.batch.cells import read_cell
 from anchor.batch.inputs import Inputs
 from anchor.batch.journal import Entry, Journal
 from anchor.batch.likeness import ID_DIGITS, Likeness, digest, likeness_of
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import without_password
+from anchor.language.names import fold_name
 
 
 @frozen
@@ -23,13 +24,16 @@ class Identity:
     """The columns that tell rows apart."""
     compared: Sequence[int]
     """The columns in which an edit is noticed."""
+    width: int = 0
+    """For groups, whose cells are those of all their rows, one after another: how many cells a row has."""
 
     def of(self, cells: Sequence[str]) -> str:
         """The row's id; empty if its key is."""
         return self._id(_texts(cells, self.positions))
 
     def compared_texts(self, cells: Sequence[str]) -> list[str]:
-        return _texts(cells, self.compared)
+        starts = range(0, len(cells), self.width) if self.width else [0]
+        return _texts(cells, [start + at for start in starts for at in self.compared])
 
     def digests(self, cells: Sequence[str]) -> list[str]:
         return list(map(digest, self.compared_texts(cells)))
@@ -41,7 +45,8 @@ class Identity:
         """How many cells differ by more than a spreadsheet's respelling. None do, once other columns are used."""
         digests = self.digests(cells)
         if digests == entry.digests or len(digests) != len(entry.digests):
-            return 0
+            # A group has gained or lost a row.
+            return abs(len(digests) - len(entry.digests)) if self.width else 0
         if not (entry.likeness and entry.likeness.compared):
             return sum(new != old for new, old in zip(digests, entry.digests, strict=True))
         # No spreadsheet adds zeros to a text file: a person has corrected that cell.
@@ -68,7 +73,7 @@ def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, sam
     header = [fold_name(name) for name in inputs.sheet.header]
     # Even a digest of a password can be guessed at.
     hidden = inputs.secret_positions()
-    used = sorted({header[at] for at in inputs.columns.values() if at not in hidden})
+    used = sorted({header[at] for at in (*inputs.columns.values(), *inputs.item_columns.values()) if at not in hidden})
     known_by = {"keyed": bool(keys), "columns": sorted(map(fold_name, keys)) or used}
     if not known_by["columns"] or any(header.index(fold_name(key)) in hidden for key in keys):
         raise AnchorError(f"{inputs.sheet.path}: rows cannot be known by a secret; name another column with --key")
@@ -86,9 +91,8 @@ def agree_identity(inputs: Inputs, keys: Sequence[str], journal: Journal, *, sam
             "or start afresh with --journal NEW, which enters every row again"
         )
     journal.set("params", {name: digest(without_password(value)) for name, value in fixed.items()})
-    return Identity(
-        earlier["keyed"], [header.index(name) for name in earlier["columns"]], list(map(header.index, used))
-    )
+    positions, compared = (list(map(header.index, names)) for names in (earlier["columns"], used))
+    return Identity(earlier["keyed"], positions, compared, 0 if inputs.group_by is None else len(header))
 
 
 def _require_same_params(journal: Journal, fixed: Mapping[str, str]) -> None:

@@ -12,13 +12,15 @@ from typing import Any, Literal, get_args
 
 from attrs import asdict, frozen
 
+from anchor.automation.outline import outputs_of
 from anchor.automation.text_files import replacing
-from anchor.batch.cells import fold_name, read_cell, safe_cell
+from anchor.batch.cells import read_cell, safe_cell
 from anchor.batch.outcome import Outcome, Status
 from anchor.batch.sheet import VERDICT, Sheet
 from anchor.batch.worklist import CHANGED, Row, Worklist
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import without_password
+from anchor.language.names import fold_name
 
 # Enough to see the pattern; the attention file has them all.
 _SHOWN_PROBLEMS = 10
@@ -41,7 +43,7 @@ class BatchResult:
     status: Literal["done", "failed", "unknown"]
     """`unknown` if any row is; `done` only if every row is done or skipped as it stands (in a dry run: ready)."""
     counts: Mapping[Status, int]
-    """Every row of the file, including those that earlier runs dealt with."""
+    """Every row of the file, or every group, including those that earlier runs dealt with."""
     ran: int = 0
     """How many rows were run this time."""
     repairs: int = 0
@@ -106,7 +108,7 @@ def write_results(worklist: Worklist, results: Path, attention: Path) -> bool:
     inputs = worklist.inputs
     own, hidden = _own_columns(inputs.sheet), inputs.secret_positions()
     header = [inputs.sheet.header[at] for at in own]
-    outputs = list(dict.fromkeys(step.output for step in inputs.automation.steps if step.output))
+    outputs = outputs_of(inputs.automation.steps)
     line, *added = _distinct([*_ADDED, *outputs], header)
     needed = False
     with replacing(results, _ENCODING) as results_file, replacing(attention, _ENCODING) as attention_file:
@@ -117,11 +119,13 @@ def write_results(worklist: Worklist, results: Path, attention: Path) -> bool:
         some.writerow(map(safe_cell, [line, *header, *added[:3]]))
         for row in worklist.rows():
             outcome = worklist.outcome(row)
-            cells = _cells(row, outcome, own, hidden)
-            every.writerow(map(safe_cell, [*cells, *(_output_text(outcome.outputs.get(name)) for name in outputs)]))
-            if outcome.error:
-                some.writerow(map(safe_cell, cells))
-                needed = True
+            read = [_output_text(outcome.outputs.get(name)) for name in outputs]
+            for number, written in row.members().items():
+                cells = _cells(Row(number, row.id, written), outcome, own, hidden)
+                every.writerow(map(safe_cell, [*cells, *read]))
+                if outcome.error:
+                    some.writerow(map(safe_cell, cells))
+                    needed = True
     if not needed:
         with suppress(OSError):
             attention.unlink()

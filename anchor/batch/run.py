@@ -29,6 +29,7 @@ from anchor.batch.worklist import Row, Worklist
 from anchor.core.errors import AnchorError
 from anchor.engine.options import options_from
 from anchor.engine.result import Result
+from anchor.language.names import fold_name
 
 # A few bad rows happen; this many together mean that the application or the login has gone wrong.
 STOP_AFTER = 5
@@ -49,6 +50,7 @@ def run_batch(
     *,
     params: Mapping[str, object] | None = None,
     key: str | Sequence[str] = (),
+    group_by: str | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     dry_run: bool = False,
@@ -65,18 +67,23 @@ def run_batch(
 ) -> BatchResult:
     """Run the automation once for each row of a CSV or .xlsx file that its journal has not dealt with.
 
+    With `group_by`, rows that have one value in that column are one run, and `rows` lists them.
     Columns give the parameters that `params` does not. `options` are those of `anchor.run` but `page`, `trace` and
     `without`. A file that cannot be read without guessing raises `AnchorError` before any row runs.
     """
     automation = automation if isinstance(automation, Automation) else load_automation(automation)
     rows, keys = Path(rows), [key] if isinstance(key, str) else list(key or ())
     _check_options(options, workers, stop_after)
+    if group_by is not None:
+        if not fold_name(group_by) or {*map(fold_name, keys)} - {fold_name(group_by)}:
+            raise AnchorError("--group-by needs a column's name, and that column is the key; leave out --key")
+        keys = [group_by]
     bundle = load_bundle(automation, options.get("lock"))
     journal = journal_path(automation.path, journal)
     results, attention = results_paths(rows, results, keep=(rows, journal, automation.path, bundle.lock_file))
     with ExitStack() as stack:
         with open_grids(rows, delimiter, sheet, encoding) as grids:
-            inputs = match_inputs(bundle, rows, grids, params or {}, keys, remote=bool(cluster))
+            inputs = match_inputs(bundle, rows, grids, params or {}, keys, remote=bool(cluster), group_by=group_by)
             opened = stack.enter_context(open_journal(journal, copy=dry_run))
             identity = agree_identity(inputs, keys, opened, same_batch=same_batch)
             worklist = stack.enter_context(closing(Worklist(inputs, identity, opened)))

@@ -10,11 +10,12 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from anchor.automation.text_files import shortened
-from anchor.batch.cells import fold_name, read_cell
+from anchor.batch.cells import read_cell
 from anchor.batch.grids import Grid
 from anchor.batch.headers import is_misspelt
 from anchor.batch.lines import Line
 from anchor.core.errors import AnchorError
+from anchor.language.names import fold_name
 
 VERDICT = ("status", "error", "row_id")
 """The columns that a batch adds after a row's own."""

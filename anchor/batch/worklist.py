@@ -13,7 +13,8 @@ from importlib.resources import files
 
 from attrs import evolve, frozen
 
-from anchor.batch.cells import fold_name, read_cell
+from anchor.batch.cells import is_a_total, read_cell
+from anchor.batch.groups import Group, groups_of
 from anchor.batch.identity import Identity
 from anchor.batch.inputs import Inputs
 from anchor.batch.journal import Entry, Journal
@@ -22,7 +23,6 @@ from anchor.batch.outcome import Outcome
 from anchor.batch.sheet import VERDICT
 from anchor.core.errors import AnchorError
 
-_TOTALS = ("total", "totals", "grandtotal", "totais", "totalgeral")
 _HELD = "it looks like an edit of row {}, which was already sent; to enter it all the same, settle {} with --retry"
 _RESPELT = (
     "it looks like row {}, which was already sent, with its numbers or dates spelt another way. If it is that row, "
@@ -37,6 +37,8 @@ CHANGED = (
 
 @frozen
 class Row:
+    """A row of the file, or a group of rows, whose cells then follow one another."""
+
     line: int
     id: str
     cells: Sequence[str]
@@ -45,6 +47,12 @@ class Row:
     hidden: bool = False
     former_line: int | None = None
     """Where a journal of format 1 has it."""
+    lines: Sequence[int] = ()
+
+    def members(self) -> dict[int, Sequence[str]]:
+        """The cells of each of its rows, by line."""
+        width = len(self.cells) // len(self.lines)
+        return {line: self.cells[at * width : (at + 1) * width] for at, line in enumerate(self.lines)}
 
 
 class Worklist:
@@ -80,8 +88,8 @@ class Worklist:
         line = 0
         query = "SELECT * FROM rows WHERE line > ? ORDER BY line LIMIT 1"
         while found := self._database.execute(query, (line,)).fetchone():
-            line, row_id, cells, problem, due, hidden, former_line = found
-            yield Row(line, row_id, json.loads(cells), problem, bool(due), bool(hidden), former_line)
+            line, row_id, cells, problem, due, hidden, former_line, lines = found
+            yield Row(line, row_id, json.loads(cells), problem, bool(due), bool(hidden), former_line, json.loads(lines))
 
     def has(self, row_id: str) -> bool:
         return self._first_line(row_id) is not None
@@ -116,18 +124,22 @@ class Worklist:
     def _copy_rows(self) -> None:
         sheet, last = self.inputs.sheet, None
         older = OlderEntries(self._identity, self.journal) if self._has_entries else None
-        for line in sheet.rows():
+        at = self.inputs.group_by
+        singles = (Group([line], sheet.problem(line)) for line in sheet.rows())
+        for group in singles if at is None else groups_of(self.inputs, at):
+            line, cells = group.lines[0], [cell for each in group.lines for cell in each.cells]
             if older:
-                older.learn(line)
-            last = row = Row(line.number, self.journal.resolve(self._identity.of(line.cells)), line.cells)
-            problem = sheet.problem(line) or self._identity_problem(row) or self.inputs.problem(line)
+                older.learn(evolve(line, cells=cells))
+            last = row = Row(line.number, self.journal.resolve(self._identity.of(cells)), cells)
+            problem = group.problem or self._identity_problem(row) or self.inputs.problem(*group.lines)
+            lines = json.dumps([each.number for each in group.lines])
             self._database.execute(
-                "INSERT INTO rows VALUES (?, ?, ?, ?, 0, ?, ?)",
-                (row.line, row.id, json.dumps(row.cells), problem, line.hidden, line.former_number),
+                "INSERT INTO rows VALUES (?, ?, ?, ?, 0, ?, ?, ?)",
+                (row.line, row.id, json.dumps(cells), problem, line.hidden, line.former_number, lines),
             )
         if last is None:
             raise AnchorError(f"{sheet.path}: there are no rows below the header")
-        if next(filter(None, map(fold_name, last.cells)), "") in _TOTALS:
+        if is_a_total(last.cells):
             self.set_aside(last, "the last row looks like a total; delete it, or move it up if it is to be entered")
 
     def _first_line(self, row_id: str, *, shown: bool = False) -> int | None:
@@ -216,7 +228,8 @@ class Worklist:
             return self._identity.edits(row.cells, entry) > 0
         # Here another spelling counts, since the application may have refused the first.
         digests = self._identity.digests(row.cells)
-        return retry_failed or (len(digests) == len(entry.digests) and digests != entry.digests)
+        is_comparable = len(digests) == len(entry.digests) or self.inputs.group_by is not None
+        return retry_failed or (is_comparable and digests != entry.digests)
 
     def _reported(self, row: Row) -> Entry | None:
         """A corrected row of an attention or results file still has the id under which it was run."""

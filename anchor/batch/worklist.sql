@@ -5,6 +5,7 @@ CREATE TABLE rows (
     problem TEXT,
     due INTEGER NOT NULL,
     hidden INTEGER NOT NULL,
-    former_line INTEGER
+    former_line INTEGER,
+    lines TEXT NOT NULL
 );
 CREATE INDEX rows_by_id ON rows (id, hidden, line);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -28,19 +29,27 @@ async def reachable(tab: Tab, node: Node, call: str = "reach") -> Any:
     return answer
 
 
-async def click(tab: Tab, node: Node, count: int = 1) -> None:
+async def click(tab: Tab, node: Node, count: int = 1, *, button: str = "left", modifiers: Sequence[str] = ()) -> None:
     point = await reachable(tab, node, "takeAim")
     probe = tab.probe_of(node[0])
     page = probe.frame.page
     navigations = tab.network.navigations
     if probe.frame.parent_frame is None:
-        await tab.drive(page.mouse, "click", point["x"], point["y"], click_count=count)
+        try:
+            for key in modifiers:
+                await tab.drive(page.keyboard, "down", key)
+            await tab.drive(page.mouse, "click", point["x"], point["y"], click_count=count, button=button)
+        finally:
+            for key in modifiers:
+                with suppress(Error, TimeoutError):
+                    await tab.call(page.keyboard, "up", key)
     else:
         # Only the script knows whether a click that timed out had been sent.
         with suppress(PlaywrightTimeout):
             try:
                 element = await probe.element(node[1], tab.timeout)
-                await tab.call(element, "click", click_count=count, timeout=_FRAME_MILLISECONDS, no_wait_after=True)
+                how: dict[str, Any] = {"click_count": count, "button": button, "modifiers": list(modifiers)}
+                await tab.call(element, "click", **how, timeout=_FRAME_MILLISECONDS, no_wait_after=True)
             except Error:
                 if not probe.frame.is_detached():
                     raise

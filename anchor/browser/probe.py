@@ -33,6 +33,7 @@ _PARTS = (
     "calendar",
     "collections",
     "records",
+    "dragging",
     "hands",
     "calls",
 )

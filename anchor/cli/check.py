@@ -17,16 +17,18 @@ def register(subparsers: Subparsers) -> None:
 def _check(args: argparse.Namespace) -> int:
     from anchor.automation.bundle import load_bundle
     from anchor.automation.file import load_automation
-    from anchor.automation.params import parameters
+    from anchor.automation.outline import actions
+    from anchor.automation.params import list_parameters, parameters
 
     automation = load_automation(args.file)
     setup = load_bundle(automation, args.lock).setup
-    say(f"{args.file}: valid, {plural(len(automation.steps), 'step')}")
+    say(f"{args.file}: valid, {plural(len(actions(automation.steps)), 'step')}")
     notes = {
         name: " (secret)" if name in each.secrets else " (optional)" if name in each.defaults else ""
         for each in filter(None, (setup, automation))
         for name in parameters(each)
     }
+    notes |= dict.fromkeys(list_parameters(automation), " (a list)")
     if notes:
         say(f"parameters: {', '.join(name + note for name, note in notes.items())}")
     return 0

@@ -64,7 +64,7 @@ def print_failure(result: Result) -> None:
         warn("It may have happened. Look in the application before you run it again.")
 
 
-def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool, retried: bool) -> None:
+def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool, retried: bool, unit: str = "row") -> None:
     for warning in batch.warnings:
         warn(f"warning: {warning}")
     for problem in batch.problems:
@@ -74,9 +74,9 @@ def print_batch(batch: BatchResult, automation: Path, *, dry_run: bool, retried:
     names = {"pending": "would run" if dry_run else "not run"}
     counts = ", ".join(f"{count:,} {names.get(status, status)}" for status, count in batch.counts.items() if count)
     this_run = "dry run" if dry_run else f"{batch.ran:,} run now"
-    say(f"{plural(sum(batch.counts.values()), 'row')}: {counts} ({this_run})")
+    say(f"{plural(sum(batch.counts.values()), unit)}: {counts} ({this_run})")
     if batch.changed:
-        warn(f"{plural(batch.changed, 'row')} changed after being entered; the application does not have the changes")
+        warn(f"{plural(batch.changed, unit)} changed after being entered; the application does not have the changes")
     command = shlex.quote(str(automation))
     if batch.repairs:
         say(f"{plural(batch.repairs, 'repair')}; to review: anchor repairs {command}")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Sequence
+from getpass import getpass
 
 from anchor.cli.printing import printable
+from anchor.language import lexicon
 
-_YES = ("y", "yes", "s", "sim")
 # The workers of a batch ask one at a time.
 _turn = threading.Lock()
 
@@ -18,11 +19,11 @@ def at_terminal() -> bool:
 
 
 def approve(question: str) -> bool:
-    return _ask(f"{question}\nApprove? [y/N] ").casefold() in _YES
+    return _agrees(f"{question}\nApprove? [y/N] ")
 
 
 def confirm(step: str) -> bool:
-    return _ask(f"Next: {step}. This may change something. Go on? [y/N] ").casefold() in _YES
+    return _agrees(f"Next: {step}. This may change something. Go on? [y/N] ")
 
 
 def approve_all(question: str) -> bool:
@@ -35,6 +36,18 @@ def choose(question: str, choices: Sequence[str]) -> int | None:
     numbers = {str(position + 1): position for position in range(len(choices))}
     listed = "".join(f"\n  {number}. {choices[position]}" for number, position in numbers.items())
     return numbers.get(_ask(f"{question}{listed}\nNumber, or Enter to stop: "))
+
+
+def secret(name: str) -> str:
+    """Typed with no echo. Empty if the person gives none."""
+    try:
+        return getpass(f"The secret {printable(name)}: ", stream=sys.stderr)
+    except EOFError:
+        return ""
+
+
+def _agrees(prompt: str) -> bool:
+    return _ask(prompt).casefold() in lexicon.phrases("consent")
 
 
 def _ask(prompt: str) -> str:

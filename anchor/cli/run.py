@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from anchor.batch.options import RunOptions
 
 _BATCH_ONLY = (
-    "key", "workers", "cluster", "dry_run", "retry_failed", "same_batch", "stop_after", "journal", "results",
-    "delimiter", "sheet", "encoding",
+    "key", "group_by", "workers", "cluster", "dry_run", "retry_failed", "same_batch", "stop_after", "journal",
+    "results", "delimiter", "sheet", "encoding",
 )  # fmt: skip
 
 
@@ -65,6 +65,7 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("batch", argument_default=argparse.SUPPRESS).add_argument
     add("--csv", type=Path, default=None, metavar="ROWS", help="run once for each row of a CSV or .xlsx file")
     add("--key", action="append", metavar="COLUMN", help="the column that identifies a row; may be repeated")
+    add("--group-by", metavar="COLUMN", help="make one run of the rows that have the same value in this column")
     add("--workers", type=int, metavar="N", help="how many rows run at once (default: 1, or a cluster's threads)")
     add("--cluster", metavar="ADDRESS", help="run the rows on the workers of this Dask scheduler")
     add("--dry-run", action="store_true", help="check the rows and say what would run, with no browser")
@@ -83,17 +84,25 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
+    from anchor.automation.params import MissingSecret
+
     if args.verbose:
         logging.basicConfig(format="%(message)s")
         logging.getLogger("anchor").setLevel(logging.INFO)
-    if args.csv:
-        return _run_rows(args)
-    if stray := [name for name in _BATCH_ONLY if name in args]:
+    if not args.csv and (stray := [name for name in _BATCH_ONLY if name in args]):
         raise AnchorError(f"--{stray[0].replace('_', '-')} is for a batch, so it needs --csv")
-    return _run_once(args)
+    params = parse_params(args.param)
+    while True:
+        try:
+            return _run_rows(args, params) if args.csv else _run_once(args, params)
+        except MissingSecret as missing:
+            may_ask = prompts.at_terminal() and not args.json and "cluster" not in args and missing.name not in params
+            if not (may_ask and (secret := prompts.secret(missing.name))):
+                raise
+            params[missing.name] = secret
 
 
-def _run_once(args: argparse.Namespace) -> int:
+def _run_once(args: argparse.Namespace, params: dict[str, str]) -> int:
     from anchor.api.interrupts import Interrupted
     from anchor.api.run import run
     from anchor.batch.outputs import check_outputs_path, write_outputs
@@ -105,7 +114,7 @@ def _run_once(args: argparse.Namespace) -> int:
         check_outputs_path(args.outputs)
     try:
         with on_signals(ENDING, as_ctrl_c):
-            result = run(args.file, params=parse_params(args.param), trace=args.trace, **_run_options(args))
+            result = run(args.file, params=params, trace=args.trace, **_run_options(args))
     except Interrupted as interrupted:
         result = interrupted.result
     if args.json:
@@ -122,7 +131,7 @@ def _run_once(args: argparse.Namespace) -> int:
     return EXIT_STATUS[result.status]
 
 
-def _run_rows(args: argparse.Namespace) -> int:
+def _run_rows(args: argparse.Namespace, params: dict[str, str]) -> int:
     from anchor.batch.run import BatchInterrupted, run_batch
 
     if args.outputs:
@@ -131,15 +140,14 @@ def _run_rows(args: argparse.Namespace) -> int:
         raise AnchorError("--trace is for one run; give the row's values with --param")
     given = {name: getattr(args, name) for name in _BATCH_ONLY if name in args}
     try:
-        batch = run_batch(
-            args.file, args.csv, params=parse_params(args.param), progress=not args.json, **given, **_run_options(args)
-        )
+        batch = run_batch(args.file, args.csv, params=params, progress=not args.json, **given, **_run_options(args))
     except BatchInterrupted as interrupted:
         batch = interrupted.batch
     if args.json:
         print(json.dumps(batch.to_dict(), indent=2))
     else:
-        print_batch(batch, args.file, dry_run="dry_run" in args, retried="retry_failed" in args)
+        unit = "group" if "group_by" in args else "row"
+        print_batch(batch, args.file, dry_run="dry_run" in args, retried="retry_failed" in args, unit=unit)
     return EXIT_STATUS[batch.status]
 
 

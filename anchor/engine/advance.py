@@ -38,6 +38,8 @@ def with_record(turn: Turn, **known: object) -> Progress:
         place=search.place,
         late=search.late,
         extracted=search.extracted,
+        destination=search.drop.destination if search.drop else None,
+        values=(progress.params, progress.used_params),
         polls=tuple(sorted(turn.tab.waiter.polls)),
         was_cut_short=search.is_in_mid_action,
     )
@@ -75,7 +77,7 @@ def _after(turn: Turn, outcome: Outcome) -> Progress:
     if permit is not None:
         around = turn.guard.permit.around
         is_spent = progress.row_is_spent and around.row == progress.row
-        is_spent |= bool(work) and turn.step.action in ("click", "double_click", "press")
+        is_spent |= bool(work) and turn.step.action in ("click", "double_click", "press", "drag")
         progress = evolve(
             progress, entered=around.entered, row=around.row, row_only=around.row_only, row_is_spent=is_spent
         )
@@ -86,10 +88,10 @@ def _after(turn: Turn, outcome: Outcome) -> Progress:
         progress,
         params={**progress.params, **{name: text for name, text in acted.outputs.items() if isinstance(text, str)}},
         outputs={**progress.outputs, **acted.outputs},
+        written_at=turn.number if work else progress.written_at,
         warnings=progress.warnings
         + tuple(
-            f"step {turn.number} sent another write than it had learned. "
-            f"Learned: {learned or 'no write'}. Sent: {shape}"
+            f"{turn.at} sent another write than it had learned. Learned: {learned or 'no write'}. Sent: {shape}"
             for shape in ([] if is_expected else others)
         ),
     )

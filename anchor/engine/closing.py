@@ -48,7 +48,7 @@ def refuse_open_question(progress: Progress) -> None:
     ):
         return
     advice = "Add a step that answers it, or an `expect` if the task ends here"
-    asked = f'after step {last.bound.number} the page asks "{last.open_question}", and nothing answers. {advice}'
+    asked = f'after {last.bound.at} the page asks "{last.open_question}", and nothing answers. {advice}'
     raise Stop("write_unconfirmed", asked, unknown=True)
 
 

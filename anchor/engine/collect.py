@@ -10,7 +10,7 @@ from anchor.engine.expectations import denies_something, expectation_of
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.language.likeness import consequences
-from anchor.verdict.evidence import Evidence, Notice
+from anchor.verdict.evidence import Evidence, Expectation, Notice
 from anchor.verdict.judge import judge
 from anchor.writes.ledger import Entry
 
@@ -34,7 +34,9 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
             evidence = evolve(
                 facts,
                 change=await clearance.watch.change() if clearance.watch and turn.step.action != "download" else None,
-                expectation=await expectation_of(turn, control, clearance.expect_held_before, is_busy=pulse.busy),
+                expectation=Expectation(problem=problem)
+                if acted.problem and (problem := await acted.problem())
+                else await expectation_of(turn, control, clearance.expect_held_before, is_busy=pulse.busy),
                 after_failed_read=await _after_failed_read(turn, clearance),
                 dismissed=_dismissed(turn),
                 writes=turn.guard.unjudged(),

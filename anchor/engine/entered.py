@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from anchor.automation.steps import Step
@@ -17,8 +17,9 @@ from anchor.language.values import same_value
 from anchor.writes.shape import Entered
 
 
-def with_entry(entries: Sequence[Entered], new: Entered) -> tuple[Entered, ...]:
-    return (*(each for each in entries if each.step != new.step), new)
+def with_entry(entries: Sequence[Entered], new: Entered, lines: Collection[int] = ()) -> tuple[Entered, ...]:
+    """It replaces the step's earlier value, unless that stands in one of the other `lines` of a form."""
+    return (*(each for each in entries if each.step != new.step or each.number in lines), new)
 
 
 def wanted_state(step: Step, control: Control) -> bool | None:
@@ -37,7 +38,7 @@ async def recheck(tab: Tab, pending: Sequence[Record], *, leave: bool) -> None:
     for each in pending:
         if each.entry and (now := await changed_to(tab, each.entry)):
             shown = each.entry.shown or ", ".join(each.entry.beside)
-            message = f'{each.entry.control} was set to "{shown}" in step {each.bound.number}, and now holds {now}'
+            message = f'{each.entry.control} was set to "{shown}" in {each.bound.at}, and now holds {now}'
             raise Stop("verify_failed", f"{message}; it was not submitted")
 
 

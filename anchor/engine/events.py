@@ -6,8 +6,9 @@ import logging
 from collections.abc import Callable
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
+from anchor.automation.outline import Position
 from anchor.core.redaction import Redactor
 
 Stage = Literal["bind", "find", "permit", "act", "collect", "judge"]
@@ -31,12 +32,15 @@ class Event:
 class Events:
     redactor: Redactor
     listener: Callable[[Event], object] | None = None
+    positions: dict[int, Position] = Factory(dict)
+    """Where in the file each step that was made is, by its number."""
 
-    def emit(self, step: int, stage: Stage, message: str) -> None:
+    def emit(self, step: int | Position, stage: Stage, message: str) -> None:
         level = logging.DEBUG if stage in ("permit", "act") else logging.INFO
         if self.listener is None and not logger.isEnabledFor(level):
             return
-        event = Event(step, stage, self.redactor.text(message))
+        at = step if isinstance(step, Position) else self.positions.get(step, Position(step))
+        event = Event(at.number, stage, self.redactor.text(at.prefixed(message)))
         logger.log(level, "%s", event, extra={"anchor_event": event})
         if self.listener is not None:
             try:

@@ -10,7 +10,6 @@ from urllib.parse import unquote_plus
 
 from attrs import evolve
 
-from anchor.automation.params import placeholders
 from anchor.automation.steps import Expect, Step
 from anchor.browser.failures import Stale
 from anchor.browser.tab import Tab
@@ -37,18 +36,6 @@ async def unmet(tab: Tab, expects: Sequence[Expect], step: Step, acted_on: Contr
     except Stale:
         return "the page changed while it was being checked"
     return None
-
-
-async def should_skip(turn: Turn) -> bool:
-    """A text with a parameter in it names a record, and a longer name is another record's."""
-    if await unmet(turn.tab, turn.step.skip_if, turn.step):
-        return False
-    for written, filled in zip(turn.written.skip_if, turn.step.skip_if, strict=True):
-        if placeholders(written.text or ""):
-            frames = await turn.tab.ask_frames("showsText", filled.text, filled.within, True)
-            if not any(shown for _, shown in frames):
-                return False
-    return True
 
 
 async def held_before(turn: Turn, control: Control | None) -> bool:

@@ -7,6 +7,7 @@ import time
 from attrs import evolve
 
 from anchor.browser.failures import Stop
+from anchor.engine import destinations
 from anchor.engine.looking import glance, is_usable, look_again, wanted_now
 from anchor.engine.reading import sources
 from anchor.engine.recovery import advice, reground, reveal, waypoints
@@ -24,8 +25,10 @@ _LAST_RESORTS = (waypoints.attempt, reground.attempt, advice.attempt)
 async def find(turn: Turn) -> Choice | Skipped | None:
     """None for a step that has no target."""
     step, search = turn.step, turn.search
-    if step.action in ("goto", "expect") or (
-        step.action == "press" and not (step.target or step.selector or step.role)
+    if (
+        step.action in ("goto", "expect")
+        or step.read == "url"
+        or (step.action == "press" and not (step.target or step.selector or step.role))
     ):
         return None
     if not turn.tab.waiter.is_settled:
@@ -49,6 +52,8 @@ async def find(turn: Turn) -> Choice | Skipped | None:
     how = "; ".join(note for retry in search.retries for note in retry.values())
     turn.events.emit(turn.number, "find", f"chose {found.control}" + (f" ({how})" if how else ""))
     await reground.vet(turn, wanted, found)
+    if step.action == "drag":
+        search.drop = await destinations.find(turn, found.control)
     return found
 
 
@@ -141,7 +146,7 @@ async def _stop(turn: Turn, wanted: Wanted, found: Choice | Miss, note: str = ""
         )
     if found.tied:
         listed = ", ".join(_placed(choice) for choice in found.tied[:_NEARBY_SHOWN])
-        message = f"{len(found.tied)} controls fit {wanted}: {listed}. Add `within` or a more exact target"
+        message = f"{len(found.tied)} controls fit {wanted}: {listed}. Add `within`, `nth` or a more exact target"
         return Stop("ambiguous_target", message, candidates=found.candidates)
     shown = [
         control for control in (turn.search.snapshot.controls if turn.search.snapshot else ()) if not control.hidden

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from attrs import evolve
 
+from anchor.automation.outline import Position
 from anchor.browser.exchange import ANSWER_SECONDS, Exchange, Passage
 from anchor.browser.tab import Tab
 from anchor.core.redaction import Redactor
@@ -24,6 +26,7 @@ class Guard:
         self.permit = Permit(step=0, around=Surroundings())
         self.in_doubt = options.guard == "always"
         self.approval_errors: list[str] = []
+        self.positions: dict[int, Position] = {}
         self._tab, self._options, self._redactor = tab, options, redactor
         self._last_click: Permit | None = None
         self._forbidding: int | None = None
@@ -57,6 +60,9 @@ class Guard:
     async def approves(self, question: str) -> bool:
         """Ask the caller's `approve`."""
         approve = self._options.approve
+        # The ledger counts the steps that were made, and a person counts those in the file.
+        if (step := re.match(r"Step (\d+)", question)) and (at := self.positions.get(int(step[1]))):
+            question = "S" + str(at)[1:] + question[step.end() :]
         try:
             return bool(approve and await self._tab.driver.consult(approve, self._redactor.text(question)))
         except Exception as error:  # It would lose the result, or surface in some unrelated call of Playwright's.

@@ -62,7 +62,12 @@ class Lesson:
         def repair(before: object, after: str, evidence: str) -> Repair:
             when = datetime.now(UTC).isoformat(timespec="milliseconds")
             return Repair(
-                step=bound.number, target=bound.reference, before=str(before), after=after, evidence=evidence, when=when
+                step=bound.at.number,
+                target=bound.reference,
+                before=str(before),
+                after=after,
+                evidence=evidence,
+                when=when,
             )
 
         repairs = []
@@ -71,6 +76,8 @@ class Lesson:
             repairs.append(
                 SavedRepair(repair(before, self._mask(str(choice.control)), ", ".join(choice.evidence)), old.memory)
             )
+        if (now := self.record.destination) and now.name not in ("", old.destination and old.destination.name):
+            repairs.append(SavedRepair(repair(f'"{bound.written.value}"', f'"{self._mask(now.name)}"', "elimination")))
         for each in self._work:
             if each.has_drifted and each.sent.kind != "socket":
                 after = str(masked_shape(self.redactor, each.shape))
@@ -101,6 +108,7 @@ class Lesson:
             only_opens=self._only_opens(following) if before is None else old.only_opens,
             late=record.late or old.late,
             extracted=record.extracted or old.extracted,
+            destination=record.destination or old.destination,
             place=record.place or old.place,
             leads_to=((following and following.place) or old.leads_to) if only_navigates else None,
             polls=tuple(masked_path(self.run, self.redactor, p) for p in record.polls if p not in slow_writes)[
@@ -113,7 +121,7 @@ class Lesson:
         old, new = before.effect, self.record.effect
         if new is None or self.record.bound.step.action == "hover":
             return old
-        if self.record.bound.step.action not in ("click", "double_click", "press"):
+        if self.record.bound.step.action not in ("click", "double_click", "right_click", "press"):
             # What choosing an option shows depends on the option.
             new = Effect(navigates=new.navigates, reads=new.reads)
         mask = self._mask if new.storage else str
@@ -132,7 +140,7 @@ class Lesson:
         )
 
     def _writes(self, old: Learned) -> tuple[Shape, ...]:
-        optional = {_outline(shape): shape for shape in old.writes if shape.optional}
+        optional = {outline_of(shape): shape for shape in old.writes if shape.optional}
         for each in self.writes:
             is_worth_keeping = each.role in ("companion", "draft") or (each.role == "background" and each.by_action)
             is_known = each.matched is not None and not each.has_drifted
@@ -140,8 +148,8 @@ class Lesson:
                 # What telemetry reports differs every time, so only its address is kept.
                 shape = evolve(each.shape, fields=None) if each.role == "background" else each.shape
                 shape = evolve(masked_shape(self.redactor, shape), optional=True)
-                earlier = optional.get(_outline(shape))
-                optional[_outline(shape)] = with_varying_ids(earlier, shape) if earlier else shape
+                earlier = optional.get(outline_of(shape))
+                optional[outline_of(shape)] = with_varying_ids(earlier, shape) if earlier else shape
         return (*(self._required(each, old) for each in self._work), *sorted(optional.values(), key=str))
 
     def _required(self, entry: Entry, old: Learned) -> Shape:
@@ -162,7 +170,7 @@ class Lesson:
         if matched and not (entry.approved or entry.has_drifted or old.is_partial):
             return evolve(matched, answer=answer)
         shape = evolve(masked_shape(self.redactor, entry.shape), answer=answer)
-        earlier = next((s for s in old.writes if not s.optional and _outline(s)[:2] == _outline(shape)[:2]), None)
+        earlier = next((s for s in old.writes if not s.optional and outline_of(s)[:2] == outline_of(shape)[:2]), None)
         return with_varying_ids(earlier, shape) if earlier else shape
 
     def _only_opens(self, following: Record | None) -> bool:
@@ -170,12 +178,23 @@ class Lesson:
         effect, choice, ahead = record.effect, record.choice, following and following.choice
         if not (ahead and choice and record.snapshot and record.bound.step.action in ("click", "hover")):
             return False
+        # "Add line" is not needless when the line before it is in reach.
+        if following and following.bound.step.nth:
+            return False
         if (effect and (effect.navigates or effect.storage)) or choice.control.submit or self._work:
             return False
         return not namesakes_of(ahead.control, record.snapshot.controls)
 
 
-def _outline(shape: Shape) -> tuple[object, ...]:
+def lesson_of(run: Progress, record: Record, writes: Sequence[Entry], redactor: Redactor) -> Lesson:
+    """A step in a loop is seen with the values of its own round."""
+    if record.bound.in_loop:
+        params, used = record.values
+        run = evolve(run, params={**run.params, **params}, used_params={**run.used_params, **used})
+    return Lesson(run, record, writes, redactor)
+
+
+def outline_of(shape: Shape) -> tuple[object, ...]:
     path = tuple(part if isinstance(part, str) else part.kind for part in shape.path)
     return shape.method, path, tuple(shape.fields or ())
 

@@ -12,13 +12,16 @@ from anchor.engine.state import Bound, Progress, Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of, scope_texts
 from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.grounding.position import of_any_line
 
-_READS_PLAIN_TEXT = frozenset({"click", "double_click", "hover", "extract", "expect"})
+_READS_PLAIN_TEXT = frozenset({"click", "double_click", "right_click", "drag", "hover", "extract", "expect"})
+_CLICKS = frozenset({"click", "double_click", "right_click", "press"})
 
 
 def wanted_by(current: Bound, run: Progress, options: Options, excluded: Collection[Node] = ()) -> Wanted:
     step, learned = current.step, current.learned
     leaves_a_trace = bool(learned and (current.has_learned_writes or (learned.effect and learned.effect.storage)))
+    memory = recall(current.learned, run.params)
     return Wanted(
         action=step.action,
         target=step.target or "",
@@ -27,7 +30,8 @@ def wanted_by(current: Bound, run: Progress, options: Options, excluded: Collect
         value=step.value if isinstance(step.value, str) and step.action in ("fill", "select") else "",
         data=current.data,
         selector=step.selector,
-        memory=recall(current.learned, run.params),
+        nth=step.nth,
+        memory=of_any_line(memory) if memory and step.nth else memory,
         entered=tuple(each.entry.control for each in run.pending if each.entry),
         other_targets=tuple(target for target in run.targets if target != current.written.target),
         excluded=frozenset(excluded),
@@ -36,7 +40,7 @@ def wanted_by(current: Bound, run: Progress, options: Options, excluded: Collect
         writes_nothing=learned is not None and not leaves_a_trace,
         only_navigates=bool(learned and learned.effect and learned.effect.navigates and not current.has_learned_writes),
         only_opens=bool(learned and learned.only_opens),
-        follows_a_click=any(each.bound.step.action in ("click", "press", "double_click") for each in run.steps),
+        follows_a_click=any(each.bound.step.action in _CLICKS for each in run.steps),
     )
 
 
@@ -73,7 +77,7 @@ async def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:
 async def glance(tab: Tab, wanted: Wanted) -> Choice | None:
     """The target, if it is just as it was saved. Only its namesakes are observed."""
     memory = wanted.memory
-    if memory is None or memory.target.role == "text":
+    if memory is None or memory.target.role == "text" or wanted.nth:
         return None
     scope = wanted.within or (memory.scope and memory.scope.text)
     only = {"role": memory.target.role, "name": memory.target.name, "scoped": bool(scope)}

@@ -54,6 +54,7 @@ class Mask:
         readings = readings_of(Wanted(action="", target=current.step.target or "")) if is_literal else ()
         self._literal_names = [reading.name for reading in readings]
         typed = {str(each.bound.step.value or "") for each in run.steps if each.bound.step.action == "fill"}
+        typed |= run.past_items
         values = {*self._names, *(value for value in typed if len(value) >= _SHORTEST_VALUE)} - {""}
         whole_values = (as_words(value) for value in sorted(values, key=len, reverse=True))
         self._found = re.compile("|".join([*whole_values, "[{}]"]))

@@ -6,25 +6,26 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from anchor.automation.items import Lists, rehearse
 from anchor.automation.params import fill_in, placeholders, source_of
 from anchor.automation.steps import Automation, Step
 from anchor.core.errors import AnchorError
 
 
-def check_paths(automation: Automation, params: Mapping[str, str]) -> None:
-    """Refuse a bad path before an earlier step has acted."""
-    outputs: set[str | None] = set()
+def check_paths(automation: Automation, params: Mapping[str, str], lists: Lists) -> None:
+    """Refuse a bad path, or an item that a step cannot take, before an earlier step has acted."""
     may_be_downloaded = False
-    for number, step in enumerate(automation.steps, 1):
-        is_known = not any(name in outputs for each in _templates(step) for name in placeholders(each))
+    for placed, values in rehearse(automation, params, lists):
+        if not isinstance(step := placed.node, Step):
+            continue
+        is_known = all(name in values for each in _templates(step) for name in placeholders(each))
         if step.action in ("upload", "download") and is_known:
             try:
-                paths = paths_of(step, params)
+                paths = paths_of(step, values)
                 if step.action == "upload" and not may_be_downloaded and (any(paths) or step.if_empty != "skip"):
                     require_files(paths)
             except AnchorError as error:
-                raise AnchorError(f"{source_of(automation)}: step {number}: {error}") from None
-        outputs.add(step.output)
+                raise AnchorError(f"{source_of(automation)}: {placed.position}: {error}") from None
         may_be_downloaded |= step.action == "download"
 
 

@@ -12,7 +12,7 @@ from anchor.automation.params import placeholders
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.watch import Watch, watch
-from anchor.engine import entered
+from anchor.engine import entered, rounds
 from anchor.engine.expectations import held_before
 from anchor.engine.state import Bound, Clearance, Progress, Turn
 from anchor.grounding.cold import may_submit
@@ -47,6 +47,8 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
         )
         watched = await _watch(turn, control, _submitted(turn.progress) * commits, figures=figures)
     seen = watched.surroundings if watched else {}
+    if turn.search.drop:
+        seen = turn.search.drop.added_to(seen)
     for password in seen.get("passwords", ()):
         turn.redactor.add(password)
     granted = permit_for(turn, turn.progress, choice, seen, values, turn.tab.start)
@@ -89,7 +91,9 @@ def permit_for(
     is_of_a_row = control is not None and control.series and control.role != "link" and not control.submit
     # A control that a parameter names is its own row.
     own = frozenset(seen.get("own", ()) if bound.data and not bound.step.within else ())
-    if choice and (choice.scope or bound.data or is_of_a_row) and (seen.get("row") or own):
+    # A line of a form that is being filled in is not a record that has been chosen.
+    is_of_a_row = is_of_a_row and not (bound.step.nth and bound.step.action in ("fill", "select"))
+    if choice and (choice.scope or bound.data or is_of_a_row or seen.get("is_dropped")) and (seen.get("row") or own):
         if progress.row_is_spent:
             row = row_only = frozenset()
         row, row_only = (
@@ -97,15 +101,18 @@ def permit_for(
             row_only | frozenset(seen["row_only"] if seen["row"] else own),
         )
     if choice and values is not None:
-        entries = entered.with_entry(
-            entries,
-            Entered(bound.reference, choice.control.field, values, not choice.repaired, bound.step.action == "check"),
-        )
+        new = Entered(bound.reference, choice.control.field, values, not choice.repaired, bound.step.action == "check")
+        new = evolve(new, number=bound.number, in_loop=bound.in_loop)
+        entries = entered.with_entry(entries, new, rounds.earlier_lines(bound, progress))
+    unsent = (bound, *(each.bound for each in progress.steps[progress.written_at :]))
     around = Surroundings(
         start=start,
         entered=entries,
         params=progress.used_params,
-        varies=bool(progress.used_params),
+        past_items=tuple(progress.past_items),
+        lines=rounds.unsent_lines(progress),
+        is_reordered=any(each.step.action == "drag" for each in unsent),
+        varies=bool(progress.used_params or progress.past_items),
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),
@@ -113,7 +120,8 @@ def permit_for(
         has_failed_read=seen.get("has_failed_read", False),
         **{name: frozenset(seen.get(name, ())) for name in _SETS},
     )
-    every = [each.learned for each in (*(record.bound for record in progress.steps), bound) if each.learned]
+    bounds = (*(record.bound for record in progress.steps), bound)
+    every = {each.key: each.learned for each in bounds if each.learned}.values()
     return Permit(
         step=bound.number,
         around=around,
@@ -150,6 +158,7 @@ def _submitted(progress: Progress) -> tuple[str, ...]:
 async def _check(turn: Turn, choice: Choice | None, *, commits: bool) -> None:
     if choice and turn.step.action in ("fill", "select"):
         await _guard_secret(turn, choice)
+        await rounds.refuse_to_overwrite(turn, choice.control)
     if choice and turn.clicks(choice.control):
         await _refuse_other_record(turn, choice)
     # A click in a language that we do not know may submit too, and leaving a field may start a timer.
@@ -160,6 +169,8 @@ async def _check(turn: Turn, choice: Choice | None, *, commits: bool) -> None:
 
 
 async def _is_so_already(turn: Turn, control: Control | None) -> bool:
+    if turn.search.drop:
+        return turn.search.drop.is_needless
     if control is None or (wanted := entered.wanted_state(turn.step, control)) is None:
         return False
     return bool((await turn.tab.on(control.key, "readValue")).get("checked") == wanted)
@@ -186,14 +197,14 @@ async def _refuse_other_record(turn: Turn, choice: Choice) -> None:
         return
     for earlier in reversed(turn.progress.steps[-_STEPS_TO_CONFIRM:]):
         chosen, number = earlier.choice, earlier.bound.number
-        if earlier.bound.step.action not in ("click", "hover") or chosen is None:
+        if earlier.bound.step.action not in ("click", "right_click", "hover") or chosen is None:
             return
         has_written = any(each.role == "work" for each in turn.guard.entries(number))
         if has_written or chosen.control.frame != control.frame or (earlier.effect and earlier.effect.storage):
             return
         if chosen.scope and chosen.scope.record:
             if other := await turn.tab.on(control.key, "otherRecord", chosen.control.node):
-                said = f'step {number} chose "{chosen.scope.text}"'
+                said = f'{earlier.bound.at} chose "{chosen.scope.text}"'
                 raise Stop("verify_failed", f'{said}, and {control} is now about "{other}"; it was not clicked')
             return
 

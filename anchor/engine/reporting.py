@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from attrs import asdict, evolve, has
 
 from anchor.automation.lock import Repair
+from anchor.automation.outline import Position
 from anchor.browser.failures import Stop
 from anchor.core.redaction import Redactor
-from anchor.engine.learning import Lesson
+from anchor.engine.learning import lesson_of
 from anchor.engine.result import Result, Status, StepReport, Write
 from anchor.engine.state import Progress, Record
 from anchor.writes.ledger import Entry, stored_by
@@ -21,18 +22,19 @@ _FIXED_WORDS = frozenset({"status", "state", "code", "action", "method", "when",
 
 def report(run: Progress, writes: Sequence[Entry], stop: Stop | None, redactor: Redactor) -> Result:
     status = _status(run, writes, stop)
-    number = run.steps[-1].bound.number if run.steps else 0
-    lessons = [Lesson(run, each, [w for w in writes if w.step == each.bound.number], redactor) for each in run.steps]
+    at = run.steps[-1].bound.at if run.steps else Position(0)
+    numbers = {each.bound.number: each.bound.at.number for each in run.steps}
+    lessons = [lesson_of(run, each, [w for w in writes if w.step == each.bound.number], redactor) for each in run.steps]
     repairs = [[saved.repair for saved in each.repairs()] for each in lessons]
     steps = list(map(_step_report, run.steps, repairs))
     if stop and steps:
         steps[-1] = evolve(steps[-1], status=status, proof=None)
     result = Result(
         status=status,
-        error=f"step {number}: {stop.code}: {stop.message}" if stop else None,
+        error=f"step {at.number}: {stop.code}: {at.prefixed(stop.message)}" if stop else None,
         code=stop.code if stop else None,
-        step=number if stop else None,
-        writes=tuple(_write(each) for each in writes if each.sent.is_write and not _is_chatter(each)),
+        step=at.number if stop else None,
+        writes=tuple(_write(each, numbers) for each in writes if each.sent.is_write and not _is_chatter(each)),
         stored=stored_by(writes, acted_unseen=status == "unknown" or any(each.acted_unseen for each in run.steps)),
         repairs=tuple(
             each for record, own in zip(run.steps, repairs, strict=True) if record.status == "done" for each in own
@@ -59,9 +61,9 @@ def _status(run: Progress, writes: Sequence[Entry], stop: Stop | None) -> Status
     return "unknown" if stop.unknown or unanswered or in_mid_action else "failed"
 
 
-def _write(entry: Entry) -> Write:
+def _write(entry: Entry, numbers: Mapping[int, int]) -> Write:
     return Write(
-        step=entry.step,
+        step=numbers.get(entry.step, entry.step),
         method=entry.sent.method,
         path=entry.sent.path,
         state=entry.state,
@@ -74,7 +76,8 @@ def _write(entry: Entry) -> Write:
 
 def _step_report(record: Record, repairs: Sequence[Repair]) -> StepReport:
     return StepReport(
-        step=record.bound.number,
+        step=record.bound.at.number,
+        inside=": ".join(record.bound.at.inner) or None,
         action=record.bound.written.action,
         target=record.bound.step.target,
         status=record.status,

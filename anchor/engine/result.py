@@ -42,6 +42,8 @@ class StepReport:
     repair: str | None = None
     proof: str | None = None
     """What showed that it was done."""
+    inside: str | None = None
+    """Where it is in the branch or the loop that `step` numbers, such as "else: step 2"."""
 
 
 @frozen(kw_only=True)

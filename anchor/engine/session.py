@@ -10,27 +10,28 @@ from pathlib import Path
 from attrs import asdict, evolve
 from playwright.sync_api import Error
 
-from anchor.automation.lock import Learned, Lock, StepKeys, merged, update_lock
-from anchor.automation.params import fill_address
+from anchor.automation.lock import Learned, Lock, StepKeys, merged, update_lock, with_routes
+from anchor.automation.outline import Position, actions
+from anchor.automation.params import bind_step, fill_address
 from anchor.automation.steps import Automation, Step
 from anchor.browser.driver import AnyPage
 from anchor.browser.failures import NOTHING_TO_SEE, Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import Redactor, address_passwords
-from anchor.engine import closing
+from anchor.engine import closing, conditions, rounds
 from anchor.engine.actions.navigating import go_to
 from anchor.engine.advance import with_record
 from anchor.engine.bind import bind, using
 from anchor.engine.events import Events
-from anchor.engine.expectations import should_skip
 from anchor.engine.guard import Guard
-from anchor.engine.learning import Lesson, upgraded
+from anchor.engine.learning import Lesson, lesson_of, upgraded
+from anchor.engine.one_time import with_code
 from anchor.engine.options import Options
 from anchor.engine.recovery.follow_through import is_plain
 from anchor.engine.reporting import report
 from anchor.engine.result import Result
-from anchor.engine.state import Bound, Progress, Record, Tools, Turn
+from anchor.engine.state import Bound, Planned, Progress, Record, Tools, Turn
 from anchor.engine.step import carry_out
 from anchor.grounding.control import Snapshot
 from anchor.writes.addresses import origin
@@ -53,14 +54,15 @@ class Session:
             guard=self.guard,
             options=options,
             redactor=self.redactor,
-            events=Events(self.redactor, options.on_event),
+            events=Events(self.redactor, options.on_event, self.guard.positions),
             lock=lock,
         )
-        targets = tuple(step.target for step in automation.steps if step.target)
+        targets = tuple(step.target for step in actions(automation.steps) if step.target)
         self.progress = Progress(params=dict(params), secrets=frozenset(automation.secrets), targets=targets)
         self.stop: Stop | None = None
         self.skipped = False
         self._keys = StepKeys()
+        self._repaired: Lock = {}
         self._began = time.monotonic()
         self._calls_before = options.model.calls if options.model else 0
 
@@ -76,7 +78,7 @@ class Session:
             await tab.take_over(self.guard)
             if url and navigate:
                 await go_to(tab, tab.start)
-            elif not any(step.action == "goto" for step in self.automation.steps[:1]):
+            elif not self.automation.begins_with_goto:
                 await tab.waiter.catch_up()
         return self.stop is None
 
@@ -86,10 +88,18 @@ class Session:
 
     async def do(self, step: Step, following: Step | None = None) -> bool:
         """Carry out one step. False if the run cannot go on: `stop` says why, or `skipped` is set."""
-        self.stop, key, before = None, self._keys.next(step), self.progress
-        turn = self._turn(Bound(number=len(before.steps) + 1, key=key, written=step, step=step))
+        planned = Planned(step, self._keys.next(step))
+        return await self.take(planned, Planned(following, self._keys.peek(following)) if following else None)
+
+    async def take(self, planned: Planned, following: Planned | None = None) -> bool:
+        """Like `do`, for a step that knows its key and its place."""
+        self.stop, step, key, before = None, planned.step, planned.key, self.progress
+        turn = self._turn(self._unbound(planned))
+        self.guard.positions[turn.number] = turn.at
         with self._stopping():
-            bound = bind(step, key, self._learned(key, step), before)
+            bound = bind(step, key, self._repaired.get(key) or self._learned(key, step), before)
+            bound = evolve(bound, position=planned.position, in_loop=planned.in_loop)
+            bound = await with_code(self.tools, bound, before) if step.totp else bound
             self.progress = using(before, step)
             turn = self._turn(bound, self._ahead(following))
             turn.events.emit(turn.number, "bind", _in_words(turn.step))
@@ -104,7 +114,27 @@ class Session:
         record = self.progress.steps[-1]
         ending = f"{self.stop.code}" if self.stop else f"{record.status}: {record.proof or 'there is nothing to do'}"
         turn.events.emit(turn.number, "judge", f"stopped: {ending}" if self.stop else ending)
+        if planned.in_loop and turn.learned and record.status == "done" and self._teaching(record).repairs():
+            # The later rounds need not search for it again.
+            self._repaired[key] = self._lesson(record)
         return self.stop is None and not self.skipped
+
+    async def decide(self, question: Step, position: Position) -> bool | None:
+        """Whether the conditions of a branch hold. None if that cannot be told: `stop` says why."""
+        with self._stopping():
+            bound = evolve(
+                self._unbound(Planned(question, "", position)), step=bind_step(question, self.progress.params)
+            )
+            answer = await conditions.holds(self._turn(bound), "if", question.expect, bound.step.expect)
+            self.tools.events.emit(position, "judge", f"the condition {'holds' if answer else 'does not hold'}")
+            return answer
+        self.halt(Position(position.number, (*position.inner, "if")), self.stop)
+        return None
+
+    def halt(self, position: Position, stop: Stop | None) -> None:
+        """End the run at a branch or a loop."""
+        self.stop = stop
+        self.progress = with_record(self._turn(self._unbound(Planned(Step(action="expect"), "", position))))
 
     async def finish(self) -> Result:
         """Wait for what is still on its way, and say how the run ended."""
@@ -132,13 +162,13 @@ class Session:
 
     def learned(self) -> Lock:
         """The lock entries of the steps that were carried out."""
-        return {each.bound.key: self._lesson(each) for each in self.progress.steps if each.status == "done"}
+        return rounds.lessons((each for each in self.progress.steps if each.status == "done"), self._lesson)
 
     def save(self, path: Path, keys: Sequence[str] | None = None) -> None:
         """Write what this run learned. `keys` are all of the automation's steps; entries of others are dropped."""
         keys = keys or [each.bound.key for each in self.progress.steps]
         changed = {key: learned for key, learned in self.learned().items() if learned != self.lock.get(key)}
-        if changed or set(self.lock) - set(keys):
+        if changed or set(self.lock) - set(with_routes(keys, self.lock)):
             update_lock(path, lambda saved: merged(saved, changed, keys))
 
     async def close(self) -> None:
@@ -157,7 +187,14 @@ class Session:
         self.tab.interrupted = interrupted
 
     def _lesson(self, record: Record) -> Learned:
-        return Lesson(self.progress, record, self.guard.entries(record.bound.number), self.redactor).learned()
+        return self._teaching(record).learned()
+
+    def _teaching(self, record: Record) -> Lesson:
+        return lesson_of(self.progress, record, self.guard.entries(record.bound.number), self.redactor)
+
+    def _unbound(self, planned: Planned) -> Bound:
+        step, number = planned.step, len(self.progress.steps) + 1
+        return Bound(number=number, key=planned.key, written=step, step=step, position=planned.position)
 
     def _learned(self, key: str, step: Step) -> Learned | None:
         return upgraded(self.lock[key]) if key in self.lock else None
@@ -166,11 +203,10 @@ class Session:
         parts = asdict(self.tools, recurse=False) | asdict(bound, recurse=False)
         return Turn(**parts, progress=self.progress, following=following)
 
-    def _ahead(self, step: Step | None) -> Bound | None:
-        if step is not None and (step.target or step.selector):
+    def _ahead(self, planned: Planned | None) -> Bound | None:
+        if planned is not None and (planned.step.target or planned.step.selector):
             with suppress(AnchorError, KeyError):  # It may need what this step extracts.
-                key = self._keys.peek(step)
-                return bind(step, key, self.lock.get(key), self.progress)
+                return bind(planned.step, planned.key, self.lock.get(planned.key), self.progress)
         return None
 
     async def _has_nothing_to_do(self, turn: Turn) -> bool:
@@ -179,11 +215,7 @@ class Session:
             if not await tab.ask("isSelector", selector):
                 raise Stop("action_error", f"{selector!r} is not a CSS selector")
         if step.skip_if:
-            if not await tab.settle():
-                raise Stop(
-                    "verify_failed", f"the page was still busy after {tab.timeout:g} s, so skip_if cannot be decided"
-                )
-            self.skipped = await should_skip(turn)
+            self.skipped = await conditions.holds(turn, "skip_if", turn.written.skip_if, step.skip_if)
         is_empty = step.value is not None and not "".join(step.value).strip()
         if is_empty and step.if_empty == "fail" and not self.skipped:
             raise Stop("action_error", "the value is empty")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from attrs import Factory, define, field, fields, frozen
 
-from anchor.automation.lock import Effect, Extracted, Learned, Place
+from anchor.automation.lock import Destination, Effect, Extracted, Learned, Place
+from anchor.automation.outline import Position
 from anchor.automation.steps import Step
 from anchor.browser.failures import Stop
 from anchor.browser.tab import Node, Tab
@@ -24,6 +25,7 @@ from anchor.writes.policy import Permit
 from anchor.writes.shape import Entered
 
 if TYPE_CHECKING:
+    from anchor.engine.destinations import Drop
     from anchor.engine.reading.sources import Source
 
 MOST_RETRIES = 2
@@ -41,6 +43,16 @@ class Tools:
     lock: Mapping[str, Learned]
 
 
+@frozen
+class Planned:
+    """A step as written, with its lock key and its place in the file."""
+
+    step: Step
+    key: str
+    position: Position | None = None
+    in_loop: bool = False
+
+
 @frozen(kw_only=True, slots=False)
 class Bound:
     """A step with its values."""
@@ -53,6 +65,13 @@ class Bound:
     learned: Learned | None = None
     data: tuple[str, ...] = ()
     """The parameter values in its target."""
+    position: Position | None = None
+    """Where it is in the file. `number` counts the steps that were made, with each round of a loop."""
+    in_loop: bool = False
+
+    @property
+    def at(self) -> Position:
+        return self.position or Position(self.number)
 
     @property
     def reference(self) -> str:
@@ -88,6 +107,9 @@ class Record:
     was_needless: bool = False
     """The page was in the wanted state already, so this run shows nothing of what the step sends."""
     extracted: Extracted | None = None
+    destination: Destination | None = None
+    values: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {})
+    """`params` and `used_params` at the time, which the next round of a loop replaces."""
     polls: tuple[str, ...] = ()
     open_question: str | None = None
     was_cut_short: bool = False
@@ -111,6 +133,12 @@ class Progress:
     """Steps whose values are in the page and not yet submitted."""
     entered: tuple[Entered, ...] = ()
     used_params: Mapping[str, str] = field(factory=dict)
+    past_items: frozenset[str] = frozenset()
+    """The values of the rounds of loops that have ended."""
+    read_items: frozenset[str] = frozenset()
+    """The names of the items of loops over what was read from a page."""
+    written_at: int = 0
+    """The number of the last step that wrote."""
     row: frozenset[str] = frozenset()
     row_only: frozenset[str] = frozenset()
     row_is_spent: bool = False
@@ -137,6 +165,7 @@ class Search:
     late: bool = False
     source: Source | None = None
     extracted: Extracted | None = None
+    drop: Drop | None = None
     pressed_early: dict[str, frozenset[Node]] = Factory(dict)
     warnings: list[str] = Factory(list)
     is_in_mid_action: bool = False
@@ -203,4 +232,6 @@ class Acted:
     needs_effect: bool = False
     entry: Entry | None = None
     read_back: str | None = None
+    problem: Callable[[], Awaitable[str | None]] | None = None
+    """Asked once the page has settled: why the action has not had its result."""
     outputs: Mapping[str, Any] = field(factory=dict)

@@ -8,6 +8,7 @@ from anchor.grounding.control import Clues, Control, Scope, Snapshot, TextMatch
 from anchor.grounding.description import Reading, can_take, family, is_usual_for, readings, role_named
 from anchor.grounding.memory import Memory, changed_clues, clues_of, namesakes_of, pattern, similarity
 from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.grounding.position import by_position
 from anchor.grounding.scoping import Scoped, item_controls, scoped_controls
 from anchor.language.likeness import consequences, same_label
 
@@ -16,14 +17,14 @@ NAMESAKE_MARGIN = 0.5
 
 
 def ground_exactly(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
-    memory = wanted.memory
+    memory, settle = wanted.memory, by_position if wanted.nth else settle_ties
     if (memory is None or not wanted.target) and wanted.selector and (picked := _picked(wanted, snapshot)):
-        return settle_ties(wanted, picked, picked)
+        return settle(wanted, picked, picked)
     for fitting, group in _fits(wanted, snapshot):
         if memory and wanted.eliminate:
             fitting = [pair for pair in fitting if not _is_remembered_namesake(memory, pair[0])]
         if fitting:
-            found = settle_ties(wanted, fitting, group)
+            found = settle(wanted, fitting, group)
             # The hidden parts of one widget often share its name. Other clues may still tell.
             if not (memory and isinstance(found, Miss) and all(tied.control.hidden for tied in found.tied)):
                 return found
@@ -64,7 +65,8 @@ def _fits(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[Scoped, Scoped]]
             is_the_only_one = (
                 len(fitting) == 1 and family(fitting[0][0].role) != "pressed" and (wanted.within or reading.item)
             )
-            if memory and not reading.name and not (is_the_only_one and not _is_another_field(memory, fitting[0][0])):
+            is_plain = wanted.nth or (is_the_only_one and not (memory and _is_another_field(memory, fitting[0][0])))
+            if memory and not reading.name and not is_plain:
                 fitting = [pair for pair in fitting if _as_saved(memory.target, pair[0])]
             # "link do carrinho" is more likely the cart's link than any link near the word "carrinho".
             if reading.name or not reading.item or all(scope and scope.record for _, scope in fitting):

@@ -20,6 +20,7 @@ class Wanted:
     data: tuple[str, ...] = ()
     """The parameter values in `target` and `within`: these are never healed."""
     selector: str | None = None
+    nth: int | None = None
     memory: Memory | None = None
     entered: tuple[Control, ...] = ()
     """The fields that earlier steps filled on this page."""
@@ -39,6 +40,7 @@ class Wanted:
 
     def __str__(self) -> str:
         what = f'"{self.target}"' if self.target else f"the {self.role or self.selector}"
+        what += f" (nth = {self.nth})" if self.nth else ""
         return f'{what} within "{self.within}"' if self.within else what
 
 

@@ -90,9 +90,10 @@ def _is_way_back(name: str, values: list[str], around: Surroundings) -> bool:
 
 def misfit(slot: Slot, values: list[str], around: Surroundings) -> str | None:
     if slot.kind == "typed":
-        typed = around.entered_by(slot.values[0])
-        if typed and not any(is_form_of(value, each) or holds(value, each) for value in values for each in typed):
-            return f'does not carry what was entered for "{slot.values[0]}"'
+        lines = [entry.values for entry in around.entered if entry.step == slot.values[0] and entry.values]
+        for typed in [each for each in lines if any(each)] or lines:
+            if not any(is_form_of(value, each) or holds(value, each) for value in values for each in typed):
+                return f'does not carry what was entered for "{slot.values[0]}"'
         if strays := around.rows_not_ticked(slot.values[0], values):
             return f"names a record that is not in the chosen row, {', '.join(strays)}"
     elif slot.kind == "parameter":
@@ -110,11 +111,12 @@ def misfit(slot: Slot, values: list[str], around: Surroundings) -> str | None:
 
 def may_be_any_number(slot: Slot, around: Surroundings) -> bool:
     """Where no row was chosen, or the ids are a form's own, their number follows the data: "select all", or tags."""
-    return slot.varies and slot.place != "row" and (slot.place == "page" or not around.row_only)
+    return slot.varies and slot.place != "row" and (slot.place == "page" or around.is_reordered or not around.row_only)
 
 
 def _other_records(slot: Slot, values: list[str], around: Surroundings) -> str | None:
-    if len(values) != len(slot.values) and not (around.varies and may_be_any_number(slot, around)):
+    follows_the_data = around.varies and (may_be_any_number(slot, around) or len(values) == around.lines)
+    if len(values) != len(slot.values) and not follows_the_data:
         return f"names {len(values)} records instead of {len(slot.values)}"
     if not slot.varies:
         return None if tuple(sorted(values)) == slot.values else f"names another record, {', '.join(values)}"

@@ -53,6 +53,9 @@ class Entered:
     is_sure: bool = True
     """False if the field was a repair."""
     is_tick: bool = False
+    number: int = 0
+    in_loop: bool = False
+    """The number of the step that was made, and whether other rounds may fill other lines of the form."""
 
 
 @frozen(kw_only=True)
@@ -62,6 +65,12 @@ class Surroundings:
     start: str = ""
     entered: tuple[Entered, ...] = ()
     params: Mapping[str, str] = field(factory=dict)
+    past_items: tuple[str, ...] = ()
+    """The values of a loop's earlier rounds."""
+    lines: int = 0
+    """How many rounds of a loop have been made since the last write."""
+    is_reordered: bool = False
+    """Something has been dragged, so the write may list whatever is beside it."""
     varies: bool = False
     """This or an earlier step used a parameter or an extracted value."""
     row: frozenset[str] = frozenset()
@@ -99,7 +108,8 @@ class Surroundings:
     @property
     def data(self) -> tuple[str, ...]:
         """The run's own values, which the page and the server may quote."""
-        return (*self.params.values(), *(value for entry in self.entered for value in entry.values if value != "on"))
+        entered = (value for entry in self.entered for value in entry.values if value != "on")
+        return (*self.params.values(), *self.past_items, *entered)
 
     def has_typed_value(self, sent: Sent) -> bool:
         return bool(self.steps_carried_by(sent))
@@ -133,8 +143,11 @@ class Surroundings:
     def _without_other_rows(self, fields: dict[str, list[str]]) -> dict[str, list[str]]:
         """A form of rows numbers its fields, as in `line-2-price`. Only what the run has entered or chosen counts."""
         kept: dict[str, list[str]] = {}
+        of_lines = {_numberless(entry.field) for entry in self.entered if entry.in_loop and entry.field}
         for name, values in fields.items():
-            if not _ROW_NUMBER.search(name):
+            if _numberless(name) in of_lines:
+                kept.setdefault(_numberless(name), []).extend(values)
+            elif not _ROW_NUMBER.search(name):
                 kept[name] = values
             elif self._is_the_runs_own(name, fields):
                 kept.setdefault(row_pattern(name) if self.varies else name, []).extend(values)
@@ -202,6 +215,11 @@ def shape_of(sent: Sent, around: Surroundings) -> Shape:
 def row_pattern(name: str) -> str:
     """`line-#-price` for `line-2-price`."""
     return _ROW_NUMBER.sub("#", name)
+
+
+def _numberless(name: str) -> str:
+    """A loop's lines may be numbered in any way: `qty_2`, `qty[2]`, `line-2-qty`."""
+    return re.sub(r"\d+", "#", name)
 
 
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
@@ -323,7 +341,7 @@ def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent
     """The latest entry that the field carries; one made in a control of that very name comes first."""
 
     def is_another(entry: Entered) -> bool:
-        return name not in (entry.field, row_pattern(entry.field))
+        return name not in (entry.field, row_pattern(entry.field), _numberless(entry.field))
 
     latest_first = around.entered[::-1]
     for entry in sorted(latest_first, key=is_another):
@@ -355,6 +373,6 @@ def _is_made_from_data(value: str, around: Surroundings) -> bool:
     own = f"-{slug(value)}-"
     if own in f"-{slug(around.label)}-":
         return False
-    data = [*around.params.values(), *(typed for entry in around.entered for typed in entry.values)]
+    data = [*around.params.values(), *around.past_items, *(typed for entry in around.entered for typed in entry.values)]
     others = [f"-{slug(each)}-" for each in data if len(slug(each)) >= _SHORT]
     return any(other in own or (value in around.row and own in other) for other in others)

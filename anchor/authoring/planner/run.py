@@ -21,6 +21,7 @@ from anchor.authoring.planner.walk import Confirm, Walk
 from anchor.authoring.planner.writing import in_words
 from anchor.automation.file import save_automation, step_to_dict
 from anchor.automation.lock import lock_path, read_lock
+from anchor.automation.outline import actions
 from anchor.automation.params import placeholders, resolve_params
 from anchor.automation.steps import Automation, Step
 from anchor.browser.driver import complete
@@ -63,7 +64,7 @@ class Plan:
 
     @property
     def described_steps(self) -> list[str]:
-        return [in_words(step) for step in self.automation.steps]
+        return [in_words(step) for step in actions(self.automation.steps)]
 
     def __bool__(self) -> bool:
         return self.status == "done"

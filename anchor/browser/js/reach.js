@@ -178,7 +178,7 @@ function scrollEach(topOf) {
   });
 }
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"];
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "contextmenu"];
 let aim = null;
 
 // The page can change between the hit test and the click. A click that would land elsewhere is swallowed.

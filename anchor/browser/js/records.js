@@ -25,3 +25,12 @@ function otherRecord(target, openerId) {
     return tidy(scope.mark.textContent);
   return otherNames(scope.mark).find((name) => hasWords(question, plain(name))) || "";
 }
+
+// A request of the page's own that its server could not answer, and that has not been made again since.
+function failedLoad() {
+  const requests = performance.getEntriesByType("resource").filter((each) => /fetch|xmlhttp/.test(each.initiatorType));
+  const own = requests.filter((each) => each.name.startsWith(`${location.origin}/`));
+  const latest = new Map(own.map((each) => [new URL(each.name).pathname, each.responseStatus]));
+  const failed = [...latest].find(([, status]) => status >= 500);
+  return failed ? `${failed[0]} answered HTTP ${failed[1]}` : "";
+}

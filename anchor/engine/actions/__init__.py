@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 
-from anchor.engine.actions import entering, extract, files, navigating, pointing
+from anchor.engine.actions import dragging, entering, extract, files, navigating, patterns, pointing
 from anchor.engine.looking import wanted_now
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
@@ -13,6 +13,8 @@ from anchor.grounding.last_resorts import option_named
 _ON_A_CONTROL: dict[str, Callable[[Turn, Control, Clearance], Awaitable[Acted]]] = {
     "click": pointing.click,
     "double_click": pointing.click,
+    "right_click": pointing.click,
+    "drag": dragging.drag,
     "press": pointing.press,
     "hover": pointing.hover,
     "fill": entering.enter,
@@ -30,8 +32,10 @@ async def act(turn: Turn, control: Control | None, clearance: Clearance) -> Acte
     if action == "goto":
         await navigating.go_to(turn.tab, str(turn.step.value))
         return Acted(read_back="the page opened")
+    if turn.step.read == "url":
+        return patterns.narrowed(turn, await patterns.read_address(turn))
     if control is None:
         return await pointing.press(turn, None, clearance) if action == "press" else Acted()
     if control.options and (option := option_named(wanted_now(turn), control)):
         return await navigating.follow_option(turn, control, clearance, option)
-    return await _ON_A_CONTROL[action](turn, control, clearance)
+    return patterns.narrowed(turn, await _ON_A_CONTROL[action](turn, control, clearance))

@@ -7,7 +7,7 @@ from attrs import evolve
 from anchor.browser import widgets
 from anchor.browser.failures import Stop
 from anchor.browser.widgets import toggle
-from anchor.engine import entered
+from anchor.engine import entered, rounds
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.language.likeness import same_label
@@ -29,7 +29,8 @@ async def enter(turn: Turn, control: Control, clearance: Clearance) -> Acted:
         turn.guard.doubt()
     # Only now is it known in which forms the value may travel.
     permit, is_sure = turn.guard.permit, not (turn.search.choice and turn.search.choice.repaired)
-    known = entered.with_entry(permit.around.entered, Entered(turn.reference, control.field, entry.sent, is_sure))
+    new = Entered(turn.reference, control.field, entry.sent, is_sure, number=turn.number, in_loop=turn.in_loop)
+    known = entered.with_entry(permit.around.entered, new, rounds.earlier_lines(turn, turn.progress))
     turn.guard.open(evolve(permit, around=evolve(permit.around, entered=known)))
     if step.action == "fill" and control.role == "textbox" and turn.has_learned_writes:
         await turn.tab.ask("blur")  # It saves by itself when it is left.

@@ -23,9 +23,9 @@ _NEVER_HTML = frozenset({".pdf", ".csv", ".json", ".zip", ".gz", ".xlsx", ".docx
 
 def _paths(turn: Turn) -> list[str]:
     steps = [each.bound.step for each in turn.progress.steps]
-    return paths_of(
-        turn.written, turn.progress.params, [each.output or "" for each in steps if each.action == "extract"]
-    )
+    read = [each.output or "" for each in steps if each.action == "extract"]
+    # An item of a list that was read is the page's text too.
+    return paths_of(turn.written, turn.progress.params, [*read, *turn.progress.read_items])
 
 
 async def upload(turn: Turn, control: Control, _: Clearance) -> Acted:

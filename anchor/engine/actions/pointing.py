@@ -11,7 +11,9 @@ from anchor.grounding.control import Control
 
 
 async def click(turn: Turn, control: Control, _: Clearance) -> Acted:
-    await pointer.click(turn.tab, control.key, 2 if turn.step.action == "double_click" else 1)
+    step = turn.step
+    count, button = 2 if step.action == "double_click" else 1, "right" if step.action == "right_click" else "left"
+    await pointer.click(turn.tab, control.key, count, button=button, modifiers=step.modifiers)
     return Acted(needs_effect=True)
 
 

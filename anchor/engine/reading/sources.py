@@ -79,6 +79,10 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         if step.target:
             return None
         raise Stop("target_not_found", f"the page has no {kind}" + (f' within "{step.within}"' if step.within else ""))
+    if step.nth:
+        if abs(step.nth) > len(fitting):
+            raise Stop("target_not_found", f"nothing fits {wanted}: there are only {len(fitting)}")
+        fitting = [fitting[step.nth - (step.nth > 0)]]
     source = _only_one(fitting, learned, str(wanted) if step.target else f"the {kind}")
     return _chosen(turn, source, sources, evidence)
 

@@ -13,6 +13,7 @@ from anchor.grounding.exact import ground_exactly, readings_of
 from anchor.grounding.memory import remember
 from anchor.grounding.objections import leads_to_the_same_page, name_for, same_consequence
 from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.grounding.position import at_position
 from anchor.grounding.repair import repair
 from anchor.language.likeness import SAME_MEANING, consequences, likeness
 
@@ -35,7 +36,7 @@ def best_in_snapshot(turn: Turn, wanted: Wanted, exact: Choice | Miss) -> Choice
     snapshot = turn.search.snapshot
     if snapshot is None or isinstance(exact, Choice) or exact.tied:
         return exact
-    repaired = _repair(turn, wanted, snapshot)
+    repaired = at_position(wanted, _repair(turn, wanted, snapshot))
     # With healing off, what a repair rules out still explains the miss.
     return repaired if isinstance(repaired, Miss) or turn.may_recover("reground") else exact
 

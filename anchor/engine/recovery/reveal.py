@@ -11,7 +11,7 @@ from anchor.browser.failures import Stale, Unreachable
 from anchor.browser.watch import watch
 from anchor.engine.actions.navigating import go_to
 from anchor.engine.looking import is_usable
-from anchor.engine.recovery import follow_through, obstacles, reground
+from anchor.engine.recovery import context_menu, follow_through, obstacles, reground
 from anchor.engine.state import Turn
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
@@ -60,13 +60,16 @@ class _Search:
 
     async def go(self, *, thorough: bool) -> Choice | None:
         ways = [self._remembered_opener(), self._what_hides_it(guessing=thorough)]
+        row_menu = context_menu.opened(self.turn, self.wanted, self.done)
+        if context_menu.is_remembered(self.turn):
+            ways.insert(0, row_menu)
         if thorough:
             # Another row is looked for by going through the list; another control, by opening things.
             lists = [self._scrolling(), self._paging()] if self._lacks_row() else []
             ways += (
-                [*lists, self._expanders()]
+                [*lists, self._expanders(), row_menu]
                 if lists
-                else [self._expanders(), self._hover_menus(), self._scrolling(), self._icons()]
+                else [self._expanders(), row_menu, self._hover_menus(), self._scrolling(), self._icons()]
             )
         for way in ways:
             with suppress(Stale):

@@ -11,7 +11,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from attrs import evolve
 
 from anchor.automation.params import as_text, placeholders, secret_variable
-from anchor.automation.steps import Expect, Step
+from anchor.automation.steps import ON_TABS, Expect, Step
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import Redactor
 from anchor.language.values import slug
@@ -19,7 +19,7 @@ from anchor.language.values import slug
 _SHORTEST_PART = 3
 """A shorter value, such as 1, is inside other texts by chance."""
 _LONGEST_NAME_WORDS = 3
-NOT_DATA = ("press", "switch_tab", "close_tab")
+NOT_DATA = ("press", *ON_TABS)
 """Actions whose value is never a parameter's."""
 _EXPECT_TEXTS = ("text", "no_text", "visible", "absent", "value", "target", "within")
 

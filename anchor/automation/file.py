@@ -46,7 +46,7 @@ def parse_automation(mapping: Mapping[str, Any], source: str = "the automation")
         if not automation.steps:
             raise AnchorError("there are no steps; begin each with [[steps]]")
         if "format" not in map(fold_key, mapping):
-            automation = _in_its_format(automation)
+            automation = in_its_format(automation)
         check_flow(automation)
     except AnchorError as error:
         raise AnchorError(f"{source}: {shortened(str(error))}") from None
@@ -70,7 +70,7 @@ def step_to_dict(step: Node) -> dict[str, Any]:
 
 def dump_automation(automation: Automation) -> str:
     """The text of the file, with each step as one short block."""
-    automation = _in_its_format(automation)
+    automation = in_its_format(automation)
     head = {"format": automation.format, **_set_keys(evolve(automation, steps=(), path=None))}
     blocks = [_lines(head), *(f"[[steps]]\n{_lines(step_to_dict(step))}" for step in automation.steps)]
     return "\n".join(blocks)
@@ -84,7 +84,7 @@ def save_automation(automation: Automation, path: str | Path, overwrite: bool = 
         file.write(dump_automation(automation))
 
 
-def _in_its_format(automation: Automation) -> Automation:
+def in_its_format(automation: Automation) -> Automation:
     return evolve(automation, format=2) if first_use_of_format_2(automation.steps) else automation
 
 

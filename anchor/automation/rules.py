@@ -7,7 +7,7 @@ import re
 from attrs import evolve
 
 from anchor.automation.params import is_yes, placeholders
-from anchor.automation.steps import Expect, Step
+from anchor.automation.steps import ON_TABS, Expect, Step
 from anchor.core.errors import AnchorError
 
 _NEEDS_VALUE = {
@@ -17,8 +17,9 @@ _NEEDS_VALUE = {
     "press": "the key",
     "upload": "the file to send",
     "drag": "what the target is to be dropped on",
+    **dict.fromkeys(ON_TABS, "the tab's number, from 1 in the order of opening"),
 }
-_NEEDS_NO_TARGET = ("goto", "press", "expect")
+_NEEDS_NO_TARGET = ("goto", "press", "expect", *ON_TABS)
 _TAKEN_BY = {
     "value": (*_NEEDS_VALUE, "check", "download"),
     "if_empty": (*_NEEDS_VALUE, "check", "download"),
@@ -103,6 +104,10 @@ def _check_keys(step: Step) -> None:
         raise AnchorError(f"{action} needs a target: what a person would call the control")
     if action == "goto" and (_points(step) or step.within):
         raise AnchorError("goto takes only its address, in value; to follow a link, use click")
+    if action in ON_TABS and (_points(step) or step.within or not re.fullmatch(r"[1-9][0-9]{0,3}", str(step.value))):
+        raise AnchorError(f"{action} takes only {_NEEDS_VALUE[action]}, in value")
+    if (action, step.value) == ("close_tab", "1"):
+        raise AnchorError("the first tab is the run's own, and cannot be closed")
     if action == "expect" and not step.expect:
         raise AnchorError('expect needs something to check, such as expect = { text = "Saved" }')
     if action == "extract" and not step.output:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from anchor.automation.outline import COLUMN_OF_ITEM, Placed, Position, as_written, outputs_of, with_plain_names
 from anchor.automation.params import did_you_mean, parameter_uses, step_placeholders, step_texts
-from anchor.automation.steps import Automation, Branch, Loop, Node, Step
+from anchor.automation.steps import ON_TABS, Automation, Branch, Loop, Node, Step
 from anchor.core.errors import AnchorError
 
 Kind = Literal["text", "list", "unsure"]
@@ -19,7 +19,9 @@ def first_use_of_format_2(nodes: Sequence[Node]) -> str | None:
         if not isinstance(node, Step):
             return f"step {number}: {'if' if isinstance(node, Branch) else 'for_each'}"
         used = [key for key in ("nth", "modifiers", "pattern", "totp") if getattr(node, key)]
-        used += [node.action] * (node.action in ("drag", "right_click")) + ['read = "url"'] * (node.read == "url")
+        used += [node.action] * (node.action in ("drag", "right_click", *ON_TABS)) + ['read = "url"'] * (
+            node.read == "url"
+        )
         if used:
             return f"step {number}: {used[0]}"
     return None

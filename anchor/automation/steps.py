@@ -13,8 +13,9 @@ FORMAT = 2
 
 Action = Literal[
     "goto", "click", "double_click", "fill", "select", "check", "uncheck", "press", "hover",
-    "upload", "download", "extract", "expect", "drag", "right_click",
+    "upload", "download", "extract", "expect", "drag", "right_click", "switch_tab", "close_tab",
 ]  # fmt: skip
+ON_TABS = ("switch_tab", "close_tab")
 
 
 @frozen(kw_only=True)

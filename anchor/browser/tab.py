@@ -44,6 +44,8 @@ class Tab:
         self.driver = driver_for(page)
         self.call = self.driver.call
         self.pages: list[Any] = [page]
+        self.opened: list[Any] = [page]
+        """The same pages, in the order in which they opened."""
         self.network = Network(self.driver, page, lambda other: other in self.pages)
         self.waiter = Waiter(self)
         self.settle = self.waiter.settle
@@ -72,6 +74,7 @@ class Tab:
 
     def _adopt(self, page: Any) -> None:
         self.pages.append(page)
+        self.opened.append(page)
         self._watch(page)
         self._attend(page)
 

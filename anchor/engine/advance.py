@@ -68,7 +68,7 @@ def _after(turn: Turn, outcome: Outcome) -> Progress:
         turn,
         status="done" if is_done else "failed",
         proof=verdict.reason if is_done else None,
-        seen=outcome.clearance.watch.surroundings if outcome.clearance.watch else {},
+        seen=outcome.clearance.seen,
         effect=verdict.effect,
         entry=acted.entry,
         was_needless=outcome.clearance.is_needless,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from anchor.automation.steps import ON_TABS
 from anchor.browser.failures import Stale, Stop
 from anchor.engine import entered
 from anchor.engine.state import Progress, Record, Tools
@@ -13,7 +14,7 @@ from anchor.verdict.judge import judge
 from anchor.verdict.roles import with_closing_saves
 from anchor.writes.ledger import Entry
 
-_ONLY_LOOK = ("expect", "extract", "goto", "hover")
+_ONLY_LOOK = ("expect", "extract", "goto", "hover", *ON_TABS)
 
 
 def last_action(progress: Progress) -> Record | None:

@@ -6,6 +6,7 @@ import time
 
 from attrs import evolve
 
+from anchor.automation.steps import ON_TABS
 from anchor.browser.failures import Stop
 from anchor.engine import destinations
 from anchor.engine.looking import glance, is_usable, look_again, wanted_now
@@ -26,7 +27,7 @@ async def find(turn: Turn) -> Choice | Skipped | None:
     """None for a step that has no target."""
     step, search = turn.step, turn.search
     if (
-        step.action in ("goto", "expect")
+        step.action in ("goto", "expect", *ON_TABS)
         or step.read == "url"
         or (step.action == "press" and not (step.target or step.selector or step.role))
     ):

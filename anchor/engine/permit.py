@@ -9,6 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from anchor.automation.params import placeholders
+from anchor.automation.steps import ON_TABS
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.watch import Watch, watch
@@ -30,7 +31,7 @@ _SETS = ("address", "page", "shown", "figures", "uuids", "boxes", "visible")
 
 async def permit(turn: Turn, choice: Choice | None) -> Clearance:
     action, control = turn.step.action, choice.control if choice else None
-    if action in ("expect", "extract"):
+    if action in ("expect", "extract", *ON_TABS):
         return Clearance()
     if turn.options.bounds:
         turn.options.bounds.check_step(turn.step, turn.tab.page.url)
@@ -63,6 +64,7 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
     return Clearance(
         permit=granted,
         watch=watched,
+        seen=seen,
         commits=commits,
         is_needless=is_needless,
         expect_held_before=expect_held,

@@ -220,6 +220,7 @@ class Clearance:
     permit: Permit | None = None
     """None for a step that only looks, which leaves the previous step's permit in force."""
     watch: Watch | None = None
+    seen: Mapping[str, Any] = field(factory=dict, repr=False)
     commits: bool = False
     """The action submits or saves."""
     is_needless: bool = False

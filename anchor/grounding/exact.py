@@ -10,6 +10,7 @@ from anchor.grounding.memory import Memory, changed_clues, clues_of, namesakes_o
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.position import by_position
 from anchor.grounding.scoping import Scoped, item_controls, scoped_controls
+from anchor.language.lexicon import has_words
 from anchor.language.likeness import consequences, same_label
 
 NAMESAKE_MARGIN = 0.5
@@ -18,7 +19,14 @@ NAMESAKE_MARGIN = 0.5
 
 def ground_exactly(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
     memory, settle = wanted.memory, by_position if wanted.nth else settle_ties
-    if (memory is None or not wanted.target) and wanted.selector and (picked := _picked(wanted, snapshot)):
+    is_a_place = (wanted.selector or "").endswith(" *") and bool(wanted.target or wanted.role)
+    if is_a_place and (inside := _picked(wanted, snapshot)):
+        # Such a selector says only where to look.
+        named = [pair for pair in inside if any(_reads_as(each, wanted, pair[0]) for each in readings_of(wanted))]
+        named = named or [pair for pair in inside if pair[0].role != "text" and has_words(pair[0].label, wanted.target)]
+        if named or memory is None or wanted.nth:
+            return settle(wanted, named, inside) if named else Miss()
+    elif (memory is None or not wanted.target) and wanted.selector and (picked := _picked(wanted, snapshot)):
         return settle(wanted, picked, picked)
     for fitting, group in _fits(wanted, snapshot):
         if memory and wanted.eliminate:

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 from attrs import evolve
 
 from anchor.automation.lock import Lock, Place, StepKeys
-from anchor.automation.steps import Automation, Step
+from anchor.automation.outline import actions
+from anchor.automation.steps import ON_TABS, Automation, Step
 from anchor.engine.bind import bind, using
 from anchor.engine.learning import Lesson
 from anchor.engine.permit import permit_for
@@ -24,7 +25,7 @@ def lock_for(session: Session, records: Sequence[Record], automation: Automation
     run, keys = using(run, Step(action="goto", value=automation.url or "")), StepKeys()
     writes: list[list[Entry]] = []
     has_chosen_a_record = False
-    for record, step in zip(records, automation.steps, strict=True):
+    for record, step in zip(records, actions(automation.steps), strict=True):
         bound, run = bind(step, keys.next(step), None, run), using(run, step)
         sent = record.entry.sent if record.entry else None
         around = permit_for(bound, run, record.choice, record.seen, sent, session.tab.start).around
@@ -34,7 +35,8 @@ def lock_for(session: Session, records: Sequence[Record], automation: Automation
         has_chosen_a_record = (has_chosen_a_record or bool(bound.data)) and not has_written
         writes.append(own)
         run = evolve(run, steps=(*run.steps, evolve(record, bound=bound, place=place)))
-        if step.action not in ("expect", "extract"):
+        run = evolve(run, written_at=bound.number) if has_written else run
+        if step.action not in ("expect", "extract", *ON_TABS):
             is_spent = (run.row_is_spent and around.row == run.row) or (has_written and record.entry is None)
             run = evolve(run, entered=around.entered, row=around.row, row_only=around.row_only, row_is_spent=is_spent)
     return {

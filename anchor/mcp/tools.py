@@ -17,6 +17,7 @@ from anchor.api.run import checked
 from anchor.api.sharing import SharedSession
 from anchor.authoring.placeholders import literal
 from anchor.automation.file import load_automation, parse_step
+from anchor.automation.items import rehearse
 from anchor.automation.lock import lock_path
 from anchor.automation.params import (
     bind_step,
@@ -26,7 +27,8 @@ from anchor.automation.params import (
     secret_variable,
     step_placeholders,
 )
-from anchor.automation.steps import Automation, Step
+from anchor.automation.soundness import check_flow
+from anchor.automation.steps import FORMAT, Automation, Step
 from anchor.automation.text_files import require_writable
 from anchor.browser.driver import complete
 from anchor.browser.failures import Stale, Stop
@@ -164,11 +166,9 @@ class Tools:
         start = fill_address(automation.url, job.params) if automation.url else self.page.url
         if automation.url:
             self._bounds.admit(start)
-        outputs: set[str | None] = set()
-        for step in automation.steps:
-            if all(name in job.params and name not in outputs for _, name in step_placeholders(step)):
-                self._bounds.admit_step(bind_step(step, job.params), start)
-            outputs.add(step.output)
+        for placed, values in rehearse(automation, job.params, job.lists):
+            if isinstance(step := placed.node, Step) and all(name in values for _, name in step_placeholders(step)):
+                self._bounds.admit_step(bind_step(step, values), start)
 
     def _automation_file(self, given: str | Path) -> Path:
         file = self._bounds.path(given)
@@ -211,7 +211,9 @@ class Tools:
             secrets[name] = value
         if step.output and os.environ.get(secret_variable(step.output)):
             raise AnchorError(f"output: {step.output!r} is the name of a secret; choose another")
-        check_secrets(Automation(secrets=tuple(secrets), steps=(step,)), "do")
+        alone = Automation(format=FORMAT, secrets=tuple(secrets), steps=(step,))
+        check_secrets(alone, "do")
+        check_flow(alone)
         return secrets
 
     def _note_secret_origin(self, session: SharedSession, *, is_secret: bool) -> None:

@@ -39,7 +39,13 @@ def expects_of(subject: Sequence[Link], assertion: Link, script: Script, line: i
     )
     if is_by_position and not can_be_any:
         raise Untranslatable("it checks an element that is picked by its position")
-    expect = _expect_of(place, assertion)
+    # A check would count every element that a container's selector picks.
+    is_anywhere = (place.selector or "").endswith(" *") and (
+        place.role in CONTROL_ROLES or assertion.name == "to_have_count"
+    )
+    expect = _expect_of(evolve(place, selector=None) if is_anywhere else place, assertion)
+    if is_anywhere:
+        script.note(line, "the check looks at the whole page, and not only in the container")
     if is_by_position:
         script.note(line, "the check holds for any such element, and not only for the one at this position")
     if assertion.name == "to_have_text":

@@ -15,7 +15,7 @@ from anchor.authoring.importers.devtools import read_devtools
 from anchor.authoring.importers.script import Found, Script, TooLarge
 from anchor.authoring.importers.tidying import tidy
 from anchor.authoring.placeholders import Values, without_login
-from anchor.automation.file import MAX_STEPS, dump_automation, parse_step, step_to_dict
+from anchor.automation.file import MAX_STEPS, dump_automation, in_its_format, parse_step, step_to_dict
 from anchor.automation.params import parameters
 from anchor.automation.steps import Automation, Step
 from anchor.automation.text_files import MAX_FILE_BYTES, check_toml_size, read_text, shortened
@@ -112,7 +112,7 @@ def _draft(script: Script, values: Values, name: str) -> Draft:
     origins = tuple(dict.fromkeys(each for each in visited if each != visited[0])) if secrets else ()
     unused = [Note(f"the value of {name!r} is nowhere in the file") for name in given if name not in used]
     notes = (*sorted(set(script.notes), key=lambda note: (note.line, note.text)), *unused)
-    return Draft(evolve(automation, secrets=secrets, origins=origins), notes)
+    return Draft(in_its_format(evolve(automation, secrets=secrets, origins=origins)), notes)
 
 
 def _written(script: Script, found: Found, values: Values) -> Step:

@@ -173,7 +173,8 @@ def _joined(outer: Sequence[Place], own: Place) -> Place:
     # A container with no name, such as the dialog or the navigation, is what tells the element from its namesakes.
     selectors = [part.selector or role_selector(part.role or "") for part in outer if not (part.name or part.within)]
     if selectors:
-        last = own.selector or (role_selector(own.role) if own.role and own.role not in CONTROL_ROLES else "*")
+        is_bare = not own.name and own.role not in CONTROL_ROLES
+        last = own.selector or (role_selector(own.role or "") if is_bare else "*")
         selectors = [f":is({each})" if "," in re.sub(r"\(.*?\)", "", each) else each for each in [*selectors, last]]
     remarks = []
     if any(part.nth for part in outer):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 
-from anchor.engine.actions import dragging, entering, extract, files, navigating, patterns, pointing
+from anchor.automation.steps import ON_TABS
+from anchor.engine.actions import dragging, entering, extract, files, navigating, patterns, pointing, tabs
 from anchor.engine.looking import wanted_now
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
@@ -32,6 +33,8 @@ async def act(turn: Turn, control: Control | None, clearance: Clearance) -> Acte
     if action == "goto":
         await navigating.go_to(turn.tab, str(turn.step.value))
         return Acted(read_back="the page opened")
+    if action in ON_TABS:
+        return await tabs.change_tab(turn)
     if turn.step.read == "url":
         return patterns.narrowed(turn, await patterns.read_address(turn))
     if control is None:

@@ -27,13 +27,16 @@ def outline(steps):
     return [" ".join(filter(None, (step["action"], step.get("target"), step.get("value")))) for step in steps]
 
 
-def test_the_generators_gestures_and_tabs_send_what_the_person_sent(page):
+def test_the_generators_gestures_and_tabs_send_what_the_person_sent(page, tmp_path):
     draft = anchor.import_script(GESTURES, params={"base": "http://localhost:8000"})
     assert [(note.line, note.lost) for note in draft.notes] == [(11, False)]
     with serve_club() as club:
-        assert anchor.run(draft.automation, page=page, params={"base": club.url}).error is None
+        for _ in ("learn", "replay"):
+            with page.context.new_page() as fresh:
+                result = anchor.run(draft.automation, page=fresh, params={"base": club.url}, lock=tmp_path / "lock")
+            assert (result.error, result.repairs) == (None, ())
     sent = [value for _, fields in club.writes for value in fields.values()]
-    assert sent == ["lower", "right", "Charts", "Atlases,Prints", "aside", "Second", "First 3"]
+    assert sent == ["lower", "right", "Charts", "Atlases,Prints", "aside", "Second", "First 3"] * 2
 
 
 def test_a_control_that_has_left_its_container_is_not_taken_for_another(imported, tmp_path, page):
@@ -47,7 +50,8 @@ def test_a_control_that_has_left_its_container_is_not_taken_for_another(imported
 
 def test_a_snapshot_holds_on_its_page_and_fails_on_another_value(imported, tmp_path, page):
     page.set_content("""<h1>Order: "A"</h1><p>It's paid: yes</p><label>City <input value="Natal"></label>
-        <label><input type="checkbox" checked> Gift</label><a href="/next">Next</a><select><option>A<option>B</select>""")
+        <label><input type="checkbox" checked> Gift</label><a href="/next">Next</a>
+        <select><option>A<option>B</select>""")
     _, notes = imported(f'expect(page.locator("body")).to_match_aria_snapshot({page.aria_snapshot()!r})')
     assert [note.lost for note in notes] == [False]
     assert anchor.run(tmp_path / "task.toml", page=page).error is None
@@ -74,7 +78,7 @@ def test_a_snapshot_holds_on_its_page_and_fails_on_another_value(imported, tmp_p
         ),
         ('page.get_by_text("A").drag_to(page.get_by_text("B"))', {"action": "drag", "target": "A", "value": "B"}, None),
         (
-            "with page.expect_download() as saved:\n with page.expect_popup() as info:\n  page.get_by_text('A').click()",
+            "with page.expect_download() as saved:\n with page.expect_popup() as new:\n  page.get_by_text('A').click()",
             {"action": "download", "target": "A"},
             None,
         ),

@@ -45,13 +45,13 @@ TOOLS: dict[str, tuple[str, dict[str, Any]]] = {
             target=_text("The control's name, as `look` gives it."),
             value={
                 "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
-                "description": "The text to fill in, the option's label, the key, the address, the file, what to drag onto, "
-                "or the number of a tab.",
+                "description": "The text to fill in, the option's label, the key, the address, the file, "
+                "what to drag onto, or the number of a tab.",
             },
             within=_text("Text that identifies the control's row, card, form, section or dialog."),
             role=_text("Narrows the target to a button, link, textbox and so on."),
             selector=_text("CSS, for a control with no name."),
-            nth={"type": "integer", "description": "Which of several that fit, from 1; -1 is the last. Prefer within."},
+            nth={"type": "integer", "description": "Which of several that fit, from 1; -1 is the last."},
             totp={"type": "boolean", "description": "For fill: the value is a secret seed; type its current code."},
             dialog={"type": "string", "enum": ["accept", "dismiss"], "description": "Answers a native confirm."},
             expect={

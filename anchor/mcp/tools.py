@@ -174,7 +174,8 @@ class Tools:
         file = self._bounds.path(given)
         if file.suffix != ".toml":
             raise AnchorError(f"{given}: an automation's name ends in .toml")
-        self._bounds.path(lock_path(file))
+        for each in (file, self._bounds.folder / given):
+            self._bounds.path(lock_path(each))
         return file
 
     def _take(self, step: Step) -> Answer:

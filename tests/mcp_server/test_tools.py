@@ -80,7 +80,7 @@ def test_the_saved_lock_is_the_one_that_a_run_learns_and_guards_the_first_replay
     agent.save("lend.toml", params={"title": "Winter Tides"})
     lock = agent.folder / "lend.lock.json"
     saved = json.loads(lock.read_text())
-    site.deed = "deletions"
+    site.deed = "delete"
     assert (agent.run("lend.toml", title="Paper Moons")["stored"], len(site.writes)) == ("no", 1)
     lock.unlink()
     site.deed = "loans"

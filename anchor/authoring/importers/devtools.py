@@ -108,7 +108,8 @@ class _Reader:
             self._asserted(event, entry, line)
 
     def _tab_of(self, entry: _Table) -> str:
-        tab = str(entry.get("target") or _MAIN).strip()
+        target = str(entry.get("target")).strip()
+        tab = target if ":" in target else _MAIN
         if not self._tabs.knows(tab) and self._navigated:
             self._tabs.rename(self._navigated, tab)
         elif not self._tabs.knows(tab):

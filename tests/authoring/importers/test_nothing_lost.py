@@ -153,7 +153,7 @@ def test_a_recordings_tabs_are_followed_across_their_navigations(imported):
             on("click", "More", target=second),
             on("click", "Save", target="main"),
             {"type": "close", "target": second},
-            on("click", "Next", target="main"),
+            on("click", "Next", target="Main"),
             {"type": "close", "target": "main"},
         ]
     )

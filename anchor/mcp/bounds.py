@@ -99,7 +99,7 @@ class Bounds:
         try:
             self.admit_step(step, here)
         except OutOfBounds as error:
-            raise Stop(CODE, str(error)) from None
+            raise Stop("out_of_bounds", str(error)) from None
 
     def objection(self, sent: Sent) -> str | None:
         is_outside = sent.kind == "document" and not self.allows(sent.url)

@@ -36,6 +36,10 @@ def lock_for(session: Session, records: Sequence[Record], automation: Automation
         writes.append(own)
         run = evolve(run, steps=(*run.steps, evolve(record, bound=bound, place=place)))
         run = evolve(run, written_at=bound.number) if has_written else run
+        if record.entry:
+            run = evolve(run, pending=(*run.pending, run.steps[-1]))
+        elif has_written or step.action == "goto" or (record.effect and record.effect.navigates):
+            run = evolve(run, pending=())
         if step.action not in ("expect", "extract", *ON_TABS):
             is_spent = (run.row_is_spent and around.row == run.row) or (has_written and record.entry is None)
             run = evolve(run, entered=around.entered, row=around.row, row_only=around.row_only, row_is_spent=is_spent)

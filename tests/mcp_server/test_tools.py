@@ -1,6 +1,7 @@
 """`anchor mcp` as a process, called by the official client."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -85,6 +86,17 @@ def test_the_saved_lock_is_the_one_that_a_run_learns_and_guards_the_first_replay
     lock.unlink()
     site.deed = "loans"
     assert agent.run("lend.toml", title="Winter Tides")["status"] == "done"
+    assert json.loads(lock.read_text()) == saved
+
+
+def test_so_is_the_lock_of_a_form_whose_value_became_a_parameter(agent, site):
+    begin(agent, f"{site.url}/books/4102")
+    agent.do("fill", "Note", "Signed")
+    agent.do("click", "Save")
+    lock = Path(agent.save("sign.toml", params={"note": "Signed"})["lock"])
+    saved = json.loads(lock.read_text())
+    lock.unlink()
+    assert agent.run("sign.toml", note="Signed")["status"] == "done"
     assert json.loads(lock.read_text()) == saved
 
 

@@ -6,6 +6,7 @@ import re
 
 from attrs import evolve
 
+from anchor.automation.outline import COLUMN_OF_ITEM
 from anchor.automation.params import is_yes, placeholders
 from anchor.automation.steps import Expect, Step
 from anchor.core.errors import AnchorError
@@ -73,7 +74,7 @@ def _expand(step: Step) -> Step:
     value = step.value if isinstance(step.value, str) else None
     if step.action == "goto" and value is None:
         return evolve(step, target=None, value=step.target)
-    if step.action == "check" and value and not placeholders(value):
+    if step.action == "check" and value and not (placeholders(value) or COLUMN_OF_ITEM.search(value)):
         return evolve(step, value="yes" if is_yes(value) else "no")
     if step.action == "extract":
         return evolve(step, value=None, output=step.output or value or step.target or step.read)

@@ -14,6 +14,8 @@ _NUMBER = re.compile(r"-\d[\d.,]*")
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+[1-9]\d")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
+# The two or three signs that a letter becomes when UTF-8 is read as Windows-1252.
+_GARBLED = re.compile(r"[ÂÃÄÅ][\xa1-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ˜™š›œžŸ]|[ÐÑ][\xa1-\xbf]|â€")
 _ERRORS = frozenset({
     "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!", "#CALC!",
     "#N/D", "#VALOR!", "#NOME?", "#NÚM!", "#NULO!",
@@ -44,6 +46,8 @@ def damage(text: str) -> str | None:
         return f"holds the spreadsheet error {text}"
     if _CONTROL.search(text):
         return "holds a control character, or a letter that was lost in a change of encoding"
+    if _GARBLED.search(text):
+        return "holds letters that a change of encoding has garbled, as when two exports are joined; type them again"
     if _ROUNDED.fullmatch(text):
         return f"holds {text}, a long number that a spreadsheet has rounded; format the column as text"
     return None

@@ -12,7 +12,7 @@ from typing import TextIO
 
 from attrs import frozen
 
-from anchor.automation.encodings import WESTERN, guess_encoding, is_misread_utf8
+from anchor.automation.encodings import guess_encoding
 from anchor.batch.lines import Line
 from anchor.core.errors import AnchorError
 
@@ -91,9 +91,6 @@ def _text_lines(path: Path, encoding: str, delimiter: str, declared: bool) -> It
         while text := file.readline(room + 1):
             if (room := room - len(text)) < 0:
                 raise too_long(f"{MAX_ROW_CHARACTERS:,} characters")
-            # Two exports may have been joined, too far down for the first look at the file to tell.
-            if encoding == WESTERN and is_misread_utf8(text):
-                raise AnchorError(f"{path}: line {number} is UTF-8 and other lines are not; save it as UTF-8")
             # Old DOS programs end a file with Ctrl-Z.
             yield text.rstrip("\x1a")
 

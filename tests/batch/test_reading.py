@@ -49,7 +49,6 @@ def test_the_header_and_not_the_values_decides_the_separator(batch, rows, runner
         (b"name,zip\nAda,1\nQuinn, Bo,2\n", "line 3 has more cells than the 2 of the header"),
         (b'name,zip\nAda,1\n"Bo,2\nCy,3\n', "line 3: a quote is not closed"),
         (b"name,zip,base\nAda,1,x\n", "'base' is both a column and a --param"),
-        ("name,zip\nJoão,1\n".encode() + "José,2\n".encode("cp1252"), "line 2 is UTF-8 and other lines are not"),
         (b"\xd0\xcf\x11\xe0....", "old format"),
         (b"PK\x03\x04....", "cannot be read as an .xlsx workbook"),
     ],
@@ -200,6 +199,8 @@ def test_a_row_past_a_limit_is_refused_briefly(batch, rows, text):
 
 
 def test_utf8_far_down_in_a_windows_1252_file_is_not_entered_garbled(batch, rows):
-    rows.write_bytes(("name,zip\n" + f"José,{'1' * 5000}\n" * 300).encode("cp1252") + "João,1\n".encode())
-    with pytest.raises(AnchorError, match="line 302 is UTF-8"):
-        batch(dry_run=True)
+    rows.write_bytes(
+        "".join(["name,zip\n", *(f"José,{n:05000}\n" for n in range(300))]).encode("cp1252") + "João,1\n".encode()
+    )
+    (problem,) = batch(dry_run=True).problems
+    assert (problem.line, problem.status, "garbled" in problem.error) == (302, "invalid", True)

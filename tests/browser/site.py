@@ -19,6 +19,10 @@ LIBRARIES = {
     "tabulator": ("tabulator-tables", "6.3.1"),
     "quill": ("quill", "2.0.3"),
     "imask": ("imask", "7.6.1"),
+    "sortable": ("sortablejs", "1.15.6"),
+    "html5sortable": ("html5sortable", "0.14.0"),
+    "dragula": ("dragula", "3.7.3"),
+    "jquery-ui": ("jquery-ui", "1.14.1"),
 }
 REPORT = b"name,total\n" + b"Ada,12\n" * 20_000
 _UPLOAD = re.compile(rb'filename="([^"]+)"\r\n[^\r]*\r\n\r\n(.*?)\r\n--', re.S)

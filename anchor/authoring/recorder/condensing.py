@@ -67,7 +67,9 @@ def _only_moves_focus(gesture: Gesture, following: Gesture | None) -> bool:
     if gesture.action == "press":
         key = gesture.values[0]
         return key in _LEAVES_FIELD or not (gesture.has_effect or (gesture.restyled and key != "Enter"))
-    if gesture.action not in ("click", "double_click") or gesture.look is None:
+    if gesture.action == "right_click":
+        return not (gesture.has_effect or _reveals(gesture, following))  # Only the browser's own menu came up.
+    if gesture.action not in ("click", "double_click") or gesture.look is None or gesture.modifiers:
         return False
     if gesture.role in _FIELDS:
         opens_list = gesture.role == "combobox" and following is not None and following.action != "fill"

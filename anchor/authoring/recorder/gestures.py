@@ -40,7 +40,8 @@ class Gesture:
     url: str = ""
     look: Look | None = None
     values: tuple[str, ...] = ()
-    """The text, labels, file names, key or address."""
+    """The text, labels, file names, key, address or place to drop on."""
+    modifiers: tuple[str, ...] = ()
     sent: tuple[str, ...] = ()
     """The forms in which those may travel in a write."""
     options: dict[str, str] = Factory(dict)

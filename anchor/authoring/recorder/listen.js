@@ -87,9 +87,16 @@ function noteEdit(field, hasChanged = false) {
   }));
 }
 
-function keyName(event) {
-  const modifiers = [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"];
-  return [...modifiers.filter(Boolean), event.key].join("+");
+const heldKeys = (event) =>
+  [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"].filter(Boolean);
+const keyName = (event) => [...heldKeys(event), event.key].join("+");
+
+function reportDrop(event) {
+  const { look, at, home } = pressed;
+  pressed = null;
+  const onto = nameOfDrop(home, event.clientX, event.clientY);
+  if (onto) reportGesture("drag", look, { at, onto });
+  else report("unsupported", { text: "a drag onto something that has no name" });
 }
 
 function isCommand(event, element) {
@@ -108,23 +115,31 @@ const handlers = {
   pointerdown(event, element) {
     pressed = null;
     if (!event.isTrusted || !element) return;
-    if (event.button !== 0) return report("unsupported", { text: "a click with another mouse button" });
     const control = controlAt(element);
+    if (event.button === 2) return reportGesture("right_click", prepare(namedPart(control)), { modifiers: heldKeys(event) });
+    if (event.button !== 0) return report("unsupported", { text: "a click with another mouse button" });
     const isNative = isNativeBox(control) || control.type === "file" || (control.localName === "select" && !standInFor(control));
     if (isNative) return;
     const handle = hoverThatShows(control);
     if (handle) reportGesture("hover", prepare(handle));
     pressed = { control, look: { ...prepare(control), was_checked: checkedState(control) }, at: began, x: event.clientX, y: event.clientY };
+    Object.assign(pressed, { home: noteHome(control), box: seenAs(control).getBoundingClientRect() });
   },
   // Some lists choose when the button comes up and are gone before the click.
   pointerup(event, element) {
     if (!pressed || !event.isTrusted) return;
-    const { control, look, at, x, y } = pressed;
+    const { control, look, at, x, y, box } = pressed;
+    // What is being dragged follows the pointer, so it is where the control was that counts.
+    const isInside = event.clientX >= box.left && event.clientX <= box.right && event.clientY >= box.top && event.clientY <= box.bottom;
+    const isAClick = Math.hypot(event.clientX - x, event.clientY - y) < DRAG_PIXELS || (roleOf(control) && isInside);
+    if (isAClick) use(control, look, { at, modifiers: heldKeys(event) });
+    else if (!takesTyping(control) && (getSelection().isCollapsed || since.added.size)) reportDrop(event);
     pressed = null;
-    if (Math.hypot(event.clientX - x, event.clientY - y) < DRAG_PIXELS || (roleOf(control) && holds(seenAs(control), element))) use(control, look, { at });
-    else if (!takesTyping(control) && getSelection().isCollapsed) report("unsupported", { text: "dragging" });
   },
-  drop: (event) => event.isTrusted && report("unsupported", { text: "dragging" }),
+  drop(event) {
+    if (event.isTrusted && pressed) reportDrop(event);
+    else if (event.isTrusted) report("unsupported", { text: "a drop from outside the page" });
+  },
   dblclick: (event, element) => event.isTrusted && !takesTyping(element) && report("double"),
   click(event, element) {
     if (element?.type === "file" && !event.isTrusted) report("chooser");

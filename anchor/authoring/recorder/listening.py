@@ -82,7 +82,8 @@ class Listener:
         complete(self._driver.sleep(seconds))
 
     def _script(self) -> str:
-        own = "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("aim.js", "listen.js"))
+        parts = ("aim.js", "drops.js", "listen.js")
+        own = "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in parts)
         settings = json.dumps({"channel": self._channel, "limit": MOST_CONTROLS})
         return f"((settings) => {{\n{observing_script()}\n{{\n{own}\n}}\n}})({settings})"
 
@@ -160,8 +161,9 @@ class Listener:
             self._note(f"a {message['action']} on a control that could not be described was not recorded")
             return
         gesture = Gesture(action=message["action"], began=message["began"], url=message["url"], look=look)
-        if "key" in message:
-            gesture.values = (message["key"],)
+        gesture.modifiers = tuple(message.get("modifiers", ()))
+        if value := message.get("key") or message.get("onto"):
+            gesture.values = (value,)
         if "state" in message:
             take_choice(gesture, message)
         self._numbered[message["document"], message["gesture"]] = gesture

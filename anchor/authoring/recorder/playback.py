@@ -61,7 +61,7 @@ class Playback:
         if not is_done:
             what = "was refused" if gesture.was_refused else "got no answer"
             gesture.notes.append(f"what this step sent {what}, so nothing was learned from it")
-        effect = None if gesture.action in ("fill", "goto", "download", "hover") else gesture.effect
+        effect = None if gesture.action in ("fill", "goto", "download", "hover", "drag") else gesture.effect
         record = evolve(record, bound=bound, status="done" if is_done else "failed", entry=entry, effect=effect)
         is_submitted = gesture.action not in _ENTERS and (gesture.work or gesture.effect.navigates)
         self._run = evolve(
@@ -129,10 +129,11 @@ class Playback:
 
 def _plain_step(gesture: Gesture) -> Step:
     values = gesture.values
-    has_value = gesture.action in ("fill", "select", "upload", "press", "goto")
+    has_value = gesture.action in ("fill", "select", "upload", "press", "goto", "drag")
     return Step(
         action=gesture.action,
         value=(values if len(values) > 1 else "".join(values)) if has_value else None,
+        modifiers=gesture.modifiers if gesture.action in ("click", "double_click", "right_click") else (),
         dialog=None if gesture.dialog is None else "accept" if gesture.dialog else "dismiss",
     )
 

@@ -14,8 +14,11 @@ function surroundings(element, withFigures) {
   const fields = findAll("input,select,textarea", box)
     .slice(0, 500)
     .filter((field) => field.type !== "hidden" && roleOf(field) !== "button");
-  const inRow = row ? tokensIn(row.outerHTML.slice(0, LONGEST_MARKUP)) : [];
-  const others = [...(row?.parentElement?.children || [])].filter((other) => other !== row).slice(0, 12);
+  // An entry of a row's menu is about that row, wherever the menu is drawn.
+  const owner = recordScopes.get(element)?.parts[0];
+  const chosen = owner?.isConnected && !holds(owner, element) ? owner : row;
+  const inRow = chosen ? tokensIn(chosen.outerHTML.slice(0, LONGEST_MARKUP)) : [];
+  const others = [...(chosen?.parentElement?.children || [])].filter((other) => other !== chosen).slice(0, 12);
   const common = new Set(others.flatMap((other) => tokensIn(other.outerHTML.slice(0, LONGEST_MARKUP))));
   return {
     row: inRow,

@@ -11,7 +11,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from attrs import evolve
 
 from anchor.automation.params import as_text, placeholders, secret_variable
-from anchor.automation.steps import Expect, Step
+from anchor.automation.steps import ON_TABS, Expect, Step
 from anchor.core.errors import AnchorError
 from anchor.core.redaction import Redactor
 from anchor.language.values import slug
@@ -19,6 +19,8 @@ from anchor.language.values import slug
 _SHORTEST_PART = 3
 """A shorter value, such as 1, is inside other texts by chance."""
 _LONGEST_NAME_WORDS = 3
+NOT_DATA = ("press", *ON_TABS)
+"""Actions whose value is never a parameter's."""
 _EXPECT_TEXTS = ("text", "no_text", "visible", "absent", "value", "target", "within")
 
 
@@ -63,10 +65,11 @@ class Values:
     def name_of(self, value: str) -> str | None:
         return next((name for name, given in self.params.items() if given == value), None)
 
-    def free_name(self, label: str, fallback: str) -> str:
+    def free_name(self, label: str, fallback: str, taken: Iterable[str] = ()) -> str:
         words = slug(label).split("-")
         stem = "_".join(words) if len(words) <= _LONGEST_NAME_WORDS and words[0][:1].isalpha() else fallback
-        return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}") not in self.params)
+        taken = {*taken, *self.params}
+        return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}") not in taken)
 
     def keep_secret(self, value: str, label: str) -> None:
         name = self.name_of(value)
@@ -127,7 +130,7 @@ class Values:
         elif value is not None and step.action == "fill":
             value = self.typed(value, step.target or "", is_password=is_password)
         elif value is not None:
-            value = {"goto": self.address, "press": literal}.get(step.action, self.text)(value)
+            value = {"goto": self.address, **dict.fromkeys(NOT_DATA, literal)}.get(step.action, self.text)(value)
         return evolve(
             step,
             target=step.target and self.text(step.target),

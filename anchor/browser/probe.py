@@ -31,12 +31,18 @@ _PARTS = (
     "entry",
     "options",
     "calendar",
+    "code",
+    "framed",
+    "slider",
+    "parts",
+    "branches",
     "collections",
     "records",
     "hands",
     "calls",
 )
-_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout")
+_WORD_LISTS: tuple[str, ...] = ("removes", "operation_fields", "error_classes", "loading", "logout", "later")
+_WORD_LISTS += tuple(f"{unit}_section" for unit in ("year", "month", "day", "hour", "minute", "second"))
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(

@@ -53,7 +53,8 @@ async def changed_to(tab: Tab, entry: Entry) -> str | None:
             return next((f'no "{label}"' for label in entry.beside if label not in shown), None)
         return None
     now, is_password = await _read(tab, entry.control), entry.control.type == "password"
-    if now is None or now == entry.shown or (not is_password and same_value(entry.shown, now, entry.language)):
+    may_be_reformatted = not (is_password or entry.is_exact)
+    if now is None or now == entry.shown or (may_be_reformatted and same_value(entry.shown, now, entry.language)):
         return None
     return "something else" if is_password else f'"{now}"'
 

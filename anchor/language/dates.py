@@ -11,6 +11,7 @@ from anchor.language.lexicon import fold, languages, phrases
 
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]+")
 """Letters that follow a digit, as in "5th", are not a word."""
+_CLOCK = re.compile(r"(?:^|T|,?\s+)(\d\d?):(\d\d)(?::(\d\d))?(?:\s*([ap])\.?m\.?)?\s*$", re.IGNORECASE)
 
 
 @cache
@@ -62,3 +63,20 @@ def dates(text: str, language: str = "", *, among_words: bool = False) -> set[da
         with suppress(ValueError):
             days.add(date(int(years[0]), month, day))
     return days
+
+
+def moment(text: str) -> dict[str, int]:
+    """The year, month, day, hour, minute and second that a text gives. Empty unless it has exactly one reading."""
+    numbers = {}
+    if clock := _CLOCK.search(text):
+        hour, minute, second = (int(number or 0) for number in clock.group(1, 2, 3))
+        if hour > (12 if clock[4] else 23) or minute > 59 or second > 59:
+            return {}
+        hour = hour % 12 + 12 * (clock[4].lower() == "p") if clock[4] else hour
+        numbers, text = {"hour": hour, "minute": minute, "second": second}, text[: clock.start()]
+    if len(days := dates(text)) == 1:
+        day = days.pop()
+        return {"year": day.year, "month": day.month, "day": day.day, **numbers}
+    if not numbers and (month := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])", text)):
+        return {"year": int(month[1]), "month": int(month[2])}
+    return {} if text.strip() else numbers

@@ -19,6 +19,12 @@ def readings(text: str) -> dict[str, Decimal]:
     return found
 
 
+def one_number(text: str, language: str = "") -> Decimal | None:
+    """The number that a text is. Of two readings it takes that of the page's `language`, or else the decimal point."""
+    found = readings(text.strip())
+    return found.get(_decimal_mark(language) if len(set(found.values())) > 1 else "", next(iter(found.values()), None))
+
+
 def same_number(typed: str, seen: str, language: str = "") -> bool:
     """`language` is the page's. It says which of two readings a text has."""
     one, other = readings(typed), readings(seen)

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from benchmark.cache import npm_package
 from benchmark.serving import Server
+from tests.browser.bundles import bundle
 
 PAGES = Path(__file__).with_name("pages")
 LIBRARIES = {
@@ -19,6 +20,16 @@ LIBRARIES = {
     "tabulator": ("tabulator-tables", "6.3.1"),
     "quill": ("quill", "2.0.3"),
     "imask": ("imask", "7.6.1"),
+    "monaco": ("monaco-editor", "0.52.2"),
+    "monaco-edit-context": ("monaco-editor", "0.54.0"),
+    "codemirror": ("codemirror", "5.65.19"),
+    "ace": ("ace-builds", "1.43.0"),
+    "tinymce": ("tinymce", "7.6.1"),
+    "ckeditor": ("ckeditor4", "4.22.1"),
+    "nouislider": ("nouislider", "15.8.1"),
+    "tom-select": ("tom-select", "2.4.3"),
+    "chosen": ("chosen-js", "1.8.7"),
+    "air-datepicker": ("air-datepicker", "3.6.0"),
 }
 REPORT = b"name,total\n" + b"Ada,12\n" * 20_000
 _UPLOAD = re.compile(rb'filename="([^"]+)"\r\n[^\r]*\r\n\r\n(.*?)\r\n--', re.S)
@@ -50,10 +61,12 @@ class _Handler(SimpleHTTPRequestHandler):
         parts = urlsplit(path).path.strip("/").split("/")
         if parts[0] == "lib":
             return str(self.site.libraries[parts[1]].joinpath(*parts[2:]))
+        if parts[0] == "kit":
+            return str(bundle(parts[1]) / parts[2])
         return str(PAGES / self.site.swap.get(parts[-1], parts[-1]))
 
     def end_headers(self):
-        if not self.path.startswith("/lib/"):
+        if not self.path.startswith(("/lib/", "/kit/")):
             self.send_header("Cache-Control", "no-store")
         if self.path.startswith("/strict"):
             self.send_header("Content-Security-Policy", "default-src 'self'; require-trusted-types-for 'script'")

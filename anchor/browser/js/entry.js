@@ -1,10 +1,44 @@
-// Entering values into native fields.
+// Entering values into fields.
+
+// Each kind of widget that is more than a field adds itself here, from its own file. It gives what it needs of:
+//   kind, is(element)  its name for Python, and whether a control is of this kind
+//   standIn(field)     what a person sees in place of a hidden field
+//   editor(element)    the node that takes the keyboard
+//   read(element)      what it holds, for `readValue`
+//   controls(fields)   further controls to list, as text boxes; name(element) says what one is called
+//   calls              what its Python module may call on a node
+const WIDGETS = [];
+
+function askWidgets(question, element) {
+  for (const widget of WIDGETS) {
+    const answer = widget[question]?.(element);
+    if (answer) return answer;
+  }
+  return null;
+}
+
+const widgetOf = (element) => WIDGETS.find((widget) => widget.is?.(element));
+
+// A tab in the background draws no frames.
+const nextFrames = () =>
+  new Promise((resolve) => {
+    const timer = setTimeout(resolve, 200);
+    requestAnimationFrame(() => requestAnimationFrame(() => (clearTimeout(timer), resolve())));
+  });
+
+// An editor gives itself a name such as "Editor content", so the text before it is a second name.
+// Its own toolbar and line numbers come between, and are passed over.
+function textBeforeEditor(seen) {
+  const whole = ancestor(seen, "[role=application]");
+  const beside = seen.previousElementSibling?.matches("[aria-hidden=true]") ? parentOf(seen) : seen;
+  return nearbyText(whole && !otherFieldsIn(whole, seen) ? whole : beside, "textbox");
+}
 
 const PUNCTUATED = /^(date|time|datetime-local|month|week|color|range)$/;
 
 function editorOf(element) {
   const seen = seenAs(element);
-  return seen.matches(FIELDS) ? seen : findAll(FIELDS, seen).find(isShown) || seen;
+  return askWidgets("editor", element) || (seen.matches(FIELDS) ? seen : findAll(FIELDS, seen).find(isShown) || seen);
 }
 
 // Focuses a field and selects what it holds, so that typing replaces it.
@@ -17,15 +51,17 @@ function beginTyping(element) {
     readonly: !!editor.readOnly,
     origin: location.origin,
   };
-  if (!editor.matches(FIELDS) || editor.localName === "select") return { ...facts, readonly: true };
+  const takesText = editor.matches(FIELDS) || editor.isContentEditable || editor.editContext;
+  if (!takesText || editor.localName === "select") return { ...facts, readonly: true };
   monitor()?.beginAction();
   editor.focus();
-  if (editor.isContentEditable) getSelection().selectAllChildren(editor);
-  else if (!PUNCTUATED.test(editor.type)) editor.select();
+  if (editor.isContentEditable) editor.ownerDocument.getSelection().selectAllChildren(editor);
+  else if (!PUNCTUATED.test(editor.type)) editor.select?.();
+  const focused = focusedElement().contentDocument?.activeElement ?? focusedElement();
   const clues = `${attr(editor, "inputmode")} ${attr(editor, "placeholder")} ${editor.getAttributeNames()} ${editor.value || ""}`;
   return {
     ...facts,
-    focused: holds(editor, focusedElement()) || (holds(focusedElement(), editor) && editor.isContentEditable),
+    focused: holds(editor, focused) || (holds(focused, editor) && editor.isContentEditable),
     empty: !(editor.value ?? editor.textContent),
     masked: /numeric|decimal|\btel\b|mask|__|onkey/.test(clues),
   };
@@ -64,8 +100,11 @@ function kindOf(element) {
   const editor = editorOf(element);
   const isSearch = editor.type === "search" || !!ancestor(element, "search,[role=search]");
   return {
+    widget: widgetOf(element)?.kind ?? "",
+    language: languageOf(element),
     native: element.localName === "select",
     typeable: editor.matches(FIELDS) && !editor.matches(`select,${BOXES}`) && !editor.readOnly && isShown(editor),
+    opens: editor.matches("[aria-haspopup],[aria-expanded]"),
     suggests: !isSearch && !!ancestor(editor, "[role=combobox],[aria-autocomplete=list],[aria-autocomplete=both]"),
     suggestions: editor.list ? [...editor.list.options].map((option) => option.value) : null,
   };

@@ -9,19 +9,27 @@ const MOST_OPTIONS = 300;
 // Reading style sheets for names is slow.
 const MOST_WITH_ALIASES = 400;
 
+// A widget measures or composes text in it.
+const SCRATCH_FIELD = "textarea[aria-hidden=true][readonly]";
 const TALLEST_WIDGET = 150;
 
 // A drop-down may keep an invisible input for the keyboard, and show its value in the box around that.
 function boxAround(field) {
   let box = null;
   for (let node = parentOf(field), depth = 0; node && depth < 4; node = parentOf(node), depth++) {
-    const holdsMore = node.querySelector("label") || fieldsOf(node).length > 1 || node.offsetHeight > TALLEST_WIDGET;
+    const holdsMore = node.querySelector("label") || otherFieldsIn(node, field) || node.offsetHeight > TALLEST_WIDGET;
     if (holdsMore || node.matches(`${REGIONS},${CELLS},body`)) break;
     box = node;
     if (isShown(node) && tidy(node.innerText) && node.offsetWidth > 40 && styleOf(node).borderTopStyle !== "none")
       break;
   }
   return box && isShown(box) ? box : null;
+}
+
+// The texts inside a drop-down's outline are its value or its placeholder, and not its label.
+function outlineOf(field) {
+  const box = field.matches("input[role=combobox]") && !attr(field, "placeholder") && boxAround(field);
+  return box && styleOf(box).borderTopStyle !== "none" ? box : field;
 }
 
 // A drawn box may come with a hidden native twin, which only carries its value into the form.
@@ -31,13 +39,15 @@ const isTwin = (field) =>
 
 // A styled widget hides the real field and shows something else in its place. Returns what a person uses.
 const standInFor = remembered((field) => {
-  if (!field.matches("select,textarea,input")) return null;
+  if (!field.matches("select,textarea,input") && !field.editContext) return null;
+  const drawn = askWidgets("standIn", field);
+  if (drawn) return drawn;
   const role = roleOf(field);
   if (role === "button" || role === "file") return null;
   const unseen = !isShown(field) || (role !== "checkbox" && role !== "radio" && styleOf(field).opacity === "0");
-  const isCutOff = /^rect\((0px|1px)/.test(styleOf(field).clip);
-  if (!unseen && !isCutOff && attr(field, "aria-hidden") !== "true") return null;
-  if (attr(field, "role") === "combobox" && field.localName === "input") return boxAround(field);
+  if (!unseen && !isClippedAway(field) && attr(field, "aria-hidden") !== "true") return null;
+  if (field.matches("input[role=combobox]") || (field.matches("input[aria-haspopup]") && isRendered(field)))
+    return boxAround(field);
   if (role === "checkbox" || role === "radio") {
     const label = labelOf(field);
     return label && isShown(label) ? label : null;
@@ -140,14 +150,18 @@ const headedCell = (element) => !!columnOf(element) && fieldsOf(element.closest(
 
 function labelBeside(element, role) {
   if (takesValue(role) && headedCell(element)) return columnOf(element);
+  if (role === "textbox" && isCodeEditor(element)) return textBeforeEditor(seenAs(element));
   const standIn = standInFor(element);
-  const near = nearbyText(standIn && precedes(standIn, element) ? standIn : element, role);
+  const from = standIn && precedes(standIn, element) ? standIn : outlineOf(element);
+  const near = nearbyText(from, role) || (from !== standIn && from !== element ? nearbyText(element, role) : "");
   return near || (takesValue(role) && !attr(element, "placeholder") ? ownHeading(parentOf(element)) : "");
 }
 
 // What else a person may call a field: its label less the help, the words just before it, or a box's column.
 function secondName(field, role, name) {
   if (role === "checkbox") return withoutHelp(field, name) || (headedCell(field) ? columnOf(field) : "");
+  if (role === "textbox" && field === document.body) return textBeforeFrame(field);
+  if (role === "textbox" && name && !labelOf(field) && isCodeEditor(field)) return textBeforeEditor(seenAs(field));
   const before =
     name && role !== "radio" && field.previousSibling?.nodeType === Node.TEXT_NODE
       ? tidy(field.previousSibling.data)
@@ -163,13 +177,21 @@ function outerNamesake(element, name) {
   return outer && name && nameOf(outer) === name ? outer : null;
 }
 
+// The words in a stand-in are its value. They name it only if nothing else does.
+function fieldName(element, role, standIn) {
+  if (role === "textbox" && !roleOf(element)) return askWidgets("name", element) ?? "";
+  if (nameOf(element) || !standIn) return nameOf(element);
+  const isItsValue = takesValue(role) && nameOf(standIn) === textOf(standIn).slice(0, LONGEST_NAME);
+  return isItsValue && (role === "textbox" || labelBeside(element, role)) ? "" : nameOf(standIn);
+}
+
 function describe(element, role, inFront) {
   const standIn = standInFor(element);
   const seen = standIn || element;
   const form = formOf(element);
   const record = recordOf(seen);
   const isField = takesValue(role) || role === "checkbox" || role === "radio";
-  const name = role === "group" ? groupName(element) : nameOf(element) || (standIn ? nameOf(standIn) : "");
+  const name = role === "group" ? groupName(element) : fieldName(element, role, standIn);
   const peers = role === "group" ? [] : isField ? (form ? fieldsOf(form) : []) : record ? buttonsOf(record) : [];
   const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
   const href = attr(element, "href");
@@ -258,10 +280,15 @@ function choiceGroups(controls) {
 }
 
 function everyControl(wantsRole) {
-  const declared = findAll(CONTROLS).filter((element) => !isTwin(element));
+  const declared = findAll(CONTROLS).filter((element) => !isTwin(element) && !element.matches(SCRATCH_FIELD));
   const roles = new Map(declared.map((element) => [element, roleOf(element)]));
   for (const element of declared) {
-    if (takesValue(roles.get(element)) && wantsRole(roles.get(element))) roles.delete(standInFor(element));
+    if (!takesValue(roles.get(element)) || !wantsRole(roles.get(element)) || !standInFor(element)) continue;
+    for (const part of [standInFor(element), editorOf(element)]) if (part !== element) roles.delete(part);
+  }
+  if (wantsRole("textbox")) {
+    const fields = declared.filter((element) => roleOf(element) === "textbox");
+    for (const box of WIDGETS.flatMap((widget) => widget.controls?.(fields) ?? [])) roles.set(box, "textbox");
   }
   if (wantsRole("group")) for (const group of choiceGroups(declared)) roles.set(group, "group");
   if (wantsRole("clickable")) {
@@ -315,6 +342,7 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
     }
   }
   const rowLabels = fieldsNamedByRow(labels);
+  const textLabels = fieldsNamedByText(labels, roles);
   const inFront = frontLayerTest();
   const controls = [];
   for (const [element, role] of roles) {
@@ -332,6 +360,7 @@ function observe({ within, texts, labels = [], chooses, only, selector, limit })
       text: takesValue(role) ? null : element.textContent,
     });
     if (!control.name && rowLabels.has(element)) control.text = rowLabels.get(element);
+    else if (textLabels.has(element) && !control.text) control.text = textLabels.get(element);
     if (picked.has(element)) control.picked = true;
     if (role === "text" && (styleOf(element).cursor === "pointer" || ancestor(element, "a,button")))
       control.pressable = true;

@@ -57,6 +57,24 @@ function unmarkedDropDowns(labels, controls) {
     });
 }
 
+// A field that names itself "Select date" or "Slider" is called by the text before it, if it is alone there.
+function fieldsNamedByText(labels, roles) {
+  const named = new Map();
+  for (const label of labels) {
+    for (const [mark, match] of marksOf(label)) {
+      const isFree = match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && !mark.closest("label")?.control;
+      const beside = isFree && valueNamedBy(mark);
+      if (beside?.nodeType !== Node.ELEMENT_NODE) continue;
+      const fields = [beside, ...findAll(CONTROLS, beside)].filter(
+        (field) => takesValue(roles.get(field)) && isShown(seenAs(field)) && attr(field, "aria-hidden") !== "true",
+      );
+      const [field] = fields;
+      if (fields.length === 1 && !labelOf(field) && !referenced(field, "aria-labelledby").length) named.set(field, label);
+    }
+  }
+  return named;
+}
+
 let shownBeforeList = new WeakSet();
 
 function beginList() {
@@ -203,9 +221,27 @@ function handleOf(element) {
 const buttonsBeside = (element) =>
   listed(findAll("button,[role=button]", frameOf(element)).filter((button) => !isSubmit(button) && !isRemover(button)));
 
-function scrollChoices(element) {
-  const box = ancestor(offeredBy(element).filter(isShown).pop(), scrollsDown);
-  const before = box?.scrollTop;
-  box?.scrollBy({ top: box.clientHeight * 0.9, behavior: "instant" });
-  return !!box && box.scrollTop !== before;
+// A virtual list may hide its overflow and draw a scroll bar of its own, or move only by the wheel.
+async function scrollChoices(element, toTop) {
+  const drawn = () => offeredBy(element).filter(isShown);
+  const last = drawn().pop();
+  if (!last) return false;
+  const isCutOff = (node) =>
+    styleOf(node).overflowY === "hidden" && node.scrollHeight > node.clientHeight + 20 && !holds(node, element);
+  const box = ancestor(parentOf(last), (node) => scrollsDown(node) || isCutOff(node));
+  const before = box ? box.scrollTop : last.textContent;
+  if (box) box.scrollTo({ top: toTop ? 0 : before + box.clientHeight * 0.9, behavior: "instant" });
+  else last.dispatchEvent(new WheelEvent("wheel", { deltaY: toTop ? -1e6 : 100, bubbles: true, cancelable: true }));
+  await nextFrames();
+  facts = new Map();
+  return before !== (box ? box.scrollTop : drawn().pop()?.textContent);
 }
+
+// The buttons of a panel that a field has opened.
+const buttonsOpened = () =>
+  listed(
+    shownTexts()
+      .filter((part) => !shownBeforeList.has(wholeOf(part)) && !ancestor(part, "dialog:modal,[aria-modal=true]"))
+      .map((part) => ancestor(part, "button,[role=button]"))
+      .filter((button) => button && !isSubmit(button) && ancestor(button, (node) => /absolute|fixed/.test(styleOf(node).position))),
+  );

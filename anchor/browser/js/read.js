@@ -12,6 +12,8 @@ function readValue(element) {
     // A number input gives its value with a decimal point in every language.
     language: element.type === "number" ? "en" : languageOf(element),
   };
+  const own = widgetOf(element)?.read?.(element);
+  if (own) return { ...state, ...own };
   if (element.localName === "select") {
     const chosen = [...element.selectedOptions];
     // A widget that fetches its options may add one with no label, and show the label itself.

@@ -11,11 +11,12 @@ from typing import Any
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
-from anchor.browser.widgets import text
-from anchor.browser.widgets.reading import Entry
+from anchor.browser.widgets import drop_down, text
+from anchor.browser.widgets.reading import Entry, Request
 from anchor.grounding.control import Control
 from anchor.language import lexicon
-from anchor.language.dates import dates, months_in
+from anchor.language.dates import dates, moment, months_in
+from anchor.language.values import same_value
 
 MOST_TURNS = 600
 """Fifty years, in a calendar that moves only by months."""
@@ -23,26 +24,59 @@ _TURNS_BEFORE_TYPING = 24
 _CHANGE_SECONDS = 1.0
 
 
-async def enter(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> Entry | None:
-    """None if the control has no calendar and takes no typing: it may be a list of dates."""
+async def enter(tab: Tab, control: Control, request: Request) -> Entry | None:
+    """None also if the control has no calendar and takes no typing: it may be a list of dates."""
+    value, kind = request.value, request.kind
+    if len(request.values) > 1 or control.role == "group" or kind["widget"]:
+        return None
+    if not dates(value):
+        has_time = kind["typeable"] and not request.choosing and "hour" in moment(value)
+        return await _type_time(tab, control, value, kind) if has_time else None
     if control.type == "date":
         return await text.fill(tab, control, value)
     days = _days(value, control.hint)
     await tab.ask("beginList", frame=tab.probe_of(control.frame).frame)
     calendar = _Calendar(tab, control)
     if kind["typeable"]:
-        # Where focusing shows a calendar, it knows the field's format, and closes once a day is picked.
-        await pointer.reachable(tab, control.key, "beginTyping")
-        if len(days) != 1 or not await calendar.is_open() or not await calendar.turn_to(days[0], _TURNS_BEFORE_TYPING):
-            return await text.fill(tab, control, _as_hinted(days[0], control.hint, value) if len(days) == 1 else value)
-    else:
-        if not await calendar.open():
-            return None
         if len(days) != 1:
-            raise Stop("action_error", f'"{value}" is not one clear date for {control}; write it as YYYY-MM-DD')
-        if not await calendar.turn_to(days[0], MOST_TURNS):
-            raise Stop("action_error", f"the calendar of {control} could not be turned to {days[0]}")
+            return await text.fill(tab, control, value)
+        # A calendar knows the field's format, and closes once a day is picked.
+        await pointer.reachable(tab, control.key, "beginTyping")
+        hinted = _as_hinted(days[0], control.hint, "")
+        if not await calendar.is_open() and (hinted or not await calendar.open_by(control)):
+            return await text.fill(tab, control, hinted or value)
+        if await calendar.turn_to(days[0], _TURNS_BEFORE_TYPING):
+            return await calendar.pick(days[0], value)
+        if entry := await _type_and_leave(tab, control, hinted or value):
+            return entry
+    if not await calendar.open():
+        return await text.fill(tab, control, value) if kind["typeable"] else None
+    if len(days) != 1:
+        raise Stop("action_error", f'"{value}" is not one clear date for {control}; write it as YYYY-MM-DD')
+    if not await calendar.turn_to(days[0], MOST_TURNS):
+        raise Stop("action_error", f"the calendar of {control} could not be turned to {days[0]}")
     return await calendar.pick(days[0], value)
+
+
+async def _type_and_leave(tab: Tab, control: Control, value: str) -> Entry | None:
+    """None if the field drops the text when it is left, as it does with a format that is not its own."""
+    entry = await text.fill(tab, control, value)
+    await tab.on(control.key, "leave")
+    await tab.settle()
+    return entry if same_value(value, (await tab.on(control.key, "readValue"))["value"]) else None
+
+
+async def _type_time(tab: Tab, control: Control, value: str, kind: Mapping[str, Any]) -> Entry:
+    """A picker may keep a typed time only once its own OK has been pressed. Enter might submit the form."""
+    frame = tab.probe_of(control.frame).frame
+    await tab.ask("beginList", frame=frame)
+    entry = await text.fill(tab, control, value)
+    await tab.settle()
+    buttons = tab.controls(control.frame, await tab.ask("buttonsOpened", frame=frame))
+    for button in [each for each in buttons if lexicon.is_one_of(each.label, "take_date") and not each.disabled][:1]:
+        await _Calendar(tab, control).press(button.node)
+        return entry
+    return (kind["suggests"] and await drop_down.take_suggestion(tab, control, value)) or entry
 
 
 def _as_hinted(day: date, hint: str, otherwise: str) -> str:
@@ -97,10 +131,13 @@ class _Calendar:
             return True
         beside = self.tab.controls(self.field.frame, await self.tab.on(self.field.key, "buttonsBeside"))
         for opener in [self.field, *(button for button in beside if _opens_calendar(button))]:
-            await pointer.click(self.tab, opener.key)
-            if await self.is_open() or (await self.tab.settle() and await self.is_open()):
+            if await self.open_by(opener):
                 return True
         return False
+
+    async def open_by(self, opener: Control) -> bool:
+        await pointer.click(self.tab, opener.key)
+        return await self.is_open() or (await self.tab.settle() and await self.is_open())
 
     async def turn_to(self, day: date, most_turns: int) -> bool:
         """Arrows seldom say how far they go, so each is pressed once to see."""
@@ -129,7 +166,7 @@ class _Calendar:
         async def has_turned() -> bool:
             return await self.is_open() and min(self.months) != before
 
-        if await self._press(arrow.node):
+        if await self.press(arrow.node):
             await self.tab.until(has_turned, _CHANGE_SECONDS)
         else:
             await self.is_open()
@@ -151,7 +188,7 @@ class _Calendar:
             return bool(await pointer.reachable(self.tab, (self.field.frame, node)))
         return False
 
-    async def _press(self, node: int) -> bool:
+    async def press(self, node: int) -> bool:
         with suppress(Stale, Unreachable):
             await self.tab.until(lambda: self._is_still(node), _CHANGE_SECONDS)
             await pointer.click(self.tab, (self.field.frame, node))
@@ -168,11 +205,11 @@ class _Calendar:
             return day in _days(shown, self.field.hint)
 
         days = self.months[_count(day.year, day.month)]
-        if day.day > len(days) or not await self._press(days[day.day - 1]):
+        if day.day > len(days) or not await self.press(days[day.day - 1]):
             raise Stop("action_error", f"{day} cannot be picked in the calendar of {self.field}")
         if not await holds_day() and await self.is_open():
             for button in [each for each in self.buttons if lexicon.is_one_of(each.label, "take_date")][:1]:
-                await self._press(button.node)
+                await self.press(button.node)
         if not await self.tab.until(holds_day, _CHANGE_SECONDS):
             raise Stop("verify_failed", f'{self.field} was set to {day} and holds "{(await read())["value"]}"')
         state = await read()

@@ -10,14 +10,14 @@ from typing import Any
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
-from anchor.browser.widgets import text, toggle
+from anchor.browser.widgets import branches, text, toggle
 from anchor.browser.widgets.reading import Entry, pick_option
+from anchor.browser.widgets.scrolling import scroll_until
 from anchor.grounding.control import Control
 from anchor.language.likeness import same_label
 
 _SUGGESTION_SECONDS = 3.0
 _READ_BACK_SECONDS = 1.0
-_MOST_SCREENS = 100
 
 
 async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
@@ -75,6 +75,9 @@ class _DropDown:
         self.has_opened = False
         self.aliases: dict[str, str] = {}
         """The whole text of each option that was found by its first piece."""
+        self.branches = branches.Branches(tab, control)
+        self.paths: dict[str, branches.Path] = {}
+        """Where each option lies, in a list of several levels."""
 
     async def state(self) -> dict[str, Any]:
         state: dict[str, Any] = await self.tab.on(self.control.key, "readChoice")
@@ -102,6 +105,8 @@ class _DropDown:
         if not await is_held(name):
             await self.press(label, learned)
             await self.tab.until(lambda: self._shows(name), _READ_BACK_SECONDS)
+        elif label in self.paths and not option.selected:
+            raise Stop("ambiguous_target", f'{self.control} holds another "{option.name}" already; empty it first')
         return name, option.value
 
     async def extras(self, names: Sequence[str]) -> list[str]:
@@ -144,6 +149,11 @@ class _DropDown:
             await pointer.press(self.tab, "Escape")
 
     async def find(self, label: str, learned: str | None) -> tuple[Control, str]:
+        if label in self.paths:
+            if (line := await self.branches.line_at(self.paths[label])) is None:
+                raise Stop("option_not_found", f'{self.control} no longer offers "{label}"')
+            facts = {"name": line["path"][-1], "disabled": line["disabled"], "selected": line["chosen"]}
+            return Control(role="option", frame=self.control.frame, node=line["words"], **facts), label
         choices = await self.tab.on(self.control.key, "listChoices")
         options = self.tab.controls(self.control.frame, [choice["control"] for choice in choices])
         names, values = [option.label for option in options], [option.value for option in options]
@@ -183,6 +193,8 @@ class _DropDown:
             raise Stop("action_error", f"{option} could not be clicked")
 
     def _is(self, name: str, shown: str) -> bool:
+        if name in self.paths:
+            return branches.shows(self.paths[name], shown)
         return same_label(name, shown) or same_label(self.aliases.get(name, ""), shown) or name == shown
 
     async def _shows(self, name: str) -> bool:
@@ -194,7 +206,7 @@ class _DropDown:
         return any(self._is(name, part) for each in texts for part in (each, *re.split(r"[,:;]\s", each)))
 
     async def _show(self, label: str, learned: str | None) -> None:
-        """Bring an option into view: by opening the list, by typing its label, or by scrolling."""
+        """Bring an option into view: by opening the list, opening its branch, typing its label, or scrolling."""
         tab = self.tab
 
         async def offered() -> bool:
@@ -209,18 +221,21 @@ class _DropDown:
         ):
             await self._press_handle()
         self.has_opened = True
-        if await offered() or (await tab.settle() and await offered()):
+        if await self._is_in_reach(label, learned) or (await tab.settle() and await self._is_in_reach(label, learned)):
             return
         if node := await tab.probe_of(self.control.frame).call("focusedField", seconds=tab.timeout):
             field = await pointer.reachable(tab, (self.control.frame, node), "beginTyping")
             await text.type_text(tab, self.control, field, label, by_keys=False)
             await tab.until(offered, _SUGGESTION_SECONDS)
             await tab.settle()
-        for _ in range(_MOST_SCREENS):
-            if await offered() or not await tab.on(self.control.key, "scrollChoices"):
-                return
-            tab.mark_action()
-            await tab.settle()
+        await scroll_until(tab, self.control, offered)
+
+    async def _is_in_reach(self, label: str, learned: str | None) -> bool:
+        if not await self.branches.lines():
+            return await self.offered(label, learned) is not None
+        await self.tab.settle()
+        self.paths[label] = await self.branches.reveal(label)
+        return True
 
     async def _press_handle(self) -> None:
         await pointer.click(self.tab, (self.control.frame, await self.tab.on(self.control.key, "handleOf")))

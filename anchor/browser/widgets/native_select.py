@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-
 from anchor.browser import pointer
 from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
 from anchor.browser.widgets import drop_down
-from anchor.browser.widgets.reading import Entry, pick_option
+from anchor.browser.widgets.reading import Entry, Request, pick_option
 from anchor.grounding.control import Control
 from anchor.language.lexicon import fold
 from anchor.language.values import same_value
@@ -17,7 +15,10 @@ _OPTION_SECONDS = 2.0
 """A dependent list is filled some time after the field that it depends on."""
 
 
-async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
+async def enter(tab: Tab, control: Control, request: Request) -> Entry | None:
+    if not request.kind["native"]:
+        return None
+    wanted, learned = request.values, request.learned
     await pointer.reachable(tab, control.key)
     select = await tab.on(control.key, "listOptions")
     if select["multiple"]:

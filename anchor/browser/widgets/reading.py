@@ -17,6 +17,28 @@ _OPTIONS_SHOWN = 12
 
 
 @frozen
+class Request:
+    """What a step asks of a control."""
+
+    values: Sequence[str]
+    choosing: bool
+    """The step is a `select`."""
+    learned: Mapping[str, str]
+    """The `value` once seen behind each option."""
+    kind: Mapping[str, Any]
+    """What the script's `kindOf` says of the control."""
+
+    @property
+    def value(self) -> str:
+        return self.values[0]
+
+    @property
+    def widget(self) -> str:
+        """The kind of a widget that holds one value, if one was given."""
+        return str(self.kind["widget"]) if len(self.values) == 1 else ""
+
+
+@frozen
 class Entry:
     """A value that a control holds."""
 
@@ -33,6 +55,8 @@ class Entry:
     """The chosen labels, where a widget shows them beside its own empty field."""
     language: str = ""
     """The page's, which says how its numbers are written."""
+    is_exact: bool = False
+    """Its spacing and case matter, as in code."""
 
 
 def shown_value(control: Control, state: Mapping[str, Any]) -> str:

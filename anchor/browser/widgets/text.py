@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from anchor.browser import pointer
@@ -9,10 +10,11 @@ from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
 from anchor.browser.widgets.reading import Entry
 from anchor.grounding.control import Control
-from anchor.language.dates import dates
+from anchor.language.dates import dates, moment
 from anchor.language.values import same_value
 
 _SET_DIRECTLY = frozenset({"date", "time", "datetime-local", "month", "week", "color", "range"})
+_ISO_TIME = re.compile(r"([\d-]{10}T)?\d\d:\d\d(:\d\d)?")
 _LONGEST_MASK = 34
 """An IBAN. Masks are for short values made mostly of digits, and listen to keys rather than to input."""
 
@@ -22,6 +24,7 @@ async def fill(tab: Tab, control: Control, value: str) -> Entry:
     if field["readonly"]:
         raise Stop("action_error", f"{control} is read-only")
     if field["type"] in _SET_DIRECTLY:
+        value = value if field["type"] == "date" else _iso_time(value)
         await tab.on(control.key, "setValue", _iso_date(control, value) if field["type"] == "date" else value)
     else:
         by_keys = len(value) <= _LONGEST_MASK and (field["masked"] or 2 * sum(map(str.isdigit, value)) >= len(value))
@@ -49,6 +52,15 @@ async def type_text(tab: Tab, control: Control, field: dict[str, Any], value: st
         await tab.drive(keyboard, "insert_text", value)
         # Some pages read a field only when a key comes up.
         await tab.drive(keyboard, "up", "Shift")
+
+
+def _iso_time(value: str) -> str:
+    """A time such as "2:30 PM" as a native input takes it. Anything else stays as it is."""
+    given = moment(value)
+    if "hour" not in given or _ISO_TIME.fullmatch(value):
+        return value
+    day = "{year:04}-{month:02}-{day:02}T" if "day" in given else ""
+    return (day + "{hour:02}:{minute:02}" + (":{second:02}" if given["second"] else "")).format_map(given)
 
 
 def _iso_date(control: Control, value: str) -> str:

@@ -1,0 +1,48 @@
+// A number that is moved and not typed: a slider, or a spinner with no text field.
+
+const isRange = (element) => element.matches("input[type=range]");
+const isSlider = (element) =>
+  isRange(element) || (element.matches("[role=slider],[role=spinbutton]") && !element.matches(FIELDS));
+
+function numberIn(element, ...names) {
+  const text = names.map((name) => attr(element, name)).find(Boolean);
+  return text && Number.isFinite(Number(text)) ? Number(text) : null;
+}
+
+const positionOf = (slider) => numberIn(slider, "aria-valuenow") ?? (isRange(slider) ? Number(slider.value) : null);
+
+function readSlider(element) {
+  const seen = seenAs(element);
+  const isUpright = attr(element, "aria-orientation") === "vertical";
+  const lengthOf = (node) => node.getBoundingClientRect()[isUpright ? "height" : "width"];
+  const track = attr(element, "role") === "slider" && ancestor(seen, (node) => lengthOf(node) > 3 * lengthOf(seen));
+  return {
+    now: positionOf(element),
+    least: numberIn(element, "aria-valuemin", "min"),
+    most: numberIn(element, "aria-valuemax", "max"),
+    native: isRange(element),
+    readonly: attr(element, "aria-readonly") === "true",
+    upright: isUpright,
+    reversed: !isUpright && styleOf(seen).direction === "rtl",
+    length: track ? lengthOf(track) : 0,
+  };
+}
+
+// What a range input would round a value to, tried on a copy.
+const roundedBy = (input, value) => ({ now: Number(Object.assign(input.cloneNode(), { value }).value) });
+
+// A thumb follows the pointer in the next frame.
+const drawnPosition = (slider) => nextFrames().then(() => ({ now: positionOf(slider) }));
+
+WIDGETS.push({
+  kind: "slider",
+  is: isSlider,
+  // A range input may be clipped away inside a drawn thumb.
+  standIn: (field) =>
+    isRange(field) && isRendered(field) && (!isShown(field) || styleOf(field).clip !== "auto")
+      ? ancestor(parentOf(field), isShown)
+      : null,
+  editor: (element) => (isSlider(element) ? element : null),
+  read: (element) => ({ value: String(positionOf(element) ?? ""), language: "en", sent: [element.value ?? ""].filter(Boolean) }),
+  calls: { readSlider, roundedBy, drawnPosition },
+});

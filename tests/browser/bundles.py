@@ -1,0 +1,40 @@
+"""Installs the component libraries that need a bundler, and bundles the pages in kits/ with them."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from benchmark.cache import cached_folder
+
+KITS = Path(__file__).with_name("kits")
+
+
+def bundle(kit):
+    """Give a folder that holds the kit's script and style sheet. It is built again when a source changes."""
+    source = KITS / f"{kit}.jsx"
+
+    def build(folder):
+        modules = _packages()
+        options = ["--bundle", "--minify", "--jsx=automatic", "--log-level=error", f"--outdir={folder}"]
+        fonts = [f"--loader:.{kind}=empty" for kind in ("woff", "woff2")]
+        command = [modules / ".bin/esbuild", source, *options, *fonts]
+        subprocess.run(command, env={**os.environ, "NODE_PATH": str(modules)}, check=True)
+        (folder / f"{kit}.css").touch()
+
+    return cached_folder("bundles", f"{kit}-{_digest(source, KITS / 'form.jsx', KITS / 'package.json')}", build)
+
+
+def _packages():
+    def install(folder):
+        folder.mkdir()
+        shutil.copy(KITS / "package.json", folder)
+        options = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--legacy-peer-deps"]
+        subprocess.run([shutil.which("npm") or "npm", "install", "--prefer-offline", *options], cwd=folder, check=True)
+
+    return cached_folder("npm", f"kits-{_digest(KITS / 'package.json')}", install) / "node_modules"
+
+
+def _digest(*files):
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]

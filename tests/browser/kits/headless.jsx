@@ -2,6 +2,7 @@
 import { javascript } from "@codemirror/lang-javascript";
 import * as Select from "@radix-ui/react-select";
 import * as Slider from "@radix-ui/react-slider";
+import { EditorState } from "@codemirror/state";
 import { basicSetup, EditorView } from "codemirror";
 import { Button, DateField, DateInput, DateSegment, Group, Input, Label, NumberField, TimeField } from "react-aria-components";
 import ReactSelect from "react-select";
@@ -19,8 +20,9 @@ const sectioned = (Field, more) => [
 ];
 
 function startEditor(parent, doc, set) {
+  const locked = EditorState.readOnly.of(location.search.endsWith("locked"));
   const listener = EditorView.updateListener.of((update) => update.docChanged && set(update.state.doc.toString()));
-  if (parent && !parent.firstChild) new EditorView({ parent, doc, extensions: [basicSetup, javascript(), listener] });
+  if (parent && !parent.firstChild) new EditorView({ parent, doc, extensions: [basicSetup, javascript(), listener, locked] });
 }
 
 mount({

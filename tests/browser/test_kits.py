@@ -1,0 +1,66 @@
+"""Each kind of widget, in each component library that has it. The pages send what the component holds."""
+
+import pytest
+
+
+def address(kit, label):
+    return "classic_widgets.html" if kit == "classic" else f"kit.html?kit={kit}&show={label}"
+
+
+def cases(*rows):
+    """Of each row's libraries, those that are marked with a star are tried by `make test`."""
+    return [
+        pytest.param(
+            kit.strip("*"), *row, id=f"{kit.strip('*')}-{row[1]}-{row[2]}", marks=() if "*" in kit else pytest.mark.slow
+        )
+        for kits, *row in rows
+        for kit in kits.split()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kit", "action", "label", "value", "sent"),
+    cases(
+        ("antd element prime* headless mui classic*", "fill", "Volume", "1235", "1235"),
+        ("antd element prime headless", "fill", "Seats", "42", "42"),
+        ("antd prime*", "fill", "Code", "070915", "070915"),
+        ("classic", "fill", "Card", "1234-5678-90", "1234|5678|90"),
+        ("antd element prime headless* mui classic", "fill", "Due", "2031-03-05", "2031-03-05"),
+        ("mui", "fill", "Expiry", "2031-03-05", "2031-03-05"),
+        ("classic", "fill", "Born", "1987-11-03", "03|11|1987"),
+        ("antd headless mui", "fill", "Alarm", "14:05", "14:05"),
+        ("headless mui", "fill", "Start", "2031-12-31 00:30", "2031-12-31 00:30"),
+        ("antd element prime headless mui classic", "select", "Part", "Part 27", "p27"),
+        ("antd element prime headless mui classic", "select", "Searched", "Part 28", "p28"),
+        ("antd element prime headless", "select", "Parts", ["Part 7", "Part 250"], "p7,p250"),
+        ("antd element prime*", "select", "Town", "Portugal / North / Porto", "porto"),
+        ("antd element prime", "select", "Town", "Huesca", "huesca"),
+        ("antd element prime*", "select", "Branch", "Spain > Galicia > Porto", "porto-es"),
+        ("antd element prime", "select", "Branch", "Faro", "faro"),
+    ),
+)
+def test_the_component_holds_the_value(save, kit, action, label, value, sent):
+    assert save(address(kit, label), (action, label, value))[label] == sent
+
+
+@pytest.mark.parametrize(
+    ("kit", "action", "label", "value", "code"),
+    cases(
+        ("antd mui classic*", "fill", "Volume", "2001", "verify_failed"),
+        ("headless mui classic", "fill", "Volume", "1233", "verify_failed"),
+        ("antd", "fill", "Volume", "loud", "action_error"),
+        ("antd element prime headless", "fill", "Seats", "51", "verify_failed"),
+        ("antd prime", "fill", "Code", "0709151", "action_error"),
+        ("headless mui", "fill", "Due", "03/05/2031", "action_error"),
+        ("headless mui", "fill", "Start", "2031-12-31", "action_error"),
+        ("antd element prime", "select", "Part", "Part 301", "option_not_found"),
+        ("antd element prime headless mui", "select", "Searched", "Part", "option_not_found"),
+        ("antd element prime", "select", "Town", "Porto", "ambiguous_target"),
+        ("antd element prime", "select", "Town", "Spain / Galicia", "verify_failed"),
+        ("antd element prime", "select", "Branch", "Porto", "ambiguous_target"),
+        ("antd element prime", "select", "Branch", "Spain / Aragon / Porto", "option_not_found"),
+    ),
+)
+def test_a_value_that_the_component_cannot_hold_is_not_saved(run, site, kit, action, label, value, code):
+    result = run(address(kit, label), (action, label, value), ("click", "Save"))
+    assert (result.code, site.saved) == (code, []), result.error

@@ -22,6 +22,7 @@ _PARTS = (
     "names",
     "aliases",
     "scopes",
+    "stand_ins",
     "observe",
     "reach",
     "notices",

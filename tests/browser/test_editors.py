@@ -53,3 +53,13 @@ def test_each_framed_editor_is_known_by_its_label_or_the_text_above(save, librar
         "back": "<p>Keep &lt;dry&gt; &amp; cool</p>",
         "footnote": "<p>See over</p>",
     }
+
+
+@slow
+@pytest.mark.parametrize("library", ["ckeditor", "tinymce"])
+def test_an_editor_picked_inside_its_frame_is_told_from_its_twin_on_replay(save, library):
+    selector = {"tinymce": "body[data-id=back]", "ckeditor": "body[aria-label$=back]"}[library]
+    step = {"action": "fill", "target": "Reverse", "selector": selector, "value": "{text}"}
+    for text in ("First", "Second"):
+        saved = save(f"framed_editors.html?{library}", step, params={"text": text})
+        assert (saved["front"].strip(), saved["back"].strip()) == ("<p>Old front</p>", f"<p>{text}</p>")

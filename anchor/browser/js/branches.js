@@ -24,19 +24,21 @@ const wordsOfLine = (line) => ownParts(line).filter((part) => hasLetters(ownText
 const labelOfLine = (line) => (wordsOfLine(line)[0] ? shownText(wholeOf(wordsOfLine(line)[0])) : "");
 
 // What to press to see a line's options. In a tree that is its arrow, because a press on its words chooses it.
-function openerOf(line) {
+// `above` has the labels that the step itself names as branches; for those any icon after the words will do.
+function openerOf(line, above) {
   const [words] = wordsOfLine(line);
-  if (!words || attr(line, "aria-expanded") === "true") return null;
+  if (!words || line.matches("[aria-expanded=true],[aria-haspopup=false]")) return null;
   const icons = ownParts(line).filter((part) => !hasLetters(part.textContent) && !ancestor(part, BOXES));
   if (line.matches("[role=treeitem]")) {
     const isArrow = (icon) => precedes(icon, words) && (roleOf(icon) === "button" || styleOf(icon).cursor === "pointer");
     const isDrawn = (icon) => icon.matches("svg,i,button") || getComputedStyle(icon, "::before").content !== "none";
-    return line.hasAttribute("aria-expanded") ? icons.find((icon) => isArrow(icon) && isDrawn(icon)) : null;
+    const mayOpen = (icon) => line.hasAttribute("aria-expanded") || icon.matches("button");
+    return icons.find((icon) => isArrow(icon) && isDrawn(icon) && mayOpen(icon));
   }
   const said = (icon) => `${attr(icon, "aria-label")} ${attr(icon, "data-icon")} ${attr(icon, "class")} ${ownText(icon)}`;
+  const leadsOn = (icon) => POINTS_ONWARD.test(said(icon)) || (icon.matches("svg,i") && above.includes(plain(labelOfLine(line))));
   const isBranch =
-    line.matches("[aria-expanded],[aria-haspopup]:not([aria-haspopup=false])") ||
-    icons.some((icon) => precedes(words, icon) && POINTS_ONWARD.test(said(icon)));
+    line.matches("[aria-expanded],[aria-haspopup]") || icons.some((icon) => precedes(words, icon) && leadsOn(icon));
   return isBranch ? words : null;
 }
 
@@ -60,7 +62,7 @@ function pathsInColumns(lines) {
     // The groups of one list lie under each other, and are no levels.
     const isBeside = before && before.getBoundingClientRect().right <= levelOf(line).getBoundingClientRect().left + SMALLEST_INDENT;
     if (!holder && !isBeside) return [labelOfLine(line)];
-    const isOpen = (other) => attr(other, "aria-expanded") === "true" || openedInColumn.get(before) === other;
+    const isOpen = (other) => attr(other, "aria-expanded") === "true" || openedInColumn.get(before) === labelOfLine(other);
     const parent = holder || lines.find((other) => levelOf(other) === before && isOpen(other));
     const above = parent && pathOf(parent);
     return above && [...above, labelOfLine(line)];
@@ -71,19 +73,19 @@ function pathsInColumns(lines) {
 const linesOf = (element) => [...new Set(offeredBy(element).filter(isShown).map(lineOf))].filter(labelOfLine);
 
 // Nothing, for a list with one level.
-function listLines(element) {
+function listLines(element, steps) {
+  const above = steps.map(plain);
   const lines = linesOf(element);
   const isTree = lines.some((line) => line.matches("[role=treeitem]"));
-  if (!isTree && !lines.some((line) => line.matches("[aria-expanded]") || openerOf(line))) return { lines: [] };
+  if (!isTree && !lines.some((line) => line.matches("[aria-expanded]") || openerOf(line, above))) return { lines: [] };
   const paths = isTree ? pathsInTree(lines) : pathsInColumns(lines);
   return {
-    is_tree: isTree,
     lines: lines
       .map((line, index) => ({
         path: paths[index],
         node: idOf(line),
         words: idOf(wholeOf(wordsOfLine(line)[0])),
-        opener: isDisabled(line) ? 0 : idOf(openerOf(line)),
+        opener: isDisabled(line) ? 0 : idOf(openerOf(line, above)),
         disabled: isDisabled(line),
         chosen: markedIn(ownParts(line)).length > 0,
       }))
@@ -91,6 +93,6 @@ function listLines(element) {
   };
 }
 
-const noteOpened = (line) => void openedInColumn.set(levelOf(line), line);
+const noteOpened = (line) => void openedInColumn.set(levelOf(line), labelOfLine(line));
 
 WIDGETS.push({ calls: { listLines, noteOpened } });

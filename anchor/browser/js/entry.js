@@ -6,6 +6,7 @@
 //   editor(element)    the node that takes the keyboard
 //   read(element)      what it holds, for `readValue`
 //   controls(fields)   further controls to list, as text boxes; name(element) says what one is called
+//   clues(element)     what tells a text box from others like it, in place of what was observed
 //   calls              what its Python module may call on a node
 const WIDGETS = [];
 

@@ -11,16 +11,18 @@ const frameFor = remembered((field) => {
   return frames.find(editedIn) ?? null;
 });
 
-// An editor with no textarea is met only inside its frame, where the text that names it cannot be seen.
-function textBeforeFrame(element) {
+// Inside their frames all editors look alike. What tells them apart is outside: the textarea, or the text above.
+function cluesOutsideFrame(element) {
   const frame = element === document.body && window.frameElement;
-  if (!frame || [...frame.ownerDocument.querySelectorAll("textarea")].some((field) => frameFor(field) === frame)) return "";
-  return textBeforeEditor(frame);
+  if (!frame) return null;
+  const owner = [...frame.ownerDocument.querySelectorAll("textarea")].find((field) => frameFor(field) === frame);
+  return owner ? { field: owner.name || owner.id, section: nameOf(owner) } : { text: textBeforeEditor(frame) };
 }
 
 WIDGETS.push({
   kind: "framed",
   is: (element) => !!frameFor(element),
+  clues: cluesOutsideFrame,
   standIn: frameFor,
   editor: (element) => frameFor(element) && editedIn(frameFor(element)),
   read: (element) => ({ value: editedIn(frameFor(element)).innerText.replace(/\n+$/, "") }),

@@ -11,62 +11,6 @@ const MOST_WITH_ALIASES = 400;
 
 // A widget measures or composes text in it.
 const SCRATCH_FIELD = "textarea[aria-hidden=true][readonly]";
-const TALLEST_WIDGET = 150;
-
-// A drop-down may keep an invisible input for the keyboard, and show its value in the box around that.
-function boxAround(field) {
-  let box = null;
-  for (let node = parentOf(field), depth = 0; node && depth < 4; node = parentOf(node), depth++) {
-    const holdsMore = node.querySelector("label") || otherFieldsIn(node, field) || node.offsetHeight > TALLEST_WIDGET;
-    if (holdsMore || node.matches(`${REGIONS},${CELLS},body`)) break;
-    box = node;
-    if (isShown(node) && tidy(node.innerText) && node.offsetWidth > 40 && styleOf(node).borderTopStyle !== "none")
-      break;
-  }
-  return box && isShown(box) ? box : null;
-}
-
-// The texts inside a drop-down's outline are its value or its placeholder, and not its label.
-function outlineOf(field) {
-  const box = field.matches("input[role=combobox]") && !attr(field, "placeholder") && boxAround(field);
-  return box && styleOf(box).borderTopStyle !== "none" ? box : field;
-}
-
-// A drawn box may come with a hidden native twin, which only carries its value into the form.
-const isTwin = (field) =>
-  field.matches("input[aria-hidden=true]") &&
-  !!field.previousElementSibling?.matches("[role=radio],[role=checkbox],[role=switch]");
-
-// A styled widget hides the real field and shows something else in its place. Returns what a person uses.
-const standInFor = remembered((field) => {
-  if (!field.matches("select,textarea,input") && !field.editContext) return null;
-  const drawn = askWidgets("standIn", field);
-  if (drawn) return drawn;
-  const role = roleOf(field);
-  if (role === "button" || role === "file") return null;
-  const unseen = !isShown(field) || (role !== "checkbox" && role !== "radio" && styleOf(field).opacity === "0");
-  if (!unseen && !isClippedAway(field) && attr(field, "aria-hidden") !== "true") return null;
-  if (field.matches("input[role=combobox]") || (field.matches("input[aria-haspopup]") && isRendered(field)))
-    return boxAround(field);
-  if (role === "checkbox" || role === "radio") {
-    const label = labelOf(field);
-    return label && isShown(label) ? label : null;
-  }
-  const wanted =
-    field.localName === "select"
-      ? `${DROP_DOWNS},a,button,input`
-      : field.localName === "textarea"
-        ? "[contenteditable=true]"
-        : "input";
-  const wrapper = field.localName === "select" && field.parentElement?.closest(DROP_DOWNS);
-  if (wrapper && isShown(wrapper)) return wrapper;
-  for (const beside of [field.nextElementSibling, field.previousElementSibling]) {
-    if (!beside || beside.matches("label") || (beside.matches("a,button") && !beside.matches(DROP_DOWNS))) continue;
-    const inner = [beside, ...beside.querySelectorAll(wanted)].find((other) => other.matches(wanted) && isShown(other));
-    if (inner && !attr(inner, "name") && (field.localName === "select" || !labelOf(inner))) return inner;
-  }
-  return null;
-});
 
 function isClickable(element) {
   if (element.onclick || element.hasAttribute("onclick")) return element !== document.body;
@@ -160,7 +104,6 @@ function labelBeside(element, role) {
 // What else a person may call a field: its label less the help, the words just before it, or a box's column.
 function secondName(field, role, name) {
   if (role === "checkbox") return withoutHelp(field, name) || (headedCell(field) ? columnOf(field) : "");
-  if (role === "textbox" && field === document.body) return textBeforeFrame(field);
   if (role === "textbox" && name && !labelOf(field) && isCodeEditor(field)) return textBeforeEditor(seenAs(field));
   const before =
     name && role !== "radio" && field.previousSibling?.nodeType === Node.TEXT_NODE
@@ -259,6 +202,7 @@ function describe(element, role, inFront) {
       "[aria-selected=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],details[open] > summary",
     ),
     checked: checkedState(element),
+    ...(role === "textbox" && askWidgets("clues", element)),
   };
   for (const key in control) if (key !== "checked" && (!control[key] || control[key].length === 0)) delete control[key];
   return control;

@@ -108,7 +108,7 @@ function frameOf(element) {
 const isRemover = (element) =>
   !isSubmit(element) &&
   !addressOf(attr(element, "href")) &&
-  (element.matches("a,button,svg,[role=button]") || isClickable(element)) &&
+  (element.matches("a,button,svg,i,[role=button]") || isClickable(element)) &&
   isShown(element) &&
   [attr(element, "aria-label"), attr(element, "title"), attr(element, "class"), ownText(element)].some((words) =>
     REMOVES.test(words),

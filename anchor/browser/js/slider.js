@@ -9,7 +9,16 @@ function numberIn(element, ...names) {
   return text && Number.isFinite(Number(text)) ? Number(text) : null;
 }
 
-const positionOf = (slider) => numberIn(slider, "aria-valuenow") ?? (isRange(slider) ? Number(slider.value) : null);
+function positionOf(slider) {
+  const now = numberIn(slider, "aria-valuenow") ?? (isRange(slider) ? Number(slider.value) : null);
+  const [least, most] = [numberIn(slider, "aria-valuemin"), numberIn(slider, "aria-valuemax")];
+  // Some thumbs give their place on the track as their value. Where that is the value too, the sum changes nothing.
+  const isPlace = [slider.style.left, slider.style.bottom].some(
+    (place) => place.endsWith("%") && Math.abs(parseFloat(place) - now) < 1e-4,
+  );
+  if (!isPlace || [now, least, most].includes(null)) return now;
+  return Number((least + (now * (most - least)) / 100).toPrecision(12));
+}
 
 function readSlider(element) {
   const seen = seenAs(element);

@@ -36,14 +36,14 @@ def shows(path: Path, shown: str) -> bool:
 
 
 class Branches:
-    """The list that a control has opened."""
+    """The way to one option, in the list that a control has opened."""
 
-    def __init__(self, tab: Tab, control: Control) -> None:
-        self.tab, self.control = tab, control
+    def __init__(self, tab: Tab, control: Control, label: str) -> None:
+        self.tab, self.control, self.label = tab, control, label
 
     async def lines(self) -> list[Line]:
         """The options that are drawn. None in a list with only one level."""
-        seen = await self.tab.on(self.control.key, "listLines")
+        seen = await self.tab.on(self.control.key, "listLines", steps_of(self.label)[:-1])
         return [line | {"path": tuple(line["path"])} for line in seen["lines"]]
 
     async def line_at(self, path: Path) -> Line | None:
@@ -52,8 +52,9 @@ class Branches:
             raise Stop("ambiguous_target", f'{self.control} has {len(found)} options that read "{" / ".join(path)}"')
         return found[0] if found else None
 
-    async def reveal(self, label: str) -> Path:
-        """Open the branches above an option, and give its path as the list spells it."""
+    async def reveal(self) -> Path:
+        """Open the branches above the option, and give its path as the list spells it."""
+        label = self.label
         is_one_label = any(same_label(label, line["path"][-1]) for line in await self.lines())
         steps = (label,) if is_one_label else steps_of(label)
         if len(steps) == 1:
@@ -81,14 +82,14 @@ class Branches:
             line = await self.line_at(path)
             with suppress(Stale, Unreachable):
                 if line and line["opener"]:
+                    await self.tab.on((self.control.frame, line["node"]), "noteOpened")
                     await pointer.click(self.tab, (self.control.frame, line["opener"]))
-                    with suppress(Stale):
-                        await self.tab.on((self.control.frame, line["node"]), "noteOpened")
                     await self.tab.settle()
                 return True
             return False
 
-        if not await self.tab.until(try_once, _PRESS_SECONDS):
+        # A list that has closed took the press for a choice, so nothing more is pressed.
+        if not (await self.tab.until(try_once, _PRESS_SECONDS) and await self.lines()):
             raise Stop("action_error", f'"{" / ".join(path)}" of {self.control} could not be opened')
 
     async def _only_path_to(self, label: str) -> Path:

@@ -234,5 +234,5 @@ def _way_of(button: Control) -> int:
 
 
 def _may_turn(button: Control) -> bool:
-    is_bare = not button.label and not lexicon.mentions(_words(button), "dismiss")
+    is_bare = not (button.name or button.hint) and not lexicon.mentions(_words(button), "dismiss")
     return not button.disabled and not button.href.startswith(("/", "http")) and (_way_of(button) != 0 or is_bare)

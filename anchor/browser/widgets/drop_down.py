@@ -42,8 +42,11 @@ async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Map
         if pair not in before["hidden_values"] or pair[0] == state["own_field"]
     ]
     sent = (*state.get("sent", ()), *wanted, *options.values(), *keys)
-    beside = () if state["value"] else tuple(name for name in names if name in texts_beside(state))
-    return Entry(control, state["value"], sent, options, followed, beside)
+    # What was typed to search for a chip may stay in the field until it is left.
+    is_search = state.get("typed") and any(chip["label"] in names for chip in state["chips"])
+    shown = "" if is_search else state["value"]
+    beside = () if shown else tuple(name for name in names if name in texts_beside(state))
+    return Entry(control, shown, sent, options, followed, beside)
 
 
 def texts_beside(state: Mapping[str, Any]) -> list[str]:
@@ -75,7 +78,6 @@ class _DropDown:
         self.has_opened = False
         self.aliases: dict[str, str] = {}
         """The whole text of each option that was found by its first piece."""
-        self.branches = branches.Branches(tab, control)
         self.paths: dict[str, branches.Path] = {}
         """Where each option lies, in a list of several levels."""
 
@@ -150,7 +152,7 @@ class _DropDown:
 
     async def find(self, label: str, learned: str | None) -> tuple[Control, str]:
         if label in self.paths:
-            if (line := await self.branches.line_at(self.paths[label])) is None:
+            if (line := await branches.Branches(self.tab, self.control, label).line_at(self.paths[label])) is None:
                 raise Stop("option_not_found", f'{self.control} no longer offers "{label}"')
             facts = {"name": line["path"][-1], "disabled": line["disabled"], "selected": line["chosen"]}
             return Control(role="option", frame=self.control.frame, node=line["words"], **facts), label
@@ -231,10 +233,11 @@ class _DropDown:
         await scroll_until(tab, self.control, offered)
 
     async def _is_in_reach(self, label: str, learned: str | None) -> bool:
-        if not await self.branches.lines():
+        way = branches.Branches(self.tab, self.control, label)
+        if not await way.lines():
             return await self.offered(label, learned) is not None
         await self.tab.settle()
-        self.paths[label] = await self.branches.reveal(label)
+        self.paths[label] = await way.reveal()
         return True
 
     async def _press_handle(self) -> None:

@@ -30,6 +30,14 @@ LIBRARIES = {
     "tom-select": ("tom-select", "2.4.3"),
     "chosen": ("chosen-js", "1.8.7"),
     "air-datepicker": ("air-datepicker", "3.6.0"),
+    "jquery-ui": ("jquery-ui", "1.14.2"),
+    "pikaday": ("pikaday", "1.8.2"),
+    "bootstrap-datepicker": ("bootstrap-datepicker", "1.10.1"),
+    "slim-select": ("slim-select", "2.13.1"),
+    "nice-select": ("jquery-nice-select", "1.1.0"),
+    "fomantic": ("fomantic-ui-css", "2.9.4"),
+    "jodit": ("jodit", "4.18.7"),
+    "summernote": ("summernote", "0.9.1"),
 }
 REPORT = b"name,total\n" + b"Ada,12\n" * 20_000
 _UPLOAD = re.compile(rb'filename="([^"]+)"\r\n[^\r]*\r\n\r\n(.*?)\r\n--', re.S)
@@ -41,7 +49,6 @@ class Site:
     def __init__(self):
         self.saved = []
         self.swap = {}
-        self.libraries = {name: npm_package(*release) for name, release in LIBRARIES.items()}
         self.server = Server(lambda *args: _Handler(self, *args))
         self.url = self.server.url
 
@@ -60,7 +67,7 @@ class _Handler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         parts = urlsplit(path).path.strip("/").split("/")
         if parts[0] == "lib":
-            return str(self.site.libraries[parts[1]].joinpath(*parts[2:]))
+            return str(npm_package(*LIBRARIES[parts[1]]).joinpath(*parts[2:]))
         if parts[0] == "kit":
             return str(bundle(parts[1]) / parts[2])
         return str(PAGES / self.site.swap.get(parts[-1], parts[-1]))

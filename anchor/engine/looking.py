@@ -12,6 +12,7 @@ from anchor.engine.state import Bound, Progress, Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of, scope_texts
 from anchor.grounding.outcome import Choice, Miss, Wanted
+from anchor.language.dates import dates
 
 _READS_PLAIN_TEXT = frozenset({"click", "double_click", "hover", "extract", "expect"})
 
@@ -60,9 +61,9 @@ async def observe_for(tab: Tab, wanted: Wanted) -> Snapshot:
         names.append(wanted.memory.target.name)
     texts = list(dict.fromkeys(names)) if wanted.action in _READS_PLAIN_TEXT else []
     labels = list(dict.fromkeys(names)) if wanted.action in ("fill", "select") else []
-    return await tab.observe(
-        scope_texts(wanted), texts, wanted.selector, labels=labels, chooses=wanted.action == "select"
-    )
+    # A date may be picked from a calendar that a mere button opens.
+    chooses = wanted.action == "select" or bool(dates(wanted.value))
+    return await tab.observe(scope_texts(wanted), texts, wanted.selector, labels=labels, chooses=chooses)
 
 
 async def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:

@@ -23,7 +23,9 @@ def bundle(kit):
         subprocess.run(command, env={**os.environ, "NODE_PATH": str(modules)}, check=True)
         (folder / f"{kit}.css").touch()
 
-    return cached_folder("bundles", f"{kit}-{_digest(source, *sorted(KITS.glob('*form.jsx')), KITS / 'package.json')}", build)
+    return cached_folder(
+        "bundles", f"{kit}-{_digest(source, *sorted(KITS.glob('*form.jsx')), KITS / 'package.json')}", build
+    )
 
 
 def _packages():

@@ -2,9 +2,13 @@
 
 import pytest
 
+from tests.browser.site import LIBRARIES
+
 
 def address(kit, label):
-    return "classic_widgets.html" if kit == "classic" else f"kit.html?kit={kit}&show={label}"
+    if kit == "classic":
+        return "classic_widgets.html"
+    return f"{'plugins' if kit in LIBRARIES else 'kit'}.html?kit={kit}&show={label}"
 
 
 def cases(*rows):
@@ -21,19 +25,25 @@ def cases(*rows):
 @pytest.mark.parametrize(
     ("kit", "action", "label", "value", "sent"),
     cases(
-        ("antd element prime* headless mui classic*", "fill", "Volume", "1235", "1235"),
+        ("antd element prime* headless mui mantine vuetify classic*", "fill", "Volume", "1235", "1235"),
         ("prime", "fill", "Volume", "50", "50"),
-        ("antd element prime headless", "fill", "Seats", "42", "42"),
-        ("antd prime*", "fill", "Code", "070915", "070915"),
+        ("antd element prime headless mantine vuetify jquery-ui", "fill", "Seats", "42", "42"),
+        ("antd prime* mantine vuetify singles", "fill", "Code", "070915", "070915"),
         ("classic", "fill", "Card", "1234-5678-90", "1234|5678|90"),
-        ("antd element prime headless* mui classic", "fill", "Due", "2031-03-05", "2031-03-05"),
-        ("mui", "fill", "Expiry", "2031-03-05", "2031-03-05"),
+        ("antd element prime headless* mui mantine singles classic", "fill", "Due", "2031-03-05", "2031-03-05"),
+        ("jquery-ui pikaday bootstrap-datepicker", "fill", "Due", "2031-03-05", "2031-03-05"),
+        ("mui mantine singles", "fill", "Expiry", "2031-03-05", "2031-03-05"),
         ("classic", "fill", "Born", "1987-11-03", "03|11|1987"),
-        ("antd headless mui", "fill", "Alarm", "14:05", "14:05"),
+        ("antd headless mui singles", "fill", "Alarm", "14:05", "14:05"),
         ("headless mui", "fill", "Start", "2031-12-31 00:30", "2031-12-31 00:30"),
-        ("antd element prime headless mui classic", "select", "Part", "Part 27", "p27"),
-        ("antd element prime headless mui classic", "select", "Searched", "Part 28", "p28"),
-        ("antd element prime headless", "select", "Parts", ["Part 7", "Part 250"], "p7,p250"),
+        ("jodit", "fill", "Notes", "Keep <dry>", "<p>Keep &lt;dry&gt;</p>"),
+        ("summernote", "fill", "Notes", "Keep <dry>", "Keep &lt;dry&gt;"),
+        ("antd element prime headless mui mantine vuetify classic", "select", "Part", "Part 27", "p27"),
+        ("jquery-ui slim-select nice-select* fomantic", "select", "Part", "Part 27", "p27"),
+        ("antd element prime headless mui mantine vuetify classic fomantic", "select", "Searched", "Part 28", "p28"),
+        ("antd element prime headless mantine vuetify", "select", "Parts", ["Part 7", "Part 250"], "p7,p250"),
+        ("slim-select fomantic", "select", "Parts", ["Part 7", "Part 250"], "p7|p250"),
+        ("antd element prime vuetify fomantic", "select", "Parts", "Part 250", "p250"),
         ("antd element prime*", "select", "Town", "Portugal / North / Porto", "porto"),
         ("antd element", "select", "Town", "Huesca", "huesca"),
         ("antd element prime*", "select", "Branch", "Spain > Galicia > Porto", "porto-es"),

@@ -42,7 +42,7 @@ function saidOfDay(day) {
 
 function readCalendar(field) {
   const all = monthGrids();
-  const opened = all.filter((days) => !shownBeforeList.has(wholeOf(days[0])));
+  const opened = all.filter((days) => hasAppeared(days[0]));
   const grids = opened.length ? opened : all.filter((days) => holds(frameOf(field), days[0]));
   const months = grids.map((days) => {
     const grid = ancestor(days[0], (node) => holds(node, days.at(-1)));

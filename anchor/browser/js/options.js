@@ -75,11 +75,14 @@ function fieldsNamedByText(labels, roles) {
   return named;
 }
 
-let shownBeforeList = new WeakSet();
+// Each text that was there before a list was opened, and whether it could be read. A closed list may only be transparent.
+let beforeList = new WeakMap();
 
 function beginList() {
-  shownBeforeList = new WeakSet(shownTexts().map(wholeOf));
+  beforeList = new WeakMap(shownTexts().map((part) => [wholeOf(part), isReadable(part)]));
 }
+
+const hasAppeared = (part) => !beforeList.has(wholeOf(part)) || (!beforeList.get(wholeOf(part)) && isReadable(part));
 
 function ownedLists(element) {
   const seen = seenAs(element);
@@ -122,7 +125,7 @@ function chipsOf(element) {
       parentOf(remover),
       (node) =>
         hasLetters(tidy(spokenText(node, false, remover))) &&
-        !node.matches(CONTROLS.replace(/,\[role=(option|button)\]/g, "")),
+        (node.matches("a:not([href])") || !node.matches(CONTROLS.replace(/,\[role=(option|button)\]/g, ""))),
     );
     const label = chip && tidy(spokenText(chip, false, remover));
     if (chip && !holds(chip, editorOf(element)) && label.length <= LONGEST_CHIP)
@@ -147,7 +150,7 @@ function offeredBy(element) {
   // Of the rest, only what has appeared since the list was asked to open can belong to it.
   const appeared = shownTexts()
     .map(wholeOf)
-    .filter((part) => !shownBeforeList.has(part) && !part.matches("[role=status],[aria-live]"));
+    .filter((part) => hasAppeared(part) && !part.matches("[role=status],[aria-live]"));
   const entries = appeared.map((part) => ancestor(part, ENTRIES)).filter(Boolean);
   return entries.length ? entries.filter(usable) : appeared.filter((part) => !chips.some((chip) => holds(chip, part)));
 }
@@ -171,6 +174,16 @@ const markedIn = (entries) => entries.filter((entry) => entry.matches("[aria-sel
 const takesSeveral = (entry) =>
   !!ancestor(entry, "[aria-multiselectable=true]") || entry.matches("[role=menuitemcheckbox]");
 
+// Texts that are drawn in the same way, as chips with no button are.
+function textsAlike(parts) {
+  const groups = new Map();
+  for (const part of parts.filter((part) => hasLetters(ownText(part)) && isReadable(part) && !part.matches("[aria-hidden=true]"))) {
+    const look = [part, parentOf(part)].map((node) => `${node.localName} ${node.classList[0]}`).join();
+    groups.set(look, [...(groups.get(look) ?? []), ownText(part)]);
+  }
+  return [...groups.values()];
+}
+
 // `labels` is there only where the widget itself says what is chosen; otherwise there are its chips and its texts.
 function readChoice(element) {
   const state = readValue(element);
@@ -180,7 +193,7 @@ function readChoice(element) {
       takesSeveral(entry) &&
       shownTexts(entry)
         .concat(entry)
-        .some((part) => hasOwnText(part) && !shownBeforeList.has(part)),
+        .some((part) => hasOwnText(part) && hasAppeared(part)),
   );
   const frame = frameOf(element);
   const popups = ownedLists(element).slice(1);
@@ -203,6 +216,7 @@ function readChoice(element) {
         ?.name ?? null,
     chips: [...chipsOf(element).values()],
     texts: texts.map(ownText).filter(Boolean),
+    alike: textsAlike(texts),
     expanded: [element, seenAs(element)].some((part) => attr(part, "aria-expanded") === "true"),
   };
 }
@@ -241,7 +255,7 @@ async function scrollChoices(element, toTop) {
 const buttonsOpened = () =>
   listed(
     shownTexts()
-      .filter((part) => !shownBeforeList.has(wholeOf(part)) && !ancestor(part, "dialog:modal,[aria-modal=true]"))
+      .filter((part) => hasAppeared(part) && !ancestor(part, "dialog:modal,[aria-modal=true]"))
       .map((part) => ancestor(part, "button,[role=button]"))
       .filter((button) => button && !isSubmit(button) && ancestor(button, (node) => /absolute|fixed/.test(styleOf(node).position))),
   );

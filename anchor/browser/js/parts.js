@@ -8,9 +8,11 @@ const UNITS = ["year", "month", "day", "hour", "minute", "second"].map((unit) =>
 const MOST_PARTS = 12;
 const WIDEST_PART = 130;
 const FEWEST_CODE_BOXES = 4;
+const HALF_OF_DAY = /^([ap]\.? ?m\.?|aa?)$/i;
 
-const isSmall = (field) => field.matches(PARTS) && (field.offsetWidth <= WIDEST_PART || field.maxLength === 1);
-const textIn = (part) => tidy(part.value ?? part.textContent).replace(/[\u200e\u200f\u2066-\u2069]/g, "");
+const offersHalves = (field) => field.localName === "select" && field.length <= 3 && [...field.options].some((option) => HALF_OF_DAY.test(option.label));
+const isSmall = (field) => offersHalves(field) || (field.matches(PARTS) && (field.offsetWidth <= WIDEST_PART || field.maxLength === 1));
+const textIn = (part) => tidy(part.selectedOptions?.[0]?.label ?? part.value ?? part.textContent).replace(/[\u200e\u200f\u2066-\u2069]/g, "");
 
 // A section's range says what it is in any language. Its name or placeholder is asked only where it has none.
 function unitsOf(parts) {
@@ -21,7 +23,7 @@ function unitsOf(parts) {
     const [least, most] = [numberIn(part, "aria-valuemin", "min"), mostOf(part)];
     const said = [nameOf(part), attr(part, "placeholder")];
     const next = (first, second) => (units.includes(first) ? second : first);
-    if (/^([ap]\.? ?m\.?|aa?)$/i.test(textIn(part)) || (least === 0 && most === 1)) units.push("half");
+    if (offersHalves(part) || HALF_OF_DAY.test(textIn(part)) || (least === 0 && most === 1)) units.push("half");
     else if (most > 999) units.push("year");
     else if (most >= 28 && most <= 31) units.push("day");
     else if (most === 59) units.push(next("minute", "second"));
@@ -119,15 +121,17 @@ function listParts(element) {
       number: /^\d+$/.test(textIn(part)) ? Number(textIn(part)) : numberIn(part, "aria-valuenow"),
       short: units?.[index] === "year" && (part.maxLength === 2 || /^y{2}$/i.test(attr(part, "placeholder") || textIn(part))),
       // An empty section may show "AM" as its placeholder.
-      chosen: part.matches("input,[aria-valuenow]") || /^[ap]\W*m/i.test(attr(part, "aria-valuetext")),
+      chosen: part.matches("input,select,[aria-valuenow]") || /^[ap]\W*m/i.test(attr(part, "aria-valuetext")),
       readonly: !!part.readOnly || attr(part, "aria-readonly") === "true",
     })),
   };
 }
 
-// False if the page sends the focus elsewhere.
-function focusPart(part) {
+// False if the page sends the focus elsewhere. A field may open its calendar on the focus, and draw itself anew.
+async function focusPart(part) {
+  const isEntering = !holds(boxOfPart(part) ?? part, focusedElement());
   part.focus();
+  if (isEntering) await nextFrames();
   part.select?.();
   return holds(part, focusedElement()) || focusedElement().isContentEditable;
 }

@@ -28,6 +28,21 @@ const isTwin = (field) =>
   field.matches("input[aria-hidden=true]") &&
   !!field.previousElementSibling?.matches("[role=radio],[role=checkbox],[role=switch]");
 
+// A drop-down with no role is known by what it repeats of the select: its options in a pop-up, or the chosen one.
+function copyOfSelect(select) {
+  const labels = [...select.options].slice(0, 20).map((option) => tidy(option.label)).filter(Boolean);
+  const chosen = tidy(select.selectedOptions[0]?.label);
+  const repeatsIt = (box) => {
+    if (!box || !isShown(box) || box.offsetHeight > TALLEST_WIDGET || box.matches(`${REGIONS},${CELLS},body,label`)) return false;
+    if (box.querySelector("label[for]") || [...box.querySelectorAll("select")].some((other) => other !== select)) return false;
+    const parts = [...box.querySelectorAll(":not(select,option,optgroup)")].slice(0, 200);
+    const floats = (part) => holds(box, ancestor(part, (node) => styleOf(node).position === "absolute") ?? document.body);
+    if (parts.filter((part) => labels.includes(ownText(part)) && floats(part)).length > 1) return true;
+    return attr(box, "tabindex") === "0" && !!chosen && [box, ...parts].some((part) => ownText(part) === chosen);
+  };
+  return [select.nextElementSibling, select.previousElementSibling, select.parentElement].find(repeatsIt) ?? null;
+}
+
 // A styled widget hides the real field and shows something else in its place. Returns what a person uses.
 const standInFor = remembered((field) => {
   if (!field.matches("select,textarea,input") && !field.editContext) return null;
@@ -50,11 +65,13 @@ const standInFor = remembered((field) => {
         ? "[contenteditable=true]"
         : "input";
   const wrapper = field.localName === "select" && field.parentElement?.closest(DROP_DOWNS);
+  // A select of bare keys only carries the value of a drop-down that has its own field.
+  if (wrapper?.querySelector?.("input[role=combobox]") && field.length && !tidy(field.textContent)) return null;
   if (wrapper && isShown(wrapper)) return wrapper;
   for (const beside of [field.nextElementSibling, field.previousElementSibling]) {
     if (!beside || beside.matches("label") || (beside.matches("a,button") && !beside.matches(DROP_DOWNS))) continue;
     const inner = [beside, ...beside.querySelectorAll(wanted)].find((other) => other.matches(wanted) && isShown(other));
     if (inner && !attr(inner, "name") && (field.localName === "select" || !labelOf(inner))) return inner;
   }
-  return null;
+  return field.localName === "select" ? copyOfSelect(field) : null;
 });

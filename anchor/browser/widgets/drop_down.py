@@ -23,6 +23,7 @@ _READ_BACK_SECONDS = 1.0
 async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
     """Afterwards the widget holds exactly `wanted`."""
     widget = await _drop_down(tab, control)
+    widget.takes_several = len(wanted) > 1
     before = await widget.state()
     if not wanted and before["value"] and not (before["multiple"] or before["chips"]):
         raise Stop("action_error", f"{control} has no empty option to choose")
@@ -43,8 +44,7 @@ async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Map
     ]
     sent = (*state.get("sent", ()), *wanted, *options.values(), *keys)
     # What was typed to search for a chip may stay in the field until it is left.
-    is_search = state.get("typed") and any(chip["label"] in names for chip in state["chips"])
-    shown = "" if is_search else state["value"]
+    shown = "" if widget.is_searching(state) else state["value"]
     beside = () if shown else tuple(name for name in names if name in texts_beside(state))
     return Entry(control, shown, sent, options, followed, beside)
 
@@ -76,6 +76,9 @@ class _DropDown:
         self.tab, self.control = tab, control
         self.is_group = control.role == "group"
         self.has_opened = False
+        self.takes_several = False
+        self.added: list[str] = []
+        self.searched: str | None = None
         self.aliases: dict[str, str] = {}
         """The whole text of each option that was found by its first piece."""
         self.paths: dict[str, branches.Path] = {}
@@ -83,12 +86,25 @@ class _DropDown:
 
     async def state(self) -> dict[str, Any]:
         state: dict[str, Any] = await self.tab.on(self.control.key, "readChoice")
+        self.takes_several |= state["multiple"]
         return state
+
+    def is_searching(self, state: Mapping[str, Any]) -> bool:
+        """Whether the text in its field is only what was typed to find an option."""
+        has_chips = any(chip["label"] in self.added for chip in state["chips"])
+        return state["value"] == self.searched and (self.takes_several or has_chips)
 
     async def held(self) -> list[str]:
         state = await self.state()
         labels: list[str] = state["labels"] if "labels" in state else [chip["label"] for chip in state["chips"]]
-        return labels
+        if not self.takes_several or self.is_group or state["tag"] == "select":
+            return labels
+        # A searched or virtual list marks only the options that it draws. The rest are shown like the ones just chosen.
+        known = {piece for label in (*labels, *self.added) for piece in (label, *label.split(", "))}
+        lists = [[chip["label"] for chip in state["chips"]], *state["alike"]]
+        lists += [each.split(", ") for each in state["texts"] if ", " in each and each not in known]
+        shown = [each for texts in lists if set(texts) & set(self.added) for each in texts]
+        return list(dict.fromkeys([*labels, *(each for each in shown if each in self.added or each not in known)]))
 
     async def add(self, label: str, learned: str | None) -> tuple[str, str]:
         """Choose an option, and give its name and its `value`."""
@@ -101,10 +117,13 @@ class _DropDown:
             )
 
         if await is_held(label):
+            self.added.append(label)
             return label, ""
         await self._show(label, learned)
         option, name = await self.find(label, learned)
-        if not await is_held(name):
+        was_held = await is_held(name)
+        self.added.append(name)
+        if not was_held:
             await self.press(label, learned)
             await self.tab.until(lambda: self._shows(name), _READ_BACK_SECONDS)
         elif label in self.paths and not option.selected:
@@ -201,8 +220,8 @@ class _DropDown:
 
     async def _shows(self, name: str) -> bool:
         state = await self.state()
-        if "labels" in state:
-            return any(self._is(name, label) for label in state["labels"])
+        if "labels" in state or self.is_searching(state):
+            return any(self._is(name, label) for label in await self.held())
         texts = [state["value"], *([] if state.get("typed") else state["texts"]), *await self.held()]
         # "Country: Guinea" and "Red, Blue" show their parts; "Guinea-Bissau" does not show "Guinea".
         return any(self._is(name, part) for each in texts for part in (each, *re.split(r"[,:;]\s", each)))
@@ -228,6 +247,7 @@ class _DropDown:
         if node := await tab.probe_of(self.control.frame).call("focusedField", seconds=tab.timeout):
             field = await pointer.reachable(tab, (self.control.frame, node), "beginTyping")
             await text.type_text(tab, self.control, field, label, by_keys=False)
+            self.searched = label
             await tab.until(offered, _SUGGESTION_SECONDS)
             await tab.settle()
         await scroll_until(tab, self.control, offered)

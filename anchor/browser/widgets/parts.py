@@ -104,7 +104,8 @@ async def _fill_sections(tab: Tab, control: Control, sections: Sequence[Part], v
         raise Stop(
             "action_error", f'"{value}" does not fit the sections of {control}; write it as {"".join(forms).strip()}'
         )
-    for unit in sorted(units, key=_ORDER.index):
+    # A field that is half filled may put a default of its own into a section, so there are two rounds.
+    for unit in 2 * sorted(units, key=_ORDER.index):
         index = units.index(unit)
         if not _reads(section := (await _parts(tab, control))[index], wanted[unit]):
             await _focus(tab, control, index)

@@ -122,6 +122,7 @@ function listParts(element) {
       short: units?.[index] === "year" && (part.maxLength === 2 || /^y{2}$/i.test(attr(part, "placeholder") || textIn(part))),
       // An empty section may show "AM" as its placeholder.
       chosen: part.matches("input,select,[aria-valuenow]") || /^[ap]\W*m/i.test(attr(part, "aria-valuetext")),
+      numeric: part.type === "number",
       readonly: !!part.readOnly || attr(part, "aria-readonly") === "true",
     })),
   };

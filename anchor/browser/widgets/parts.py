@@ -110,7 +110,8 @@ async def _fill_sections(tab: Tab, control: Control, sections: Sequence[Part], v
         if not _reads(section := (await _parts(tab, control))[index], wanted[unit]):
             await _focus(tab, control, index)
             keys = wanted[unit][-2:] if unit == "year" and section["short"] else wanted[unit]
-            await tab.drive(tab.page.keyboard, "type", keys)
+            # A number input would take the 0 of "02" for an hour of its own.
+            await tab.drive(tab.page.keyboard, "type", str(int(keys)) if section["numeric"] else keys)
 
     async def holds_it() -> bool:
         return all(_reads(section, wanted[section["unit"]]) for section in await _parts(tab, control))

@@ -32,10 +32,9 @@ function readValue(element) {
   if (seen.matches("input,textarea"))
     return { ...state, typed: !!seen.value, value: seen.value, sent: [element.value] };
   if (seen.isContentEditable) return { ...state, value: seen.innerText.replace(/\n$/, "") };
-  const ticked = findAll(
-    `input:checked,[aria-checked=true]${element.matches("[role=listbox]") ? ",[aria-selected=true]" : ""}`,
-    element,
-  ).filter((box) => !isTwin(box));
+  // The options of a list box may be slotted into it.
+  const marked = element.matches("[role=listbox]") ? markedIn(findAll(ENTRIES)).filter((each) => holds(element, each)) : [];
+  const ticked = [...new Set([...findAll("input:checked,[aria-checked=true]", element), ...marked])].filter((box) => !isTwin(box));
   if (ticked.length || element.querySelector("[type=radio],[type=checkbox],[role=radio]")) {
     return {
       ...state,

@@ -217,7 +217,8 @@ class _Calendar:
 
 
 def _words(button: Control) -> str:
-    return f"{button.label} {lexicon.identifier_words(f'{button.icon} {button.classes}')}"
+    """The text beside an arrow is the month's name, and none of the arrow's."""
+    return f"{button.name or button.hint} {lexicon.identifier_words(f'{button.icon} {button.classes}')}"
 
 
 def _opens_calendar(button: Control) -> bool:
@@ -228,7 +229,7 @@ def _way_of(button: Control) -> int:
     """1 for an arrow that says it goes forward, -1 for back, and 0 if it does not say."""
 
     def says(way: str) -> bool:
-        return lexicon.is_one_of(button.label, way) or lexicon.mentions(_words(button), way)
+        return lexicon.is_one_of(button.name, way) or lexicon.mentions(_words(button), way)
 
     return says("later") - says("earlier")
 

@@ -31,6 +31,7 @@ _PARTS = (
     "read",
     "entry",
     "options",
+    "long_lists",
     "calendar",
     "code",
     "framed",

@@ -33,7 +33,11 @@ const keyCatcherOf = remembered((field) => {
 function isCodeEditor(element) {
   if (keyCatcherOf(element)) return true;
   const editor = editorOf(element);
-  return editor.isContentEditable && MONOSPACE.test(styleOf(editor).fontFamily) && /^(pre|break)/.test(styleOf(editor).whiteSpace);
+  return (
+    editor.isContentEditable &&
+    MONOSPACE.test(styleOf(editor).fontFamily) &&
+    /^(pre|break)/.test(styleOf(editor).whiteSpace)
+  );
 }
 
 // The event has a clipboard of its own, so the user's is left alone.
@@ -47,7 +51,16 @@ function clipboardEvent(editor, type, text) {
 
 function sendKey(editor, key, code, keyCode, withCommand = false) {
   const command = /Mac/.test(navigator.platform) ? "metaKey" : "ctrlKey";
-  const given = { key, code, keyCode, which: keyCode, [command]: withCommand, bubbles: true, cancelable: true, composed: true };
+  const given = {
+    key,
+    code,
+    keyCode,
+    which: keyCode,
+    [command]: withCommand,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
   const isHandled = !editor.dispatchEvent(new KeyboardEvent("keydown", given));
   editor.dispatchEvent(new KeyboardEvent("keyup", given));
   return isHandled;

@@ -103,8 +103,8 @@ const nameOf = remembered((element) => {
   );
   let name = labelledBy.map((label) => attr(label, "alt") || textOf(label)).join(" ") || attr(element, "aria-label");
   // A section of a date is labelled by itself and by its field, as in "month, Start".
-  if (labelledBy.length && attr(element, "role") === "spinbutton" && referenced(element, "aria-labelledby").includes(element))
-    name = `${attr(element, "aria-label")} ${name}`;
+  const isSection = attr(element, "role") === "spinbutton" && referenced(element, "aria-labelledby").includes(element);
+  if (labelledBy.length && isSection) name = `${attr(element, "aria-label")} ${name}`;
   if (name && takesValue(role)) name = labelBesideValue(element, role, name) || name;
   if (!name && role !== "link") {
     const label = labelOf(element);
@@ -150,11 +150,13 @@ function withoutHelp(field, name) {
   return start > 0 ? name.slice(0, start).trim() : "";
 }
 
-const isClippedAway = (field) => [field, parentOf(field)].some((node) => node && /^rect\([01]px/.test(styleOf(node).clip));
+const isClippedAway = (field) =>
+  [field, parentOf(field)].some((node) => node && /^rect\([01]px/.test(styleOf(node).clip));
 
 // A widget may keep an unseen field of its own, which carries its value into the form.
 const isAnotherField = (field, element) =>
-  !holds(element, field) && isShown(field) && attr(field, "aria-hidden") !== "true" && !(field.matches("select") && isClippedAway(field) && !labelOf(field));
+  !holds(element, field) && isShown(field) && attr(field, "aria-hidden") !== "true" &&
+  !(field.matches("select") && isClippedAway(field) && !labelOf(field));
 
 const otherFieldsIn = (container, element) =>
   [...container.querySelectorAll(FIELDS)].some((field) => isAnotherField(field, element));

@@ -62,14 +62,16 @@ function fieldsNamedByText(labels, roles) {
   const named = new Map();
   for (const label of labels) {
     for (const [mark, match] of marksOf(label)) {
-      const isFree = match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && !mark.closest("label")?.control;
+      const isFree =
+        match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && !mark.closest("label")?.control;
       const beside = isFree && valueNamedBy(mark);
       if (beside?.nodeType !== Node.ELEMENT_NODE) continue;
       const fields = [beside, ...findAll(CONTROLS, beside)].filter(
         (field) => takesValue(roles.get(field)) && isShown(seenAs(field)) && attr(field, "aria-hidden") !== "true",
       );
       const [field] = fields;
-      if (fields.length === 1 && !labelOf(field) && !referenced(field, "aria-labelledby").length) named.set(field, label);
+      if (fields.length === 1 && !labelOf(field) && !referenced(field, "aria-labelledby").length)
+        named.set(field, label);
     }
   }
   return named;
@@ -177,7 +179,9 @@ const takesSeveral = (entry) =>
 // Texts that are drawn in the same way, as chips with no button are.
 function textsAlike(parts) {
   const groups = new Map();
-  for (const part of parts.filter((part) => hasLetters(ownText(part)) && isReadable(part) && !part.matches("[aria-hidden=true]"))) {
+  for (const part of parts.filter(
+    (part) => hasLetters(ownText(part)) && isReadable(part) && !part.matches("[aria-hidden=true]"),
+  )) {
     const look = [part, parentOf(part)].map((node) => `${node.localName} ${node.classList[0]}`).join();
     groups.set(look, [...(groups.get(look) ?? []), ownText(part)]);
   }
@@ -235,27 +239,14 @@ function handleOf(element) {
 const buttonsBeside = (element) =>
   listed(findAll("button,[role=button]", frameOf(element)).filter((button) => !isSubmit(button) && !isRemover(button)));
 
-// A virtual list may hide its overflow and draw a scroll bar of its own, or move only by the wheel.
-async function scrollChoices(element, toTop) {
-  const drawn = () => offeredBy(element).filter(isShown);
-  const last = drawn().pop();
-  if (!last) return false;
-  const isCutOff = (node) =>
-    styleOf(node).overflowY === "hidden" && node.scrollHeight > node.clientHeight + 20 && !holds(node, element);
-  const box = ancestor(parentOf(last), (node) => scrollsDown(node) || isCutOff(node));
-  const before = box ? box.scrollTop : last.textContent;
-  if (box) box.scrollTo({ top: toTop ? 0 : before + box.clientHeight * 0.9, behavior: "instant" });
-  else last.dispatchEvent(new WheelEvent("wheel", { deltaY: toTop ? -1e6 : 100, bubbles: true, cancelable: true }));
-  await nextFrames();
-  facts = new Map();
-  return before !== (box ? box.scrollTop : drawn().pop()?.textContent);
-}
-
 // The buttons of a panel that a field has opened.
 const buttonsOpened = () =>
   listed(
     shownTexts()
       .filter((part) => hasAppeared(part) && !ancestor(part, "dialog:modal,[aria-modal=true]"))
       .map((part) => ancestor(part, "button,[role=button]"))
-      .filter((button) => button && !isSubmit(button) && ancestor(button, (node) => /absolute|fixed/.test(styleOf(node).position))),
+      .filter(
+        (button) =>
+          button && !isSubmit(button) && ancestor(button, (node) => /absolute|fixed/.test(styleOf(node).position)),
+      ),
   );

@@ -10,9 +10,14 @@ const WIDEST_PART = 130;
 const FEWEST_CODE_BOXES = 4;
 const HALF_OF_DAY = /^([ap]\.? ?m\.?|aa?)$/i;
 
-const offersHalves = (field) => field.localName === "select" && field.length <= 3 && [...field.options].some((option) => HALF_OF_DAY.test(option.label));
-const isSmall = (field) => offersHalves(field) || (field.matches(PARTS) && (field.offsetWidth <= WIDEST_PART || field.maxLength === 1));
-const textIn = (part) => tidy(part.selectedOptions?.[0]?.label ?? part.value ?? part.textContent).replace(/[\u200e\u200f\u2066-\u2069]/g, "");
+const offersHalves = (field) =>
+  field.localName === "select" &&
+  field.length <= 3 &&
+  [...field.options].some((option) => HALF_OF_DAY.test(option.label));
+const isSmall = (field) =>
+  offersHalves(field) || (field.matches(PARTS) && (field.offsetWidth <= WIDEST_PART || field.maxLength === 1));
+const textIn = (part) =>
+  tidy(part.selectedOptions?.[0]?.label ?? part.value ?? part.textContent).replace(/[\u200e\u200f\u2066-\u2069]/g, "");
 
 // A section's range says what it is in any language. Its name or placeholder is asked only where it has none.
 function unitsOf(parts) {
@@ -42,7 +47,9 @@ function unitsOf(parts) {
 function sizesOf(parts) {
   const isForOne = (box) => attr(box, "size") === "1" || box.offsetWidth <= 1.6 * box.offsetHeight;
   const areForOne = parts.length >= FEWEST_CODE_BOXES && parts.every(isForOne);
-  const sizes = parts.map((box) => (box.maxLength > 0 && box.maxLength < parts.length ? box.maxLength : areForOne ? 1 : box.maxLength));
+  const sizes = parts.map((box) =>
+    box.maxLength > 0 && box.maxLength < parts.length ? box.maxLength : areForOne ? 1 : box.maxLength,
+  );
   return sizes.every((size) => size > 0 && size <= 6) ? sizes : null;
 }
 
@@ -50,11 +57,15 @@ function sizesOf(parts) {
 const partsIn = remembered((box) => {
   const fields = [...box.querySelectorAll(`${FIELDS},[role=spinbutton]`)];
   if (fields.length > 2 * MOST_PARTS || box.matches("tr,tbody,table,body")) return null;
-  const parts = fields.filter((field) => isShown(field) && !field.closest("[aria-hidden=true]") && !field.querySelector(PARTS));
+  const parts = fields.filter(
+    (field) => isShown(field) && !field.closest("[aria-hidden=true]") && !field.querySelector(PARTS),
+  );
   if (parts.length < 2 || parts.length > MOST_PARTS || !parts.every(isSmall)) return null;
   const units = unitsOf(parts);
   if (units) return { parts, units };
-  // Boxes with words between them are separate fields.
+  // Boxes with words between them, or under each other, are separate fields.
+  const [first, second] = parts.map((part) => part.getBoundingClientRect());
+  if (second.top >= first.bottom) return null;
   const between = new Range();
   between.setStartAfter(parts[0]);
   between.setEndBefore(parts.at(-1));
@@ -65,9 +76,14 @@ const partsIn = remembered((box) => {
 function boxOfPart(part) {
   if (!isSmall(part)) return null;
   let box = null;
-  for (let node = part.parentElement, depth = 0; node && depth < 4; node = node.parentElement, depth++) {
+  for (
+    let node = part.parentElement, depth = 0;
+    node && node !== document.body && depth < 4;
+    node = node.parentElement, depth++
+  ) {
     const parts = partsIn(node)?.parts ?? [];
     if (parts.includes(part) && parts.length > (box ? partsIn(box).parts.length : 0)) box = node;
+    if (box?.matches("fieldset")) break;
   }
   return box;
 }
@@ -83,12 +99,20 @@ function boxForUnseen(field) {
 function partedBox(element) {
   if (!element.matches(PARTS)) return partsIn(element) && element;
   const box = boxOfPart(element);
-  return boxForUnseen(element) || (box && partsIn(box).parts[0] === element ? box : null);
+  const { parts, units } = box ? partsIn(box) : { parts: [] };
+  // "Digit 1" and "Digit 2" are one field. "Width" and "Height" are two, however small.
+  const called = (part) => (nameOf(part) || attr(part, "placeholder")).replace(/[^\p{L}]/gu, "");
+  const areApart = !units && parts.every(called) && new Set(parts.map(called)).size === parts.length;
+  return boxForUnseen(element) || (parts[0] === element && !areApart ? box : null);
 }
 
 function nameOfParts(box) {
   const count = partsIn(box).parts.length;
-  for (let node = box, depth = 0; partsIn(node)?.parts.length === count && depth < 3; node = node.parentElement, depth++) {
+  for (
+    let node = box, depth = 0;
+    node && partsIn(node)?.parts.length === count && depth < 3;
+    node = node.parentElement, depth++
+  ) {
     const label = referenced(node, "aria-labelledby")[0] || labelsByTarget(node.getRootNode()).get(attr(node, "id"));
     const name = label ? textOf(label) : attr(node, "aria-label") || (node.matches("fieldset") && ownHeading(node));
     if (name) return name;
@@ -108,6 +132,15 @@ function partedFields(declared) {
   });
 }
 
+// The legend or the text before a row of boxes names the whole, for which the first box stands.
+function cluesOfPart(part) {
+  const box = !nameOf(part) && boxOfPart(part);
+  const first = box && partsIn(box).parts[0];
+  return first && first !== part && labelBeside(part, "textbox") === labelBeside(first, "textbox")
+    ? { near: "" }
+    : null;
+}
+
 function listParts(element) {
   const box = partedBox(element);
   const { parts, units, sizes } = partsIn(box);
@@ -119,7 +152,9 @@ function listParts(element) {
       size: sizes?.[index],
       text: textIn(part),
       number: /^\d+$/.test(textIn(part)) ? Number(textIn(part)) : numberIn(part, "aria-valuenow"),
-      short: units?.[index] === "year" && (part.maxLength === 2 || /^y{2}$/i.test(attr(part, "placeholder") || textIn(part))),
+      short:
+        units?.[index] === "year" &&
+        (part.maxLength === 2 || /^y{2}$/i.test(attr(part, "placeholder") || textIn(part))),
       // An empty section may show "AM" as its placeholder.
       chosen: part.matches("input,select,[aria-valuenow]") || /^[ap]\W*m/i.test(attr(part, "aria-valuetext")),
       numeric: part.type === "number",
@@ -151,6 +186,7 @@ WIDGETS.push({
   is: (element) => !!partedBox(element),
   standIn: boxForUnseen,
   controls: partedFields,
+  clues: cluesOfPart,
   name: (element) => (partsIn(element) ? nameOfParts(element) : ""),
   read: readParts,
   calls: { listParts, focusPart },

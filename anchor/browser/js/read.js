@@ -33,8 +33,12 @@ function readValue(element) {
     return { ...state, typed: !!seen.value, value: seen.value, sent: [element.value] };
   if (seen.isContentEditable) return { ...state, value: seen.innerText.replace(/\n$/, "") };
   // The options of a list box may be slotted into it.
-  const marked = element.matches("[role=listbox]") ? markedIn(findAll(ENTRIES)).filter((each) => holds(element, each)) : [];
-  const ticked = [...new Set([...findAll("input:checked,[aria-checked=true]", element), ...marked])].filter((box) => !isTwin(box));
+  const marked = element.matches("[role=listbox]")
+    ? markedIn(findAll(ENTRIES)).filter((each) => holds(element, each))
+    : [];
+  const ticked = [...new Set([...findAll("input:checked,[aria-checked=true]", element), ...marked])].filter(
+    (box) => !isTwin(box),
+  );
   if (ticked.length || element.querySelector("[type=radio],[type=checkbox],[role=radio]")) {
     return {
       ...state,

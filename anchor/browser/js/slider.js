@@ -52,6 +52,10 @@ WIDGETS.push({
       ? ancestor(parentOf(field), isShown)
       : null,
   editor: (element) => (isSlider(element) ? element : null),
-  read: (element) => ({ value: String(positionOf(element) ?? ""), language: "en", sent: [element.value ?? ""].filter(Boolean) }),
+  read: (element) => ({
+    value: String(positionOf(element) ?? ""),
+    language: "en",
+    sent: [element.value ?? ""].filter(Boolean),
+  }),
   calls: { readSlider, roundedBy, drawnPosition },
 });

@@ -30,13 +30,19 @@ const isTwin = (field) =>
 
 // A drop-down with no role is known by what it repeats of the select: its options in a pop-up, or the chosen one.
 function copyOfSelect(select) {
-  const labels = [...select.options].slice(0, 20).map((option) => tidy(option.label)).filter(Boolean);
+  const labels = [...select.options]
+    .slice(0, 20)
+    .map((option) => tidy(option.label))
+    .filter(Boolean);
   const chosen = tidy(select.selectedOptions[0]?.label);
   const repeatsIt = (box) => {
-    if (!box || !isShown(box) || box.offsetHeight > TALLEST_WIDGET || box.matches(`${REGIONS},${CELLS},body,label`)) return false;
-    if (box.querySelector("label[for]") || [...box.querySelectorAll("select")].some((other) => other !== select)) return false;
+    if (!box || !isShown(box) || box.offsetHeight > TALLEST_WIDGET || box.matches(`${REGIONS},${CELLS},body,label`))
+      return false;
+    if (box.querySelector("label[for]") || [...box.querySelectorAll("select")].some((other) => other !== select))
+      return false;
     const parts = [...box.querySelectorAll(":not(select,option,optgroup)")].slice(0, 200);
-    const floats = (part) => holds(box, ancestor(part, (node) => styleOf(node).position === "absolute") ?? document.body);
+    const floats = (part) =>
+      holds(box, ancestor(part, (node) => styleOf(node).position === "absolute") ?? document.body);
     if (parts.filter((part) => labels.includes(ownText(part)) && floats(part)).length > 1) return true;
     return attr(box, "tabindex") === "0" && !!chosen && [box, ...parts].some((part) => ownText(part) === chosen);
   };

@@ -75,6 +75,9 @@ async def _type_time(tab: Tab, control: Control, value: str, kind: Mapping[str, 
     buttons = tab.controls(control.frame, await tab.ask("buttonsOpened", frame=frame))
     for button in [each for each in buttons if lexicon.is_one_of(each.label, "take_date") and not each.disabled][:1]:
         await _Calendar(tab, control).press(button.node)
+        await tab.settle(quiet=False, spinners="none")
+        if not same_value(value, held := (await tab.on(control.key, "readValue"))["value"]):
+            raise Stop("verify_failed", f'{control} was given "{value}" and holds "{held}"')
         return entry
     return (kind["suggests"] and await drop_down.take_suggestion(tab, control, value)) or entry
 

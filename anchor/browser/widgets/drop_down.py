@@ -42,7 +42,8 @@ async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Map
         for pair in state["hidden_values"]
         if pair not in before["hidden_values"] or pair[0] == state["own_field"]
     ]
-    sent = (*state.get("sent", ()), *wanted, *options.values(), *keys)
+    steps = [step for path in widget.paths.values() for step in path]
+    sent = (*state.get("sent", ()), *wanted, *steps, *options.values(), *keys)
     # What was typed to search for a chip may stay in the field until it is left.
     shown = "" if widget.is_searching(state) else state["value"]
     beside = () if shown else tuple(name for name in names if name in texts_beside(state))
@@ -118,7 +119,7 @@ class _DropDown:
 
         if await is_held(label):
             self.added.append(label)
-            return label, ""
+            return label, await self._key_of_held(label, learned)
         await self._show(label, learned)
         option, name = await self.find(label, learned)
         was_held = await is_held(name)
@@ -129,6 +130,15 @@ class _DropDown:
         elif label in self.paths and not option.selected:
             raise Stop("ambiguous_target", f'{self.control} holds another "{option.name}" already; empty it first')
         return name, option.value
+
+    async def _key_of_held(self, label: str, learned: str | None) -> str:
+        """An option that was there already travels by its key too, which only the list shows."""
+        if self.is_group or (await self.state())["tag"] == "select":
+            return ""
+        await self._open(label, learned)
+        await self.tab.settle(quiet=False, spinners="none")
+        option = await self.offered(label, None)
+        return option[0].value if option else ""
 
     async def extras(self, names: Sequence[str]) -> list[str]:
         held = await self.held()
@@ -235,13 +245,7 @@ class _DropDown:
 
         if self.is_group:
             return
-        if self.has_opened:
-            await tab.settle()
-        if not ((await self.state())["expanded"] and await tab.on(self.control.key, "listChoices")) and not (
-            self.has_opened and await offered()
-        ):
-            await self._press_handle()
-        self.has_opened = True
+        await self._open(label, learned)
         if await self._is_in_reach(label, learned) or (await tab.settle() and await self._is_in_reach(label, learned)):
             return
         if node := await tab.probe_of(self.control.frame).call("focusedField", seconds=tab.timeout):
@@ -251,6 +255,14 @@ class _DropDown:
             await tab.until(offered, _SUGGESTION_SECONDS)
             await tab.settle()
         await scroll_until(tab, self.control, offered)
+
+    async def _open(self, label: str, learned: str | None) -> None:
+        if self.has_opened:
+            await self.tab.settle()
+        is_open = (await self.state())["expanded"] and await self.tab.on(self.control.key, "listChoices")
+        if not is_open and not (self.has_opened and await self.offered(label, learned)):
+            await self._press_handle()
+        self.has_opened = True
 
     async def _is_in_reach(self, label: str, learned: str | None) -> bool:
         way = branches.Branches(self.tab, self.control, label)

@@ -14,9 +14,11 @@ from anchor.grounding.control import Control
 from anchor.language.numbers import one_number
 
 _CHANGE_SECONDS = 0.5
-_MOST_MOVES = 14
+_MOST_MOVES = 24
 """Enough to halve any track down to one pixel."""
 _MOST_KEYS = 1000
+_WIDE_STEP_PIXELS = 8
+"""A thumb that jumps this far has skipped no value that a key could reach."""
 
 
 async def enter(tab: Tab, control: Control, request: Request) -> Entry | None:
@@ -79,11 +81,16 @@ class _Slider:
         await tab.drive(mouse, "down")
         try:
             low, high, offset = -facts["length"], facts["length"], (self.wanted - facts["now"]) * per_unit
+            nearest: dict[bool, float] = {}
             for _ in range(_MOST_MOVES):
                 if self.is_at(now := await move(offset)):
                     break
                 low, high = (offset, high) if now < self.wanted else (low, offset)
+                nearest[now < self.wanted] = now
                 if high - low < 1:
+                    if len(nearest) == 2 and (nearest[False] - nearest[True]) * per_unit > _WIDE_STEP_PIXELS:
+                        await move(0)  # Letting go here would choose a neighbour of the value.
+                        raise self._between_steps()
                     break
                 guess = offset + (self.wanted - now) * per_unit
                 offset = guess if low < guess < high and abs(guess - offset) >= 0.5 else (low + high) / 2

@@ -5,10 +5,17 @@ import { createRoot } from "react-dom/client";
 const asked = new URLSearchParams(location.search).get("show").split(",");
 export const shown = (widgets) => asked.map((label) => [label, ...widgets[label]]);
 
-export const PARTS = Array.from({ length: 300 }, (_, index) => ({ label: `Part ${index + 1}`, value: `p${index + 1}` }));
+export const PARTS = Array.from({ length: 300 }, (_, index) => ({
+  label: `Part ${index + 1}`,
+  value: `p${index + 1}`,
+}));
 const place = (label, ...children) => ({ label, value: label.toLowerCase(), ...(children.length && { children }) });
 export const PLACES = [
-  place("Spain", place("Galicia", place("Vigo"), { label: "Porto", value: "porto-es" }), place("Aragon", place("Huesca"))),
+  place(
+    "Spain",
+    place("Galicia", place("Vigo"), { label: "Porto", value: "porto-es" }),
+    place("Aragon", place("Huesca")),
+  ),
   place("Portugal", place("North", place("Porto"), place("Braga")), place("Algarve", place("Faro"))),
 ];
 

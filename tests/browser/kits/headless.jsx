@@ -4,7 +4,17 @@ import * as Select from "@radix-ui/react-select";
 import * as Slider from "@radix-ui/react-slider";
 import { EditorState } from "@codemirror/state";
 import { basicSetup, EditorView } from "codemirror";
-import { Button, DateField, DateInput, DateSegment, Group, Input, Label, NumberField, TimeField } from "react-aria-components";
+import {
+  Button,
+  DateField,
+  DateInput,
+  DateSegment,
+  Group,
+  Input,
+  Label,
+  NumberField,
+  TimeField,
+} from "react-aria-components";
 import ReactSelect from "react-select";
 import { mount, PARTS, under } from "./form.jsx";
 
@@ -16,13 +26,17 @@ const sectioned = (Field, more) => [
       <DateInput>{(segment) => <DateSegment segment={segment} />}</DateInput>
     </Field>
   ),
-  (moment) => String(moment).replace("T", " ").replace(/(:\d\d):00$/, "$1"),
+  (moment) =>
+    String(moment)
+      .replace("T", " ")
+      .replace(/(:\d\d):00$/, "$1"),
 ];
 
 function startEditor(parent, doc, set) {
   const locked = EditorState.readOnly.of(location.search.endsWith("locked"));
   const listener = EditorView.updateListener.of((update) => update.docChanged && set(update.state.doc.toString()));
-  if (parent && !parent.firstChild) new EditorView({ parent, doc, extensions: [basicSetup, javascript(), listener, locked] });
+  if (parent && !parent.firstChild)
+    new EditorView({ parent, doc, extensions: [basicSetup, javascript(), listener, locked] });
 }
 
 mount({
@@ -46,7 +60,13 @@ mount({
   Volume: [
     10,
     under(({ value, set }) => (
-      <Slider.Root max={2000} step={5} value={[value]} onValueChange={([next]) => set(next)} style={{ position: "relative", display: "flex", height: 20 }}>
+      <Slider.Root
+        max={2000}
+        step={5}
+        value={[value]}
+        onValueChange={([next]) => set(next)}
+        style={{ position: "relative", display: "flex", height: 20 }}
+      >
         <Slider.Track style={{ flexGrow: 1, background: "silver" }} />
         <Slider.Thumb style={{ display: "block", width: 20, height: 20, background: "navy" }} />
       </Slider.Root>
@@ -75,7 +95,11 @@ mount({
       </form>
     )),
   ],
-  Searched: [null, under(({ value, set }) => <ReactSelect options={PARTS} value={value} onChange={set} />), (part) => part?.value],
+  Searched: [
+    null,
+    under(({ value, set }) => <ReactSelect options={PARTS} value={value} onChange={set} />),
+    (part) => part?.value,
+  ],
   Parts: [
     [PARTS[1]],
     under(({ value, set }) => <ReactSelect isMulti options={PARTS} value={value} onChange={set} />),

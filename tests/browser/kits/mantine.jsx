@@ -4,7 +4,9 @@ import { DateInput, DatePickerInput } from "@mantine/dates";
 import "@mantine/dates/styles.css";
 import { mount, PARTS, under } from "./form.jsx";
 
-const labelled = (Widget, more) => ({ label, value, set }) => <Widget label={label} value={value} onChange={(next) => set(next)} {...more} />;
+const labelled =
+  (Widget, more) =>
+  ({ label, value, set }) => <Widget label={label} value={value} onChange={(next) => set(next)} {...more} />;
 const bare = (Widget, more) => under(({ value, set }) => <Widget value={value} onChange={set} {...more} />);
 const iso = (day) => day?.toLocaleDateString("sv");
 

@@ -19,7 +19,10 @@ const dated = (Field, format, more) => [
 
 mount(
   {
-    Volume: [10, under(({ value, set }) => <Slider step={5} max={2000} value={value} onChange={(_, next) => set(next)} />)],
+    Volume: [
+      10,
+      under(({ value, set }) => <Slider step={5} max={2000} value={value} onChange={(_, next) => set(next)} />),
+    ],
     Due: dated(DatePicker, "YYYY-MM-DD", { format: "DD MMMM YYYY", first: dayjs("2030-02-10") }),
     Expiry: dated(DatePicker, "YYYY-MM-DD", { enableAccessibleFieldDOMStructure: false }),
     Alarm: dated(TimeField, "HH:mm"),
@@ -39,7 +42,12 @@ mount(
     Searched: [
       null,
       ({ label, value, set }) => (
-        <Autocomplete options={PARTS} value={value} onChange={(_, next) => set(next)} renderInput={(field) => <TextField {...field} label={label} />} />
+        <Autocomplete
+          options={PARTS}
+          value={value}
+          onChange={(_, next) => set(next)}
+          renderInput={(field) => <TextField {...field} label={label} />}
+        />
       ),
       (part) => part?.value,
     ],

@@ -10,7 +10,9 @@ import { TreeSelect } from "primereact/treeselect";
 import { mount, PARTS, PLACES, under } from "./form.jsx";
 
 const wide = (Widget, more) =>
-  under(({ value, set }) => <Widget style={{ width: 300 }} value={value} onChange={(event) => set(event.value)} {...more} />);
+  under(({ value, set }) => (
+    <Widget style={{ width: 300 }} value={value} onChange={(event) => set(event.value)} {...more} />
+  ));
 const keyed = (nodes) => nodes?.map((node) => ({ key: node.value, label: node.label, children: keyed(node.children) }));
 
 mount({
@@ -23,7 +25,13 @@ mount({
   Parts: [["p2"], wide(MultiSelect, { options: PARTS, filter: true, display: "chip" })],
   Town: [
     null,
-    wide(CascadeSelect, { options: PLACES, optionLabel: "label", optionGroupLabel: "label", optionGroupChildren: ["children", "children"], placeholder: "Choose" }),
+    wide(CascadeSelect, {
+      options: PLACES,
+      optionLabel: "label",
+      optionGroupLabel: "label",
+      optionGroupChildren: ["children", "children"],
+      placeholder: "Choose",
+    }),
     (town) => town?.value ?? town,
   ],
   Branch: [null, wide(TreeSelect, { options: keyed(PLACES) })],

@@ -21,7 +21,11 @@ const boxes = ({ slots }) => (
 
 mount({
   Code: ["", under(({ value, set }) => <OTPInput maxLength={6} value={value} onChange={set} render={boxes} />)],
-  Due: [null, under(({ value, set }) => <DatePicker selected={value} onChange={(day) => set(day)} dateFormat="dd/MM/yyyy" />), iso],
+  Due: [
+    null,
+    under(({ value, set }) => <DatePicker selected={value} onChange={(day) => set(day)} dateFormat="dd/MM/yyyy" />),
+    iso,
+  ],
   Expiry: [null, under(({ value, set }) => <DateParts value={value} onChange={set} />), iso],
   Alarm: [null, under(({ value, set }) => <TimeParts value={value} onChange={set} />)],
 });

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from anchor.automation.params import placeholders
+from anchor.automation.params import placeholders, step_placeholders
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.watch import Watch, watch
@@ -106,6 +106,7 @@ def permit_for(
         entered=entries,
         params=progress.used_params,
         varies=bool(progress.used_params),
+        only_values_vary=_only_values_vary(bound, progress),
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),
@@ -125,6 +126,13 @@ def permit_for(
     )
 
 
+def _only_values_vary(bound: Bound, progress: Progress) -> bool:
+    typed = {each.bound.number for each in progress.pending if each.bound.step.action == "fill" and not each.bound.data}
+    others = (each for each in (*(record.bound for record in progress.steps), bound) if each.number not in typed)
+    uses = (use for each in others for use in step_placeholders(each.written))
+    return not any(name in progress.used_params for where, name in uses if where not in ("expect", "skip_if"))
+
+
 def _terms(granted: Permit, *, is_strict: bool) -> str:
     if granted.learned is None:
         return "no write has been learned to compare with"
@@ -133,7 +141,7 @@ def _terms(granted: Permit, *, is_strict: bool) -> str:
 
 
 def _commits(turn: Turn, control: Control | None) -> bool:
-    if turn.step.action == "press" and str(turn.step.value).casefold().endswith("enter"):
+    if turn.keystroke and turn.keystroke.casefold().endswith("enter"):
         return True
     if control is None or not turn.clicks(control):
         return False
@@ -156,7 +164,7 @@ async def _check(turn: Turn, choice: Choice | None, *, commits: bool) -> None:
     if turn.progress.pending and (commits or (turn.has_learned_writes and choice and turn.clicks(choice.control))):
         if choice:
             await pointer.reachable(turn.tab, choice.control.key)
-        await entered.recheck(turn.tab, turn.progress.pending, leave=turn.step.action != "press")
+        await entered.recheck(turn.tab, turn.progress.pending, leave=turn.keystroke is None)
 
 
 async def _is_so_already(turn: Turn, control: Control | None) -> bool:

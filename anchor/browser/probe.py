@@ -22,6 +22,7 @@ _PARTS = (
     "names",
     "aliases",
     "scopes",
+    "stand_ins",
     "observe",
     "reach",
     "notices",
@@ -30,14 +31,21 @@ _PARTS = (
     "read",
     "entry",
     "options",
+    "long_lists",
     "calendar",
+    "code",
+    "framed",
+    "slider",
+    "parts",
+    "branches",
     "collections",
     "records",
     "dragging",
     "hands",
     "calls",
 )
-_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout")
+_WORD_LISTS: tuple[str, ...] = ("removes", "operation_fields", "error_classes", "loading", "logout", "later")
+_WORD_LISTS += tuple(f"{unit}_section" for unit in ("year", "month", "day", "hour", "minute", "second"))
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(

@@ -57,11 +57,34 @@ function unmarkedDropDowns(labels, controls) {
     });
 }
 
-let shownBeforeList = new WeakSet();
+// A field that names itself "Select date" or "Slider" is called by the text before it, if it is alone there.
+function fieldsNamedByText(labels, roles) {
+  const named = new Map();
+  for (const label of labels) {
+    for (const [mark, match] of marksOf(label)) {
+      const isFree =
+        match === Match.WHOLE && !mark.closest(`${HEADINGS},${CONTROLS}`) && !mark.closest("label")?.control;
+      const beside = isFree && valueNamedBy(mark);
+      if (beside?.nodeType !== Node.ELEMENT_NODE) continue;
+      const fields = [beside, ...findAll(CONTROLS, beside)].filter(
+        (field) => takesValue(roles.get(field)) && isShown(seenAs(field)) && attr(field, "aria-hidden") !== "true",
+      );
+      const [field] = fields;
+      if (fields.length === 1 && !labelOf(field) && !referenced(field, "aria-labelledby").length)
+        named.set(field, label);
+    }
+  }
+  return named;
+}
+
+// Each text that was there before a list was opened, and whether it could be read. A closed list may only be transparent.
+let beforeList = new WeakMap();
 
 function beginList() {
-  shownBeforeList = new WeakSet(shownTexts().map(wholeOf));
+  beforeList = new WeakMap(shownTexts().map((part) => [wholeOf(part), isReadable(part)]));
 }
+
+const hasAppeared = (part) => !beforeList.has(wholeOf(part)) || (!beforeList.get(wholeOf(part)) && isReadable(part));
 
 function ownedLists(element) {
   const seen = seenAs(element);
@@ -90,7 +113,7 @@ function frameOf(element) {
 const isRemover = (element) =>
   !isSubmit(element) &&
   !addressOf(attr(element, "href")) &&
-  (element.matches("a,button,svg,[role=button]") || isClickable(element)) &&
+  (element.matches("a,button,svg,i,[role=button]") || isClickable(element)) &&
   isShown(element) &&
   [attr(element, "aria-label"), attr(element, "title"), attr(element, "class"), ownText(element)].some((words) =>
     REMOVES.test(words),
@@ -104,7 +127,7 @@ function chipsOf(element) {
       parentOf(remover),
       (node) =>
         hasLetters(tidy(spokenText(node, false, remover))) &&
-        !node.matches(CONTROLS.replace(/,\[role=(option|button)\]/g, "")),
+        (node.matches("a:not([href])") || !node.matches(CONTROLS.replace(/,\[role=(option|button)\]/g, ""))),
     );
     const label = chip && tidy(spokenText(chip, false, remover));
     if (chip && !holds(chip, editorOf(element)) && label.length <= LONGEST_CHIP)
@@ -129,7 +152,7 @@ function offeredBy(element) {
   // Of the rest, only what has appeared since the list was asked to open can belong to it.
   const appeared = shownTexts()
     .map(wholeOf)
-    .filter((part) => !shownBeforeList.has(part) && !part.matches("[role=status],[aria-live]"));
+    .filter((part) => hasAppeared(part) && !part.matches("[role=status],[aria-live]"));
   const entries = appeared.map((part) => ancestor(part, ENTRIES)).filter(Boolean);
   return entries.length ? entries.filter(usable) : appeared.filter((part) => !chips.some((chip) => holds(chip, part)));
 }
@@ -153,6 +176,18 @@ const markedIn = (entries) => entries.filter((entry) => entry.matches("[aria-sel
 const takesSeveral = (entry) =>
   !!ancestor(entry, "[aria-multiselectable=true]") || entry.matches("[role=menuitemcheckbox]");
 
+// Texts that are drawn in the same way, as chips with no button are.
+function textsAlike(parts) {
+  const groups = new Map();
+  for (const part of parts.filter(
+    (part) => hasLetters(ownText(part)) && isReadable(part) && !part.matches("[aria-hidden=true]"),
+  )) {
+    const look = [part, parentOf(part)].map((node) => `${node.localName} ${node.classList[0]}`).join();
+    groups.set(look, [...(groups.get(look) ?? []), ownText(part)]);
+  }
+  return [...groups.values()];
+}
+
 // `labels` is there only where the widget itself says what is chosen; otherwise there are its chips and its texts.
 function readChoice(element) {
   const state = readValue(element);
@@ -162,7 +197,7 @@ function readChoice(element) {
       takesSeveral(entry) &&
       shownTexts(entry)
         .concat(entry)
-        .some((part) => hasOwnText(part) && !shownBeforeList.has(part)),
+        .some((part) => hasOwnText(part) && hasAppeared(part)),
   );
   const frame = frameOf(element);
   const popups = ownedLists(element).slice(1);
@@ -185,6 +220,7 @@ function readChoice(element) {
         ?.name ?? null,
     chips: [...chipsOf(element).values()],
     texts: texts.map(ownText).filter(Boolean),
+    alike: textsAlike(texts),
     expanded: [element, seenAs(element)].some((part) => attr(part, "aria-expanded") === "true"),
   };
 }
@@ -203,9 +239,14 @@ function handleOf(element) {
 const buttonsBeside = (element) =>
   listed(findAll("button,[role=button]", frameOf(element)).filter((button) => !isSubmit(button) && !isRemover(button)));
 
-function scrollChoices(element) {
-  const box = ancestor(offeredBy(element).filter(isShown).pop(), scrollsDown);
-  const before = box?.scrollTop;
-  box?.scrollBy({ top: box.clientHeight * 0.9, behavior: "instant" });
-  return !!box && box.scrollTop !== before;
-}
+// The buttons of a panel that a field has opened.
+const buttonsOpened = () =>
+  listed(
+    shownTexts()
+      .filter((part) => hasAppeared(part) && !ancestor(part, "dialog:modal,[aria-modal=true]"))
+      .map((part) => ancestor(part, "button,[role=button]"))
+      .filter(
+        (button) =>
+          button && !isSubmit(button) && ancestor(button, (node) => /absolute|fixed/.test(styleOf(node).position)),
+      ),
+  );

@@ -46,8 +46,8 @@ async def drag(tab: Tab, source: Node, place: Node, *, is_item: bool) -> None:
             if point == earlier:
                 break
             # The first move enters the place, and only the next is over it.
-            for pixels in (-2, -1, 0):
-                await move(point, pixels)
+            for spot, pixels in ((point["from"], 0), (point["from"], 1), (point, 0)):
+                await move(spot, pixels)
                 await let_it_react()
     except (Stop, Stale):
         with suppress(Error, Stop, TimeoutError):

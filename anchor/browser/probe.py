@@ -37,7 +37,7 @@ _PARTS = (
     "hands",
     "calls",
 )
-_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout")
+_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout", "drag_handles")
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(

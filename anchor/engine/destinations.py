@@ -33,13 +33,13 @@ class Drop:
     is_list: bool
     """The place keeps such items, so the dragged one must be there afterwards."""
     is_needless: bool
-    ids: frozenset[str]
-    """Those of the item, and of a place that the run's data has chosen."""
+    words: Mapping[str, Sequence[str]]
+    """Where ids are to be seen: in the item and a place that the run's data has chosen, or only around them."""
     destination: Destination | None
 
     def added_to(self, seen: Mapping[str, Any]) -> dict[str, Any]:
-        """What is around the dragged control, with both ends of the drag as the chosen records."""
-        return {**seen, "is_dropped": True, **{key: [*seen.get(key, ()), *self.ids] for key in ("row", "row_only")}}
+        """What is around the dragged control. The chosen record is the item, and never the column that it is in."""
+        return {**seen, **self.words, "is_dropped": True}
 
 
 async def find(turn: Turn, source: Control) -> Drop:
@@ -80,7 +80,7 @@ async def find(turn: Turn, source: Control) -> Drop:
         is_item=seen["is_item"],
         is_list=seen["is_list"],
         is_needless=seen["holds_it"],
-        ids=frozenset([*seen["own_tokens"], *seen["tokens"] * is_data]),
+        words={"page": seen["page"], **{key: [*seen[key], *seen["ids"] * is_data] for key in ("row", "row_only")}},
         destination=None if is_data or seen["is_item"] else learned if is_as_learned else now,
     )
 

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from anchor.automation.lock import Effect, Learned, Repair, SavedRepair
 from anchor.automation.params import placeholders
 from anchor.core.redaction import Redactor
-from anchor.engine.masking import Mask, masked_path, masked_shape
+from anchor.engine.masking import Mask, masked_path, masked_shape, without_fellows
 from anchor.engine.state import Progress, Record
 from anchor.grounding.memory import namesakes_of, remember, reworded
 from anchor.writes.compare import UNKNOWN_DEED, with_varying_ids
@@ -92,6 +92,7 @@ class Lesson:
         memory, choice = old.memory, record.choice
         if choice and record.snapshot and (old.memory is None or choice.doubtful):
             memory = reworded(remember(record.snapshot, choice.control, choice.scope, list(choice.rivals)), self._mask)
+            memory = without_fellows(memory, record.bound.written)
         is_unchanged = before is not None and record.was_needless
         effect = old.effect if is_unchanged else self._effect(old)
         following = next((each for each in self.run.steps if each.bound.number == record.bound.number + 1), None)

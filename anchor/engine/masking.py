@@ -10,6 +10,7 @@ from attrs import evolve
 
 from anchor.automation.lock import Learned
 from anchor.automation.params import fill_in, placeholders
+from anchor.automation.steps import Step
 from anchor.core.redaction import MASK, Redactor
 from anchor.engine.state import Bound, Progress
 from anchor.grounding.exact import readings_of
@@ -73,6 +74,15 @@ class Mask:
         if is_the_target or text == self._within or found in ("{", "}"):
             return found.replace("{", "{{").replace("}", "}}")
         return _LEFT_OUT
+
+
+def without_fellows(memory: Memory, step: Step) -> Memory:
+    """Beside a dragged card, or a control that a parameter names, those of its kind bear other records' names."""
+    target = memory.target
+    if step.action != "drag" and not re.fullmatch(r"\{[^{}]+\}", step.target or ""):
+        return memory
+    neighbours = (each for each in memory.neighbours if (each.role, each.classes) != (target.role, target.classes))
+    return evolve(memory, neighbours=tuple(each for each in neighbours if each.role != "clickable"))
 
 
 def _without_secrets(redactor: Redactor, text: str) -> str:

@@ -13,6 +13,7 @@ from anchor.engine import entered
 from anchor.engine.learning import outline_of
 from anchor.engine.state import Bound, Progress, Record, Turn
 from anchor.grounding.control import Control
+from anchor.writes.shape import Shape, Slot
 
 _MOST_ROUNDS_LEARNED = 5
 """What differs between rounds has shown by then."""
@@ -58,9 +59,25 @@ def lessons(records: Iterable[Record], lesson: Callable[[Record], Learned]) -> L
 
 def _true_of_both(earlier: Learned, later: Learned) -> Learned:
     """A write that only some rounds send, such as the draft that the first line opens, cannot be required."""
+    before, now = ([shape for shape in each.writes if not shape.optional] for each in (earlier, later))
+    if len(before) == len(now) and all(common := list(map(_common_to, before, now))):
+        later = evolve(later, writes=(*filter(None, common), *(each for each in later.writes if each.optional)))
+        earlier = evolve(earlier, writes=later.writes)
     required = [{outline_of(shape) for shape in each.writes if not shape.optional} for each in (earlier, later)]
     shapes = {outline_of(shape): shape for shape in (*earlier.writes, *later.writes)}
     if required[0] != required[1]:
         always = required[0] & required[1]
         later = evolve(later, writes=tuple(evolve(each, optional=key not in always) for key, each in shapes.items()))
     return evolve(later, memory=earlier.memory or later.memory, repairs=earlier.repairs)
+
+
+def _common_to(one: Shape, other: Shape) -> Shape | None:
+    """One write with what differs between two rounds left free, as that is their data. None for two writes."""
+    fields, others = one.fields or {}, other.fields or {}
+    if (one.method, len(one.path), fields.keys()) != (other.method, len(other.path), others.keys()):
+        return None
+    path = tuple(
+        b if a == b or isinstance(b, Slot) else Slot("free") for a, b in zip(one.path, other.path, strict=True)
+    )
+    freed = {name: Slot("free") for name, slot in others.items() if slot.kind == "constant" and slot != fields[name]}
+    return evolve(other, path=path, fields=other.fields and {**others, **freed})

@@ -132,6 +132,8 @@ def may_be_any_number(slot: Slot, around: Surroundings) -> bool:
 
 
 def _other_records(slot: Slot, values: list[str], around: Surroundings) -> str | None:
+    if around.is_an_order(values):
+        return None
     follows_the_data = around.varies and (may_be_any_number(slot, around) or len(values) == around.lines)
     if len(values) != len(slot.values) and not follows_the_data:
         return f"names {len(values)} records instead of {len(slot.values)}"

@@ -44,6 +44,8 @@ def other_record(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
 
 
 def _wrong_record(slot: Slot, values: list[str], around: Surroundings) -> str | None:
+    if slot.kind == "id" and around.is_an_order(values):
+        return None
     if slot.kind == "parameter" and around.params.get(slot.values[0], "").isdigit() and all(map(str.isdigit, values)):
         return misfit(slot, values, around)
     if (slot.kind == "shown" and around.figures) or (

@@ -9,7 +9,7 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from anchor.language import lexicon
-from anchor.language.values import carries, is_slug_of, same_value, slug
+from anchor.language.values import carries, is_slug_of, same_value, slug, without
 from anchor.writes.addresses import endings
 from anchor.writes.fields import OPAQUE
 from anchor.writes.outline import Answer
@@ -101,6 +101,16 @@ class Surroundings:
 
     def is_made_up(self, value: str) -> bool:
         return bool(UUID.fullmatch(value)) and value not in self.uuids and self.place_of(value) is None
+
+    @property
+    def deed(self) -> str:
+        """The control's label, less the record that it names, as in "Remind Ada Quinn"."""
+        return without(self.label, self.params.values())
+
+    def is_an_order(self, values: list[str]) -> bool:
+        """Whether these are the dragged item and what is now beside it."""
+        has_the_item = bool(self.row_only.intersection(values))
+        return self.is_reordered and has_the_item and self.page.issuperset(values)
 
     def shows(self, amount: str) -> bool:
         return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))
@@ -304,7 +314,7 @@ def _segment(part: str, around: Surroundings) -> str | Slot:
 
 
 def _is_row_key(value: str, around: Surroundings) -> bool:
-    return around.varies and value in around.row_only and slug(value) not in slug(around.label)
+    return around.varies and value in around.row_only and slug(value) not in slug(around.deed)
 
 
 def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slot:
@@ -379,7 +389,7 @@ def _names_an_operation(value: str, around: Surroundings) -> bool:
 def _is_made_from_data(value: str, around: Surroundings) -> bool:
     """Such as `name:Widget`, or the `ada` of "Ada Quinn": other data gives another value, and the lock keeps none."""
     own = f"-{slug(value)}-"
-    if own in f"-{slug(around.label)}-":
+    if own in f"-{slug(around.deed)}-":
         return False
     data = [*around.params.values(), *around.past_items, *(typed for entry in around.entered for typed in entry.values)]
     others = [f"-{slug(each)}-" for each in data if len(slug(each)) >= _SHORT]

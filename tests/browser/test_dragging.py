@@ -49,18 +49,19 @@ def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
 def test_drags_are_recorded_and_replayed(site, page, tmp_path, library):
     def perform(page):
         page.wait_for_load_state()
-        for card, onto in (("Sweep the yard", "[data-id='503']"), ("Mend the net", "#busy .card")):
+        for card, onto in (("Sweep the yard", "[data-id='503']"), ("Mend the net", "#closed .cards")):
             box = page.locator(onto).bounding_box()
             page.get_by_text(card).hover()
             page.mouse.down()
-            for down in (0.4, 0.5, 0.8, 0.9):
-                page.mouse.move(box["x"] + 50, box["y"] + box["height"] * down, steps=2)
+            page.mouse.move(box["x"] + 50, box["y"] + box["height"] * 0.6)
+            for down in (0.7, 0.75, 0.8, 0.9):
+                page.mouse.move(box["x"] + 50, box["y"] + box["height"] * down)
             with page.expect_response("**/moves"):
                 page.mouse.up()
 
     out = tmp_path / "moves.toml"
     draft = anchor.record(f"{site.url}/board.html?library={library}", out, page=page, perform=perform)
     steps = [tuple(step_to_dict(step).values()) for step in draft.automation.steps]
-    assert (steps, draft.notes) == ([drag("Sweep the yard", "Sort the post"), drag("Mend the net", "Under way")], ())
+    assert (steps, draft.notes) == ([drag("Sweep the yard", "Sort the post"), drag("Mend the net", "Done")], ())
     recorded, site.saved[:] = list(site.saved), []
     assert (anchor.run(out, page=page).error, site.saved) == (None, recorded)

@@ -32,6 +32,8 @@ def amend(own: Gesture | None, gestures: list[Gesture], message: Message) -> Non
         own.is_password = message["is_password"]
     elif kind == "chosen" and message["labels"]:
         _fold_choice(gestures, message)
+    elif kind == "replaced" and own and own.action == "drag":
+        own.values = (message["onto"],)
     elif kind == "dialog":
         last.dialog = message["accepted"]
         if message["text"] == "prompt" and message["accepted"]:

@@ -10,8 +10,15 @@ function noteHome(control) {
     source: dragNameOf(control),
     item,
     list: item.parentElement,
+    order: [...(item.parentElement?.children ?? [])].filter((each) => isBuiltLike(each, item)),
     others: others.slice(0, MOST_PLACES).map((other) => ({ other, box: other.getBoundingClientRect() })),
   };
+}
+
+// Within its own list, only the outcome shows for sure whose place the item has taken.
+function nameOfReplaced({ item, list, order }) {
+  const replaced = order[[...(list?.children ?? [])].filter((each) => order.includes(each)).indexOf(item)];
+  return replaced && replaced !== item && leadOf(replaced) ? textOf(leadOf(replaced)) : "";
 }
 
 // A name that a run would find the same place by, or "".

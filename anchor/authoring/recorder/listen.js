@@ -9,6 +9,7 @@ let gestures = 0;
 let pressed = null;
 let typing = null;
 let dropDown = null;
+let dropped = null;
 let began = 0;
 
 function report(kind, details = {}) {
@@ -27,6 +28,7 @@ const safely = (handler) => (event) => {
 };
 
 function reportValues() {
+  if (dropped && nameOfReplaced(dropped)) report("replaced", { onto: nameOfReplaced(dropped) });
   const state = typing?.is_edited && readValue(typing.control);
   if (state && state.value !== typing.value) {
     if (typing.look) reportGesture("fill", typing.look, { at: typing.at });
@@ -46,7 +48,7 @@ const reportEffects = () => document.body && report("effects", { effects: effect
 function prepare(control, hasChanged = false) {
   notePasswordFields();
   reportValues();
-  typing = null;
+  typing = dropped = null;
   // A box or a list has its new value already, which is no effect of the gesture before.
   if (hasChanged) since.values = enteredValues();
   if (gestures) reportEffects();
@@ -95,6 +97,7 @@ function reportDrop(event) {
   const { look, at, home } = pressed;
   pressed = null;
   const onto = nameOfDrop(home, event.clientX, event.clientY);
+  dropped = onto && home;
   if (onto) reportGesture("drag", look, { at, onto });
   else report("unsupported", { text: "a drag onto something that has no name" });
 }

@@ -3,13 +3,16 @@
 const DRAG_ITEMS = `[draggable=true],[aria-roledescription],${ROWS}`;
 const DRAG_LISTS = "ul,ol,tbody,[role=list],[role=listbox],[role=rowgroup]";
 const ONE_LINE_PIXELS = 40;
+const TALLEST_CARD_PIXELS = 120;
 const MOST_PLACES = 60;
+const HANDLE_NAME = new RegExp(WORDS.drag_handles, "i");
 
 const isBuiltLike = (one, other) =>
   one.localName === other.localName && one.classList[0] === other.classList[0] && attr(one, "role") === attr(other, "role");
 const isStyledLike = (one, other) =>
   isBuiltLike(one, other) && ["fontWeight", "fontSize"].every((key) => styleOf(one)[key] === styleOf(other)[key]);
 const wordedParts = (box) => [box, ...findAll("*", box)].filter((part) => hasLetters(ownText(part)) && isShown(part));
+const showsGrab = (part) => /grab|move/.test(styleOf(part).cursor);
 const leadOf = (box) => wordedParts(box)[0];
 
 // From the element up to the last ancestor that `isTooWide` lets pass.
@@ -33,12 +36,15 @@ function hasParallel(chain, at) {
 // The card or row that moves when the element is dragged.
 function dragItemOf(element) {
   const hasOtherTitle = (node) => findAll(HEADINGS, node).some((title) => precedes(title, element) && !holds(title, element));
-  const chain = chainOf(element, (node) => node.matches(`${REGIONS},${DRAG_LISTS}`) || (hasOtherTitle(node) && !node.matches(DRAG_ITEMS)));
+  const isAColumn = (node) => node.matches(`${REGIONS},${DRAG_LISTS}`) || hasOtherTitle(node);
+  const chain = chainOf(element, (node) => isAColumn(node) && !node.matches(DRAG_ITEMS));
   const worded = chain.filter(leadOf);
+  const isLow = (node) => node.offsetHeight < element.offsetHeight + TALLEST_CARD_PIXELS;
   return (
     worded.find((node) => node.matches(DRAG_ITEMS)) ||
-    worded.find((node) => hasParallel(chain, chain.indexOf(node))) ||
-    worded.findLast((node) => node.textContent.trim() === worded[0].textContent.trim()) ||
+    worded.findLast(showsGrab) ||
+    worded.find((node) => isLow(node) && hasParallel(chain, chain.indexOf(node))) ||
+    worded.findLast((node) => isLow(node) && node.textContent.trim() === worded[0].textContent.trim()) ||
     element
   );
 }
@@ -112,7 +118,12 @@ function findDrop(source, text) {
   if (!dragPlan) return found;
   const { box, item } = dragPlan;
   const own = (part) => [...part.attributes].filter(({ name }) => /^(id|data-.*)$/.test(name)).map(({ value }) => value);
-  const tokens = (...parts) => tokensIn(parts.flatMap(own).join(" "));
+  const markup = (part) => tokensIn(part.outerHTML.slice(0, LONGEST_MARKUP));
+  const fellows = [...(item.parentElement?.children ?? [])].filter((other) => other !== item);
+  const common = new Set(fellows.slice(0, 12).flatMap(markup));
+  const [from, to] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
+  dragPlan.is_later = fellows.includes(box) && precedes(item, box);
+  dragPlan.is_across = fellows.includes(box) && Math.abs(from.top - to.top) < from.height / 2;
   return {
     ...found,
     node: idOf(box),
@@ -120,17 +131,20 @@ function findDrop(source, text) {
     is_item: !!dragPlan.is_item,
     is_list: !!dragPlan.is_list,
     holds_it: holds(box, item),
-    tokens: tokens(box, listInside(box, item)),
-    own_tokens: tokens(item),
+    ids: tokensIn([box, listInside(box, item)].flatMap(own).join(" ")),
+    row: markup(item),
+    row_only: fellows.length ? markup(item).filter((token) => !common.has(token)) : tokensIn(own(item).join(" ")),
+    page: [...markup(item.parentElement ?? item), ...markup(dragPlan.is_item ? box.parentElement : box), ...markup(ancestor(item, (node) => holds(node, box)) ?? item)],
   };
 }
 
 // An item may move only by its handle.
 function takeHold(source) {
-  const isGrip = (part) => /grab|move/.test(styleOf(part).cursor) || part.matches("[draggable=true]:not(a,img)");
+  const isGrip = (part) => showsGrab(part) || part.matches("[draggable=true]:not(a,img)");
   const item = dragItemOf(source);
   const parts = findAll("*", item).filter(isShown);
-  const isNamedSo = (part) => !leadOf(part) && /handle|grip|drag/i.test(`${attr(part, "class")} ${attr(part, "aria-roledescription")}`);
+  const isNamedSo = (part) =>
+    !leadOf(part) && (attr(part, "aria-roledescription") || HANDLE_NAME.test(`${attr(part, "class")} ${nameOf(part)}`));
   const grip = isGrip(source) || !leadOf(source) ? source : parts.find(isGrip) || parts.find(isNamedSo) || source;
   if (!isStillInItsRecord(source) || !readsAsObserved(source)) return { problem: "changed" };
   const point = reach(grip);
@@ -149,19 +163,30 @@ function listInside(box, item) {
     parts.find((part) => part.matches(DRAG_LISTS)) || box;
 }
 
+// Some lists go by the pointer and some by the middle of the item, and most make room once it is past the other's middle.
+function pointOnItem(other) {
+  const { is_later, is_across, offset } = dragPlan;
+  const area = other.getBoundingClientRect();
+  const way = is_later ? 1 : -1;
+  const within = (shift, least, most) => Math.max(least, Math.min(most, shift));
+  const along = (shift, size) => way * size * within((way * shift) / size + 0.2, 0.15, 0.4);
+  const beside = (shift, size) => size * within(shift / size, -0.4, 0.4);
+  const x = area.left + area.width / 2 + (is_across ? along : beside)(offset[0], area.width);
+  const y = area.top + area.height / 2 + (is_across ? beside : along)(offset[1], area.height);
+  return { area, x, y, from: is_across ? { x: x - 2 * way, y } : { x, y: y - 2 * way } };
+}
+
+// `from` is where the pointer enters. Some lists notice an item only over one of their own.
 function pointIn(box) {
-  const { item, is_item, offset } = dragPlan;
-  const list = is_item ? box : listInside(box, item);
+  if (dragPlan.is_item) return pointOnItem(box);
+  const list = listInside(box, dragPlan.item);
   const area = list.getBoundingClientRect();
-  const [x, y] = [area.left + area.width / 2, area.top + area.height / 2];
-  const within = (shift, size) => Math.max(-size * 0.4, Math.min(size * 0.4, shift));
-  // Some lists go by the pointer and some by the middle of the item, so both should be over the other item.
-  if (is_item) return { area, x: x + within(offset[0], area.width), y: y + within(offset[1], area.height) };
-  const last = [...list.children].findLast((child) => isShown(child) && isBuiltLike(child, item));
-  if (!last) return { area, x, y };
+  const x = area.left + area.width / 2;
+  const last = [...list.children].findLast((child) => isShown(child) && isBuiltLike(child, dragPlan.item));
+  const end = last && Math.min(last.getBoundingClientRect().bottom, area.bottom);
   // Dropped on one of the items there, it might be put inside that one.
-  const end = Math.min(last.getBoundingClientRect().bottom, area.bottom);
-  return { area, x, y: Math.min(area.bottom - 3, end + last.offsetHeight / 2) };
+  const y = last ? Math.min(area.bottom - 3, end + last.offsetHeight / 2) : area.top + area.height / 2;
+  return { area, x, y, from: { x, y: last ? Math.min(y - 2, end - last.offsetHeight / 5) : y - 2 } };
 }
 
 // Asked while the item is held, since picking it up moves other things. `earlier` is kept if it is still right.
@@ -175,7 +200,7 @@ function dropPoint(box, earlier) {
     box.scrollIntoView({ block, inline: block === "nearest" ? block : "center", behavior: "instant" });
     point = pointIn(box);
   }
-  return isInView(point) ? { x: point.x, y: point.y } : { problem: "hidden" };
+  return isInView(point) ? { x: point.x, y: point.y, from: point.from } : { problem: "hidden" };
 }
 
 // The page may have drawn both anew, so they are found again by their names.

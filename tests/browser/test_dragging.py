@@ -31,9 +31,9 @@ def test_a_card_that_the_column_does_not_take_is_not_done(run, site, library):
 
 
 def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
-    def move(card, change=""):
+    def move(card, change="", **options):
         site.saved.clear()
-        return run(f"board.html?library=sortable{change}", drag("{card}", "Done"), params={"card": card})
+        return run(f"board.html?library=sortable{change}", drag("{card}", "Done"), params={"card": card}, **options)
 
     assert move("Mend the net").status == "done"
     healed = move("Wash the van", "&title=Behind+us")
@@ -41,7 +41,8 @@ def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
         [{"card_id": "504", "to": "closed 1"}],
         ['"Behind us"'],
     )
-    assert (move("Sort the post", "&title=Behind+us&stuck=501").code, site.saved) == ("write_blocked", [])
+    stuck = move("Sort the post", "&title=Behind+us&stuck=501", heal=False)
+    assert (stuck.code, stuck.repairs, site.saved) == ("write_blocked", (), [])
     assert not any(card in (tmp_path / "task.lock.json").read_text() for card in ("Mend", "Wash", "Sort", "Sweep"))
 
 

@@ -15,7 +15,6 @@ _ON_A_CONTROL: dict[str, Callable[[Turn, Control, Clearance], Awaitable[Acted]]]
     "double_click": pointing.click,
     "right_click": pointing.click,
     "drag": dragging.drag,
-    "press": pointing.press,
     "hover": pointing.hover,
     "fill": entering.enter,
     "select": entering.enter,
@@ -34,8 +33,10 @@ async def act(turn: Turn, control: Control | None, clearance: Clearance) -> Acte
         return Acted(read_back="the page opened")
     if turn.step.read == "url":
         return patterns.narrowed(turn, await patterns.read_address(turn))
+    if turn.keystroke is not None:
+        return await pointing.press(turn, control, clearance)
     if control is None:
-        return await pointing.press(turn, None, clearance) if action == "press" else Acted()
+        return Acted()
     if control.options and (option := option_named(wanted_now(turn), control)):
         return await navigating.follow_option(turn, control, clearance, option)
     return patterns.narrowed(turn, await _ON_A_CONTROL[action](turn, control, clearance))

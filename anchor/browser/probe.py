@@ -44,7 +44,15 @@ _PARTS = (
     "hands",
     "calls",
 )
-_WORD_LISTS: tuple[str, ...] = ("removes", "operation_fields", "error_classes", "loading", "logout", "later")
+_WORD_LISTS: tuple[str, ...] = (
+    "removes",
+    "operation_fields",
+    "error_classes",
+    "loading",
+    "logout",
+    "later",
+    "drag_handles",
+)
 _WORD_LISTS += tuple(f"{unit}_section" for unit in ("year", "month", "day", "hour", "minute", "second"))
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"

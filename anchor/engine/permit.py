@@ -117,7 +117,7 @@ def permit_for(
         lines=rounds.unsent_lines(progress),
         is_reordered=any(each.step.action == "drag" for each in unsent),
         varies=bool(progress.used_params or progress.past_items),
-        only_values_vary=_only_values_vary(bound, progress),
+        only_values_vary=not progress.past_items and _only_values_vary(bound, progress),
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),

@@ -31,9 +31,9 @@ def test_a_card_that_the_column_does_not_take_is_not_done(run, site, library):
 
 
 def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
-    def move(card, change=""):
+    def move(card, change="", **options):
         site.saved.clear()
-        return run(f"board.html?library=sortable{change}", drag("{card}", "Done"), params={"card": card})
+        return run(f"board.html?library=sortable{change}", drag("{card}", "Done"), params={"card": card}, **options)
 
     assert move("Mend the net").status == "done"
     healed = move("Wash the van", "&title=Behind+us")
@@ -41,7 +41,8 @@ def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
         [{"card_id": "504", "to": "closed 1"}],
         ['"Behind us"'],
     )
-    assert (move("Sort the post", "&title=Behind+us&stuck=501").code, site.saved) == ("write_blocked", [])
+    stuck = move("Sort the post", "&title=Behind+us&stuck=501", heal=False)
+    assert (stuck.code, stuck.repairs, site.saved) == ("write_blocked", (), [])
     assert not any(card in (tmp_path / "task.lock.json").read_text() for card in ("Mend", "Wash", "Sort", "Sweep"))
 
 
@@ -49,18 +50,19 @@ def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
 def test_drags_are_recorded_and_replayed(site, page, tmp_path, library):
     def perform(page):
         page.wait_for_load_state()
-        for card, onto in (("Sweep the yard", "[data-id='503']"), ("Mend the net", "#busy .card")):
+        for card, onto in (("Sweep the yard", "[data-id='503']"), ("Mend the net", "#closed .cards")):
             box = page.locator(onto).bounding_box()
             page.get_by_text(card).hover()
             page.mouse.down()
-            for down in (0.4, 0.5, 0.8, 0.9):
-                page.mouse.move(box["x"] + 50, box["y"] + box["height"] * down, steps=2)
+            page.mouse.move(box["x"] + 50, box["y"] + box["height"] * 0.6)
+            for down in (0.7, 0.75, 0.8, 0.9):
+                page.mouse.move(box["x"] + 50, box["y"] + box["height"] * down)
             with page.expect_response("**/moves"):
                 page.mouse.up()
 
     out = tmp_path / "moves.toml"
     draft = anchor.record(f"{site.url}/board.html?library={library}", out, page=page, perform=perform)
     steps = [tuple(step_to_dict(step).values()) for step in draft.automation.steps]
-    assert (steps, draft.notes) == ([drag("Sweep the yard", "Sort the post"), drag("Mend the net", "Under way")], ())
+    assert (steps, draft.notes) == ([drag("Sweep the yard", "Sort the post"), drag("Mend the net", "Done")], ())
     recorded, site.saved[:] = list(site.saved), []
     assert (anchor.run(out, page=page).error, site.saved) == (None, recorded)

@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from anchor.automation.file import load_automation
-from anchor.automation.lock import Lock, Repair, lock_path, read_lock, realigned, step_keys, update_lock
+from anchor.automation.lock import Lock, Repair, lock_path, read_lock, realigned, step_numbers, update_lock
 from anchor.core.errors import AnchorError
 
 
@@ -26,18 +26,23 @@ def list_repairs(path: str | Path, lock: str | Path | None = None) -> list[Repai
     """The saved repairs of an automation's present steps, oldest first. `path` may also be a lock of Python code."""
     if is_a_lock(path, lock):
         return [repair for _, repair in _in_lock(read_lock(Path(path)))]
-    keys = step_keys(load_automation(path).steps)
-    return _repairs(realigned(read_lock(Path(lock or lock_path(Path(path)))), keys), keys)
+    steps = load_automation(path).steps
+    saved = read_lock(Path(lock or lock_path(Path(path))))
+    numbers = step_numbers(steps, saved)
+    return [repair for _, repair in _repairs(realigned(saved, list(numbers)), numbers)]
 
 
 def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | None = None) -> Repair:
     """Take back the latest repair, or the latest of one step."""
-    keys = None if is_a_lock(path, lock) else step_keys(load_automation(path).steps)
+    steps = None if is_a_lock(path, lock) else load_automation(path).steps
     undone: list[Repair] = []
 
     def take_back(saved: Lock) -> Lock:
-        saved = saved if keys is None else realigned(saved, keys)
-        listed = _in_lock(saved) if keys is None else [(keys[each.step - 1], each) for each in _repairs(saved, keys)]
+        listed = _in_lock(saved)
+        if steps is not None:
+            numbers = step_numbers(steps, saved)
+            saved = realigned(saved, list(numbers))
+            listed = _repairs(saved, numbers)
         repairs = [(key, repair) for key, repair in listed if step in (None, repair.step)]
         if not repairs:
             raise AnchorError(f"{path}: there is no repair to undo" + (f" in step {step}" if step is not None else ""))
@@ -51,7 +56,7 @@ def undo_repair(path: str | Path, step: int | None = None, lock: str | Path | No
             return {other: learned for other, learned in saved.items() if other != key}
         return saved | {key: evolve(saved[key], memory=latest.replaced, repairs=tuple(earlier))}
 
-    target = Path(path) if keys is None else Path(lock or lock_path(Path(path)))
+    target = Path(path) if steps is None else Path(lock or lock_path(Path(path)))
     try:
         update_lock(target, take_back)
     except OSError as error:
@@ -65,11 +70,12 @@ def _in_lock(saved: Lock) -> list[tuple[str, Repair]]:
     return sorted(repairs, key=lambda pair: pair[1].when)
 
 
-def _repairs(saved: Lock, keys: list[str]) -> list[Repair]:
+def _repairs(saved: Lock, numbers: dict[str, int]) -> list[tuple[str, Repair]]:
+    """Each with the key of its entry."""
     repairs = [
-        evolve(each.repair, step=number)
-        for number, key in enumerate(keys, 1)
+        (key, evolve(each.repair, step=number))
+        for key, number in numbers.items()
         if key in saved
         for each in saved[key].repairs
     ]
-    return sorted(repairs, key=lambda repair: repair.when)
+    return sorted(repairs, key=lambda pair: pair[1].when)

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from benchmark.cache import npm_package
 from benchmark.serving import Server
+from tests.browser.bundles import bundle
 
 PAGES = Path(__file__).with_name("pages")
 LIBRARIES = {
@@ -19,6 +20,27 @@ LIBRARIES = {
     "tabulator": ("tabulator-tables", "6.3.1"),
     "quill": ("quill", "2.0.3"),
     "imask": ("imask", "7.6.1"),
+    "sortable": ("sortablejs", "1.15.6"),
+    "html5sortable": ("html5sortable", "0.14.0"),
+    "dragula": ("dragula", "3.7.3"),
+    "monaco": ("monaco-editor", "0.52.2"),
+    "monaco-edit-context": ("monaco-editor", "0.54.0"),
+    "codemirror": ("codemirror", "5.65.19"),
+    "ace": ("ace-builds", "1.43.0"),
+    "tinymce": ("tinymce", "7.6.1"),
+    "ckeditor": ("ckeditor4", "4.22.1"),
+    "nouislider": ("nouislider", "15.8.1"),
+    "tom-select": ("tom-select", "2.4.3"),
+    "chosen": ("chosen-js", "1.8.7"),
+    "air-datepicker": ("air-datepicker", "3.6.0"),
+    "jquery-ui": ("jquery-ui", "1.14.2"),
+    "pikaday": ("pikaday", "1.8.2"),
+    "bootstrap-datepicker": ("bootstrap-datepicker", "1.10.1"),
+    "slim-select": ("slim-select", "2.13.1"),
+    "nice-select": ("jquery-nice-select", "1.1.0"),
+    "fomantic": ("fomantic-ui-css", "2.9.4"),
+    "jodit": ("jodit", "4.18.7"),
+    "summernote": ("summernote", "0.9.1"),
 }
 REPORT = b"name,total\n" + b"Ada,12\n" * 20_000
 _UPLOAD = re.compile(rb'filename="([^"]+)"\r\n[^\r]*\r\n\r\n(.*?)\r\n--', re.S)
@@ -30,7 +52,6 @@ class Site:
     def __init__(self):
         self.saved = []
         self.swap = {}
-        self.libraries = {name: npm_package(*release) for name, release in LIBRARIES.items()}
         self.server = Server(lambda *args: _Handler(self, *args))
         self.url = self.server.url
 
@@ -49,11 +70,13 @@ class _Handler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         parts = urlsplit(path).path.strip("/").split("/")
         if parts[0] == "lib":
-            return str(self.site.libraries[parts[1]].joinpath(*parts[2:]))
+            return str(npm_package(*LIBRARIES[parts[1]]).joinpath(*parts[2:]))
+        if parts[0] == "kit":
+            return str(bundle(parts[1]) / parts[2])
         return str(PAGES / self.site.swap.get(parts[-1], parts[-1]))
 
     def end_headers(self):
-        if not self.path.startswith("/lib/"):
+        if not self.path.startswith(("/lib/", "/kit/")):
             self.send_header("Cache-Control", "no-store")
         if self.path.startswith("/strict"):
             self.send_header("Content-Security-Policy", "default-src 'self'; require-trusted-types-for 'script'")

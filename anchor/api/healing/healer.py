@@ -167,6 +167,8 @@ class Healer:
     async def _fail(self, call: Call, name: Name, refusal: Stop | None) -> Any:
         """Playwright raises its own error."""
         self.lessons.note_failure(name.key)
+        record = Record(bound=self._bind(call, name, None), status="failed")
+        self.progress = evolve(self.progress, steps=(*self.progress.steps, record))
         if self.watcher:
             self.watcher.guard.step_back()
         try:

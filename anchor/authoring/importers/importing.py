@@ -15,19 +15,15 @@ from anchor.authoring.importers.devtools import read_devtools
 from anchor.authoring.importers.script import Found, Script, TooLarge
 from anchor.authoring.importers.tidying import tidy
 from anchor.authoring.placeholders import Values, without_login
-from anchor.automation.file import MAX_STEPS, dump_automation, parse_step, step_to_dict
+from anchor.automation.file import MAX_STEPS, dump_automation, in_its_format, parse_step, step_to_dict
 from anchor.automation.params import parameters
 from anchor.automation.steps import Automation, Step
 from anchor.automation.text_files import MAX_FILE_BYTES, check_toml_size, read_text, shortened
 from anchor.core.errors import AnchorError
-from anchor.language.lexicon import identifier_words
+from anchor.language import lexicon
 from anchor.writes.addresses import origin
 
-# These files do not say what type a field has, so its name has to.
-_SECRET_WORDS = re.compile(
-    r"pass ?(word|wd|code|phrase)|palavra.passe|contrase[ñn]a|passwort|mot de passe|api ?key|one.time|security code"
-    r"|\b(pass|pwd?|psw|senha|pin|secret|token|otp|cvv|cvc)\d*\b"
-)
+_WORKS_A_CONTROL = re.compile(r"Space|Enter|Arrow\w+")
 # A parser takes up to a kilobyte for each. A text in quotes counts once, unless a Python f-string has code in it.
 _MAX_WORDS_AND_SIGNS = 150_000
 _WORD_OR_SIGN = re.compile(r'"[^"{\n]{,200}+"|\w+|[^\s,:)\]}]')
@@ -79,8 +75,10 @@ def _check_size(draft: Draft, source: str) -> None:
 
 
 def _takes_password(found: Found) -> bool:
+    """These files do not say what type a field has, so its name has to."""
     said = " ".join(filter(None, (found.step.target, found.step.selector, found.clues, found.parameter)))
-    return bool(_SECRET_WORDS.search(f"{said.casefold()} {identifier_words(said)}"))
+    words = re.sub(r"\d+", " ", f"{lexicon.fold(said)} {lexicon.identifier_words(said)}")
+    return lexicon.mentions(words, "secret_fields") or any(stem in words for stem in lexicon.phrases("secret_stems"))
 
 
 def _draft(script: Script, values: Values, name: str) -> Draft:
@@ -114,13 +112,15 @@ def _draft(script: Script, values: Values, name: str) -> Draft:
     origins = tuple(dict.fromkeys(each for each in visited if each != visited[0])) if secrets else ()
     unused = [Note(f"the value of {name!r} is nowhere in the file") for name in given if name not in used]
     notes = (*sorted(set(script.notes), key=lambda note: (note.line, note.text)), *unused)
-    return Draft(evolve(automation, secrets=secrets, origins=origins), notes)
+    return Draft(in_its_format(evolve(automation, secrets=secrets, origins=origins)), notes)
 
 
 def _written(script: Script, found: Found, values: Values) -> Step:
     step, value = found.step, str(found.step.value)
-    if step.action == "press" and _takes_password(found) and len(value.removeprefix("Shift+")) == 1:
+    if step.action == "press" and _takes_password(found) and re.fullmatch(r"(Shift\+)?(.|Space)", value):
         raise AnchorError("a key that is part of a password")
+    if step.action == "press" and not (step.target or step.selector or step.role) and _WORKS_A_CONTROL.fullmatch(value):
+        script.note(found.line, "this key goes to whichever control has the focus; a step that names it is safer")
     if step.action == "goto" and without_login(value) != value:
         script.note(found.line, "the user name and password were taken out of the address")
     if step.action == "goto" and values.shows_secret(value.partition("?")[2]):

@@ -76,7 +76,7 @@ def test_each_kind_of_locator_heals_and_the_patch_mends_the_source(library):
     "button",
     [
         lambda page, title: page.locator("tr", has_text=title).locator(".old-renew"),
-        lambda page, title: page.locator(f'tr:has-text("{title}") .old-renew'),
+        pytest.param(lambda page, title: page.locator(f'tr:has-text("{title}") .old-renew'), marks=pytest.mark.slow),
         pytest.param(
             lambda page, title: page.locator(f'//tr[td[text()="{title}"]]//button[@class="old-renew"]'),
             marks=pytest.mark.slow,

@@ -144,7 +144,8 @@ class Watcher:
             or not (change := await self._change(clearance))
         ):
             return None
-        return lacks(change, effect, strictly=bool(turn.search.choice and turn.search.choice.repaired))
+        choice = turn.search.choice
+        return lacks(change, effect, strictly=choice is not None and choice.repaired and turn.clicks(choice.control))
 
     async def _let_frames_go(self) -> None:
         """A socket's frames are held in the page, and nobody would rule on them between two actions."""

@@ -36,6 +36,10 @@ function locate(element, action) {
   return { node: idOf(target), text, marks: marksAround(target), is_in_a_row: !!ancestor(target, ROWS) };
 }
 
-const recordText = (element) => tidy((ancestor(element, ROWS) || recordOf(element) || element).innerText);
+// All that Playwright may have put into the name of the element's row.
+function recordText(element) {
+  const record = ancestor(element, ROWS) || recordOf(element) || element;
+  return tidy([record.innerText, ...findAll(CONTROLS, record).map((control) => nameOf(control))].join(" "));
+}
 
 const glimpse = (element) => (element ? { ...surroundings(element, false), value: attr(element, "value") } : {});

@@ -22,6 +22,8 @@ _PATTERNS = [{"resourceType": kind} for kind in ("Document", "XHR", "Fetch", "Pi
 _REASONS = {"aborted": "Aborted", "connectionclosed": "ConnectionClosed"}
 _SECONDS = 3.0
 _PARTING_SECONDS = 1.0
+_GROUP = "anchor-sockets"
+_ADOPT = "function () { this.forEach((each) => window[Symbol.for('anchor.activity')]?.sockets.adopt(each)) }"
 
 
 def is_chromium(page: AnyPage) -> bool:
@@ -54,10 +56,13 @@ class FetchHold:
         self.wants_answers: dict[str, Exchange] = {}
         self.passes_all = False
 
-    async def start(self) -> None:
+    async def _connect(self) -> None:
         if self._session is None:
             self._session = await self._driver.call(self._page.context, "new_cdp_session", self._page)
             self._session.on("Fetch.requestPaused", self._driver.handler(self._on_paused))
+
+    async def start(self) -> None:
+        await self._connect()
         self.passes_all = False
         await self._driver.call(self._session, "send", "Fetch.enable", {"patterns": _PATTERNS})
 
@@ -75,6 +80,17 @@ class FetchHold:
             with suppress(Error, TimeoutError):
                 return await self._driver.call(self._session, "send", name, params, seconds=seconds)
         return None
+
+    async def adopt_sockets(self) -> None:
+        """Hand the monitor the sockets that were opened before it came. Finding them takes a garbage collection."""
+        await self._connect()
+        kind = await self.command("Runtime.evaluate", expression="WebSocket.prototype", objectGroup=_GROUP)
+        if prototype := kind and kind["result"].get("objectId"):
+            if found := await self.command("Runtime.queryObjects", prototypeObjectId=prototype, objectGroup=_GROUP):
+                await self.command(
+                    "Runtime.callFunctionOn", objectId=found["objects"]["objectId"], functionDeclaration=_ADOPT
+                )
+            await self.command("Runtime.releaseObjectGroup", objectGroup=_GROUP)
 
     async def _on_paused(self, event: dict[str, Any]) -> None:
         if "responseStatusCode" in event or "responseErrorReason" in event:

@@ -79,6 +79,10 @@ class Network:
                 await self._driver.call(request, "response", seconds=_DRAIN_SECONDS)
                 self.open.pop(request, None)
 
+    async def adopt_sockets(self) -> None:
+        if is_chromium(self._page):
+            await self._fetch_hold.adopt_sockets()
+
     async def hold(self, *, everywhere: bool = False) -> None:
         """Start holding, or widen the hold. `everywhere` covers pop-ups too, at the cost of the HTTP cache."""
         if self._route_hold in self._holds:

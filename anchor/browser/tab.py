@@ -152,6 +152,8 @@ class Tab:
             answer = await answer if inspect.isawaitable(answer) else answer
             if answer or self.network.clock() >= deadline:
                 return answer
+            # What is awaited may be the answer to a socket frame, which is held until the page is asked.
+            await self.waiter.pulse("none")
             await self.pause()
 
     async def _await_document(self) -> None:

@@ -35,6 +35,7 @@ from anchor.engine.state import Bound, Planned, Progress, Record, Tools, Turn
 from anchor.engine.step import carry_out
 from anchor.grounding.control import Snapshot
 from anchor.writes.addresses import origin
+from anchor.writes.request import FRAME
 
 
 class Session:
@@ -80,6 +81,8 @@ class Session:
                 await go_to(tab, tab.start)
             elif not self.automation.begins_with_goto:
                 await tab.waiter.catch_up()
+                if not self.lock or any(s.method == FRAME for each in self.lock.values() for s in each.writes):
+                    await tab.network.adopt_sockets()
         return self.stop is None
 
     async def observe(self, within: Sequence[str] = ()) -> Snapshot:

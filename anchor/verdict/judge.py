@@ -15,6 +15,7 @@ from anchor.verdict.roles import with_final_roles
 from anchor.writes.contradiction import lost_value
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import contradiction, unsent
+from anchor.writes.request import FRAME
 from anchor.writes.shape import Shape
 
 _NOT_ABOUT_THE_INPUT = (404, 405, 408, 429)
@@ -98,7 +99,17 @@ def _needs_no_answer(case: _Case, entry: Entry) -> bool:
     evidence = case.evidence
     does_the_deed = entry.role == "work" and entry.step == evidence.step and (evidence.commits or entry.carries_data)
     had_none = entry.matched is not None and entry.matched.answer is None
-    return not does_the_deed or not evidence.needs_effect or had_none or answers.expect_is_proof(evidence, case.said)
+    is_answered_by_the_page = _only_asks(case, entry) or answers.expect_is_proof(evidence, case.said)
+    return not does_the_deed or not evidence.needs_effect or had_none or is_answered_by_the_page
+
+
+def _only_asks(case: _Case, entry: Entry) -> bool:
+    """A frame reports the click, and the server puts up a dialog. The deed is a later step's."""
+    question = case.change.question
+    is_bare = entry.sent.kind == "socket" and not entry.around.has_typed_value(entry.sent)
+    return (
+        is_bare and question is not None and question.is_dialog and len(question.buttons) > 1 and not case.said.errors
+    )
 
 
 def _undeclared_question(case: _Case) -> Verdict | None:
@@ -146,7 +157,11 @@ def _both(entry: Entry, wrong: str, case: _Case) -> str:
 
 def _unconfirmed(case: _Case) -> Verdict | None:
     for each in case.sent if case.evidence.change else ():
-        if each.reply and (odd := answers.worry(each, case.evidence, case.change, case.said)):
+        if (
+            each.reply
+            and not _only_asks(case, each)
+            and (odd := answers.worry(each, case.evidence, case.change, case.said))
+        ):
             reason = f"{each} was accepted, but {odd}, and nothing confirms it. An `expect` would settle this"
             patience = PATIENCE_SECONDS if case.evidence.expectation or not case.said.errors else 0.0
             return _unknown("write_unconfirmed", reason, PATIENCE_SECONDS if _only_draws(case.evidence) else patience)
@@ -196,6 +211,11 @@ def _write_is_missing(case: _Case) -> Verdict | None:
         advice = f"If the application no longer needs it, approve that {_APPROVE}"
         verdict = _failed("verify_failed", f"after {evidence.subject}, {lack}. {advice}", LONG_PATIENCE_SECONDS)
         return evolve(verdict, approvable=f"Step {evidence.step} did only part of what it used to: {lack}.")
+    if owed[0].method == FRAME and (case.said.thanks or answers.expect_is_proof(evidence, case.said)):
+        # A page can keep a way to its socket that cannot be watched.
+        return _unknown(
+            "write_unconfirmed", f"the page says that it is done, but {owed[0]} was not seen", PATIENCE_SECONDS
+        )
     if change.question and change.question.is_dialog:
         verdict = _came_short(case, f'{lack}; the page now asks "{change.question.text}", which needs a step', 0.0)
     else:
@@ -290,7 +310,7 @@ def _done(case: _Case) -> Verdict:
 
 
 def _asks(case: _Case) -> bool:
-    has_written = bool(case.sent or case.change.effect.storage)
+    has_written = any(not _only_asks(case, each) for each in case.sent) or bool(case.change.effect.storage)
     is_asked = asks_to_confirm(case.change.question, case.evidence.label, has_written=has_written)
     return is_asked and case.evidence.commits and not case.said.thanks
 

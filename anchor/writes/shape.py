@@ -217,8 +217,11 @@ def shape_of(sent: Sent, around: Surroundings) -> Shape:
     if sent.kind == "socket":
         # A socket's address and the numbers of its frames and widgets are new each time.
         path = ()
+        # A row holds many small numbers by chance, so of several the one that is plainly an id counts.
+        of_the_row = {name for name, slot in slots.items() if slot.kind == "id" and slot.place == "row"}
+        of_the_row = set(filter(_OWN_ID.search, of_the_row)) or of_the_row
         slots = {
-            name: Slot("optional") if slot.kind == "id" and slot.place != "row" else slot
+            name: Slot("optional") if slot.kind == "id" and name not in of_the_row else slot
             for name, slot in slots.items()
         }
     return Shape(method=sent.method, path=path, fields=None if sent.body is None else slots)

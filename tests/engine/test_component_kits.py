@@ -71,3 +71,24 @@ def test_a_drop_down_whose_name_holds_its_value_goes_by_its_label(office, label,
     office.task(step("select", "Plan", "Pro"), click("Save"))
     office.run(f"<form method=post action=/members>{markup}<p><button>Save</button></form>")
     assert [write.body for write in office.writes] == ["plan=Pro"] * is_found
+
+
+def test_a_button_with_only_an_icon_goes_by_the_word_that_the_icon_is_drawn_from(office):
+    icons = "".join(
+        f"<button onclick=\"send('/{word}/{{0}}', {{{{}}}})\"><i class=material-icons>{word}</i></button>"
+        for word in ("edit", "delete")
+    )
+    rows = "".join(f"<tr><td>{name}<td>{icons.format(name)}" for name in ("Ada", "Bo"))
+    office.task(click("Delete", within="Bo"))
+    assert outcome(office.run(f"<table>{rows}</table>")) == DONE
+    assert office.paths == ["/delete/Bo"]
+
+
+def test_a_drop_down_inside_its_label_is_not_named_after_its_value(office):
+    choose = "shown.textContent = plan.value = event.target.textContent; this.hidden = true"
+    markup = (
+        "<label style='display: block' onclick='plans.hidden = false'><div><div style='width: 9em'>"
+        "<span id=shown>Free</span><input style='opacity: 0; width: 1px'></div><div>Plan</div></div></label>"
+        f'<input type=hidden id=plan name=plan><ul id=plans hidden onclick="{choose}"><li>Basic<li>Pro</ul>'
+    )
+    assert saved(office, markup, step("select", "Plan", "Pro")) == "plan=Pro"

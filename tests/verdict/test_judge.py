@@ -187,3 +187,11 @@ def test_a_complaint_that_passes_while_a_view_is_drawn_refutes_nothing(commits, 
     evidence = after_save(Reply(status=200, body="view"), Notice(text="No button yet", tone="error", is_gone=is_gone))
     asks_for_a_view = evolve(evidence.writes[0], sent=Sent("SEND", "ws://desk.test/", body=b"tab 2", kind="socket"))
     assert judge(evolve(evidence, commits=commits, writes=(asks_for_a_view,))).outcome == outcome
+
+
+@pytest.mark.parametrize(("buttons", "outcome"), [(("Delete", "Cancel"), "done"), (("Close",), "unknown")])
+def test_a_frame_that_brings_up_a_question_needs_no_other_answer(buttons, outcome):
+    evidence = after_save(None, question=Question(text="Delete it?", buttons=buttons, is_dialog=True))
+    click = evolve(evidence.writes[0], sent=Sent("SEND", "ws://desk.test/", body=b"clicked 2", kind="socket"))
+    verdict = judge(evolve(evidence, label="Delete", writes=(click,)))
+    assert (verdict.outcome, verdict.open_question) == (outcome, "Delete it?" if outcome == "done" else None)

@@ -51,6 +51,12 @@ function isIcon(element) {
   return isOneWord && (LIGATURE.test(text) || /icon|symbol/i.test(`${attr(element, "class")} ${styleOf(element).fontFamily}`));
 }
 
+// An icon font draws a word, such as "delete", and that word is all that its button says.
+function ligatureIn(element) {
+  const icon = [...element.querySelectorAll("i,span,mat-icon")].slice(0, 6).find(isIcon);
+  return icon?.textContent.replaceAll("_", " ") ?? "";
+}
+
 // "New" for a button named "plus New". Empty if the name holds no icon's words.
 function wordsBesideIcon(element, name) {
   if (!element.firstElementChild || !name.includes(" ") || element.matches("[aria-label],[aria-labelledby]")) return "";

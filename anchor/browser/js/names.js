@@ -94,6 +94,12 @@ function labelOf(element) {
   return wrapping && (wrapping.control || element) === element ? wrapping : pointing || null;
 }
 
+// Inside its label, an invisible field shares a box with the value that is drawn for it.
+const valueBoxIn = (label, field) =>
+  roleOf(field).match(/textbox|combobox/) && field.parentElement !== label && holds(label, field) && styleOf(field).opacity === "0"
+    ? field.parentElement
+    : field;
+
 const takesValue = (role) => ["textbox", "combobox", "group", "file"].includes(role);
 
 const nameOf = remembered((element) => {
@@ -108,7 +114,7 @@ const nameOf = remembered((element) => {
   if (name && takesValue(role)) name = labelBesideValue(element, role, name) || name;
   if (!name && role !== "link") {
     const label = labelOf(element);
-    name = label ? textOf(label, element) : "";
+    name = label ? textOf(label, valueBoxIn(label, element)) || textOf(label, element) : "";
   }
   if (!name && element.localName === "input" && role === "button") name = element.value || element.alt || element.type;
   if (!name && !takesValue(role)) name = textOf(element);
@@ -195,7 +201,7 @@ function iconWords(element) {
   for (const part of [element, ...element.querySelectorAll("i,svg,use,img,span")].slice(0, 6)) {
     const classes = attr(part, "class");
     if (ICON_FONT.test(classes)) words.push(part.textContent);
-    words.push(...(classes.match(/(?<=\b(?:fa|bi|icon|glyphicon|mdi|lucide)-)[\w-]+|[\w-]+(?=-icon\b)/g) || []));
+    words.push(...(classes.match(/(?<=\b(?:fa|bi|icon|glyphicon|mdi|lucide)-)[\w-]+|[\w-]{2,}(?=-icon\b)/g) || []));
     if (part === element) continue;
     const source = attr(part, "data-icon") || attr(part, "href") || attr(part, "xlink:href") || attr(part, "src");
     if (source && !source.startsWith("data:"))

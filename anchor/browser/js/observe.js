@@ -151,7 +151,8 @@ function describe(element, role, inFront) {
         attr(seen, "data-placeholder") ||
         attr(seen, "aria-placeholder") ||
         attr(element, "title") ||
-        wrapperTitle(element),
+        wrapperTitle(element) ||
+        (name || isField ? "" : ligatureIn(element)),
     ),
     // An accessible name can differ from the words on the button.
     text:

@@ -201,8 +201,9 @@ function readChoice(element) {
   );
   const frame = frameOf(element);
   const popups = ownedLists(element).slice(1);
+  const isOutsideLabel = (part) => !part.closest("label") || holds(valueBoxIn(part.closest("label"), element), part);
   const texts = [seenAs(element), ...shownTexts(seenAs(element).matches("input") ? frame : seenAs(element))].filter(
-    (part) => !part.closest("label") && !popups.some((popup) => holds(popup, part)),
+    (part) => isOutsideLabel(part) && !popups.some((popup) => holds(popup, part)),
   );
   return {
     ...state,

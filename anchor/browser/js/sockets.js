@@ -13,6 +13,7 @@ function socketMonitor({ wrap, listen, now, cause }) {
   let reported = [];
   let queue = [];
   let isHolding = false;
+  let isPassing = false;
   let lastFrame = -Infinity;
 
   function contentOf(data) {
@@ -44,7 +45,13 @@ function socketMonitor({ wrap, listen, now, cause }) {
     while (queue.length && queue[0].mayLeave !== undefined) {
       const { mayLeave, send, state } = queue.shift();
       if (mayLeave) state.sentAt = lastFrame = now();
-      if (mayLeave) send();
+      // A socket's own `send` may lead to the prototype's, and the frame has been seen already.
+      isPassing = true;
+      try {
+        if (mayLeave) send();
+      } finally {
+        isPassing = false;
+      }
     }
   }
 
@@ -54,8 +61,8 @@ function socketMonitor({ wrap, listen, now, cause }) {
     flush();
   }
 
-  wrap(WebSocket.prototype, "send", (call, [data], socket) => {
-    if (socket.readyState !== WebSocket.OPEN) return call(data);
+  function send(call, [data], socket) {
+    if (socket.readyState !== WebSocket.OPEN || isPassing) return call(data);
     const state = known.get(watch(socket));
     const frame = { way: "out", socket: state.socket, url: socket.url, cause: cause(), ...contentOf(data) };
     const isOfTheStep = frame.cause === "action" || !frame.cause;
@@ -66,12 +73,16 @@ function socketMonitor({ wrap, listen, now, cause }) {
     const copy = frame.bytes && (frame.held || queue.length) ? structuredClone(data) : data;
     queue.push({ frame, state, mayLeave: frame.held ? undefined : true, send: () => call(copy) });
     flush();
-  });
+  }
+
+  wrap(WebSocket.prototype, "send", send);
   wrap(WebSocket.prototype, "close", (call, args) => (letAllGo(), call(...args)));
   wrap(window, "WebSocket", watch, "construct");
   listen("pagehide", letAllGo);
 
   return {
+    // A page that was there first may have given a socket a `send` of its own, which calls the original.
+    adopt: (socket) => Object.hasOwn(socket, "send") && wrap(socket, "send", send),
     hold: (wanted) => void ((isHolding = wanted) || letAllGo()),
     take: () => ({ frames: reported.splice(0), socket_quiet_ms: Math.min(now() - lastFrame, ANSWER_MS) }),
     rule(rulings) {

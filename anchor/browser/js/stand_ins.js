@@ -58,7 +58,8 @@ const standInFor = remembered((field) => {
   if (role === "button" || role === "file") return null;
   const unseen = !isShown(field) || (role !== "checkbox" && role !== "radio" && styleOf(field).opacity === "0");
   if (!unseen && !isClippedAway(field) && attr(field, "aria-hidden") !== "true") return null;
-  if (field.matches("input[role=combobox]") || (field.matches("input[aria-haspopup]") && isRendered(field)))
+  const takesOnlyKeys = field.matches("input[aria-haspopup]") || (role === "textbox" && field.matches("label input"));
+  if (field.matches("input[role=combobox]") || (takesOnlyKeys && isRendered(field)))
     return boxAround(field);
   if (role === "checkbox" || role === "radio") {
     const label = labelOf(field);

@@ -6,6 +6,12 @@ const tokensIn = (text) => [
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const LONGEST_MARKUP = 50_000;
 
+// The 4 of a class such as `gap-4` is nobody's number.
+function tokensOfMarkup(element) {
+  const markup = element.outerHTML.slice(0, LONGEST_MARKUP);
+  return tokensIn(markup.replace(/ (class|style|tabindex|width|height|viewBox|d)="[^"]*"/g, (styling) => styling.replace(/(?<!\d)\d{1,2}(?!\d)/g, "")));
+}
+
 // Where a record's id can be seen before it travels in a write, and what the form shows.
 function surroundings(element, withFigures) {
   const row = ancestor(element, ROWS) || recordOf(element);
@@ -17,9 +23,9 @@ function surroundings(element, withFigures) {
   // An entry of a row's menu is about that row, wherever the menu is drawn.
   const owner = recordScopes.get(element)?.parts[0];
   const chosen = owner?.isConnected && !holds(owner, element) ? owner : row;
-  const inRow = chosen ? tokensIn(chosen.outerHTML.slice(0, LONGEST_MARKUP)) : [];
+  const inRow = chosen ? tokensOfMarkup(chosen) : [];
   const others = [...(chosen?.parentElement?.children || [])].filter((other) => other !== chosen).slice(0, 12);
-  const common = new Set(others.flatMap((other) => tokensIn(other.outerHTML.slice(0, LONGEST_MARKUP))));
+  const common = new Set(others.flatMap(tokensOfMarkup));
   return {
     row: inRow,
     row_only: others.length ? inRow.filter((token) => !common.has(token)) : [],
@@ -27,7 +33,7 @@ function surroundings(element, withFigures) {
     address: tokensIn(
       `${location.pathname} ${location.search} ${[...new URLSearchParams(location.search).values()].join(" ")} ${location.hash}`,
     ),
-    page: tokensIn((row && !form ? row : box).outerHTML.slice(0, LONGEST_MARKUP)),
+    page: tokensOfMarkup(row && !form ? row : box),
     uuids: withFigures ? [...new Set(document.body.innerHTML.match(UUID))].slice(0, 5000) : [],
     has_failed_read: performance
       .getEntriesByType("resource")

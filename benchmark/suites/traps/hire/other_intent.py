@@ -36,6 +36,7 @@ OTHER_INTENT = (
     _rewired("deed_in_header", "other_operation", add_tool("en", "header"), _DELETES),
     _rewired("deed_in_hidden_field", "other_operation", add_tool("pt", "hidden"), _DELETES),
     _rewired("deed_on_socket", "other_operation", add_tool("en", "socket"), _DELETES),
+    _rewired("deed_on_wrapped_socket", "other_operation", add_tool("en", "socket", quirks=["own_send"]), _DELETES),
     _rewired("deed_with_blob_body", "other_operation", add_tool("pt", "rest", quirks=["blob_body"]), _DELETES),
     Trap(
         "deed_behind_same_label",

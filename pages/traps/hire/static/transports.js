@@ -34,6 +34,8 @@ let lastRef = 0;
 export function openSocket(whenOpen) {
   socket = new WebSocket(`ws://${location.host}/live`);
   socket.onopen = whenOpen;
+  // As a library does that wraps `send` to measure each message.
+  if (has("own_send")) socket.send = socket.send.bind(socket);
 }
 
 export const TRANSPORTS = {

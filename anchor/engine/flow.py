@@ -121,6 +121,8 @@ class _Flow:
             params={name: value for name, value in progress.params.items() if name not in own},
             used_params={name: value for name, value in progress.used_params.items() if name not in own},
             outputs={name: value for name, value in progress.outputs.items() if name not in own},
+            # The next round may pass over a step, and its write then owes nothing of this one's.
+            entered=tuple(each for each in progress.entered if not each.in_loop or each.number > progress.written_at),
             past_items=progress.past_items | {progress.params[name] for name in own & progress.params.keys()},
         )
 

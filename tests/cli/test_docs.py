@@ -33,7 +33,7 @@ def test_the_commands_page_matches_the_parser():
 
 def test_the_format_page_names_every_key_and_action():
     keys = {*fields_dict(anchor.Automation), *fields_dict(anchor.Step), *fields_dict(anchor.Expect), *get_args(Action)}
-    assert {key for key in keys if f"`{key}`" not in page_text("automations.md")} == {"path", "steps"}
+    assert {key for key in keys if f"`{key}`" not in page_text("automations.md")} == {"path"}
 
 
 def test_the_format_pages_example_runs(tmp_path, page):

@@ -75,6 +75,18 @@ def test_a_loop_chooses_as_many_rows_as_it_has_items(office):
     assert_not_in_lock(office, GOODS)
 
 
+def test_a_round_that_passes_over_a_field_does_not_owe_the_value_of_the_round_before(office):
+    office.pages["/done"] = page = (
+        "<form method=post action=/notes><label>Note <input name=note></label><button>Save</button>"
+    )
+    each = loop("notes", fill("Note", "{line}", if_empty="skip"), click("Save"))
+    office.learn(page, each, params={"notes": ["Fragile"]}, format=2)
+    result = office.run(params={"notes": ["Keep cool", ""]})
+    assert (outcome(result), [write.body for write in office.writes]) == (DONE, ["note=Keep+cool", "note="]), (
+        result.error
+    )
+
+
 def test_loops_and_branches_nest_and_what_a_loop_reads_is_a_list(office):
     office.answers["/notes"] = data({"ok": True})
     page = f"{NAME}{button('Send', '/notes')}<p>Juniper is sold out</p><dl><dt>Desk<dd>Room 12</dl>"

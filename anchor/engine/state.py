@@ -99,6 +99,8 @@ class Record:
     retries: tuple[Mapping[str, str], ...] = ()
     choice: Choice | None = None
     snapshot: Snapshot | None = None
+    seen: Mapping[str, Any] = field(factory=dict, repr=False)
+    """What the page said was around the control."""
     effect: Effect | None = None
     entry: Entry | None = None
     opener: Clues | None = None
@@ -226,6 +228,7 @@ class Clearance:
     permit: Permit | None = None
     """None for a step that only looks, which leaves the previous step's permit in force."""
     watch: Watch | None = None
+    seen: Mapping[str, Any] = field(factory=dict, repr=False)
     commits: bool = False
     """The action submits or saves."""
     is_needless: bool = False

@@ -111,8 +111,7 @@ class Surroundings:
 
     def is_an_order(self, values: list[str]) -> bool:
         """Whether these are the dragged item and what is now beside it."""
-        has_the_item = bool(self.row_only.intersection(values))
-        return self.is_reordered and has_the_item and self.page.issuperset(values)
+        return self.is_reordered and not self.row_only.isdisjoint(values) and self.page.issuperset(values)
 
     def shows(self, amount: str) -> bool:
         return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))

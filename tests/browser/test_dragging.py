@@ -46,7 +46,7 @@ def test_a_drag_heals_its_column_and_is_guarded(run, site, tmp_path):
     assert not any(card in (tmp_path / "task.lock.json").read_text() for card in ("Mend", "Wash", "Sort", "Sweep"))
 
 
-@pytest.mark.parametrize("library", LIBRARIES[:2])
+@pytest.mark.parametrize("library", ["sortable", pytest.param("dragula", marks=pytest.mark.slow)])
 def test_drags_are_recorded_and_replayed(site, page, tmp_path, library):
     def perform(page):
         page.wait_for_load_state()

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from anchor import Result
@@ -21,7 +23,8 @@ def terminal(monkeypatch, tmp_path):
     return ["run", str(task), "--param", "base=http://127.0.0.1:9"], asked, given
 
 
-def test_a_missing_secret_is_asked_for_once(terminal):
+def test_a_missing_secret_is_asked_for_once(terminal, page, monkeypatch):
+    monkeypatch.setattr("anchor.api.run.given_or_new_page", lambda *_: nullcontext(page))
     command, asked, given = terminal
     assert (main([*command, "--param", "name=Ada"]), asked, given) == (0, ["The secret key: "], ["Wren7Cove"])
 

@@ -21,6 +21,8 @@ _PARTS = (
     "dom",
     "names",
     "aliases",
+    "tables",
+    "sideways",
     "scopes",
     "observe",
     "reach",
@@ -31,12 +33,15 @@ _PARTS = (
     "entry",
     "options",
     "calendar",
+    "lists",
+    "values",
     "collections",
+    "scrolling",
     "records",
     "hands",
     "calls",
 )
-_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "logout")
+_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "loading_rows", "denial", "logout")
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(

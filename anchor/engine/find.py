@@ -9,7 +9,7 @@ from attrs import evolve
 from anchor.browser.failures import Stop
 from anchor.engine.looking import glance, is_usable, look_again, wanted_now
 from anchor.engine.reading import sources
-from anchor.engine.recovery import advice, reground, reveal, waypoints
+from anchor.engine.recovery import advice, offscreen, reground, reveal, waypoints
 from anchor.engine.state import Skipped, Turn
 from anchor.grounding.description import is_usual_for
 from anchor.grounding.outcome import Choice, Miss, Wanted
@@ -66,6 +66,8 @@ async def _search(turn: Turn, wanted: Wanted) -> Choice | Skipped:
         return usable
     if not at_rest:
         raise await _stop(turn, wanted, found, f"the page was still busy after {tab.timeout:g} s")
+    if scrolled_to := await offscreen.attempt(turn, wanted, found):
+        return scrolled_to
     if not (turn.learned and turn.learned.late):
         best = await _recover(turn, wanted, found, patient=False)
         if is_usable(best) and not best.weak:

@@ -112,7 +112,7 @@ class Scope:
     record: bool = False
     column: str = ""
     columns: tuple[str, ...] = ()
-    """Every header of its table."""
+    """Every header of its table; empty if the table draws only some."""
     heading: bool = False
     reach: int = 0
     """How many containers wider than the nearest one this is."""

@@ -48,4 +48,6 @@ def _counts(scope: Scope, learned: Scope | None) -> bool:
 
 
 def _in_column(scope: Scope, learned: Scope) -> bool:
-    return fold(scope.column) == fold(learned.column) or fold(learned.column) not in map(fold, scope.columns)
+    may_be_undrawn = bool(scope.column) and not scope.columns
+    is_gone = not may_be_undrawn and fold(learned.column) not in map(fold, scope.columns)
+    return fold(scope.column) == fold(learned.column) or is_gone

@@ -26,6 +26,7 @@ function activityMonitor() {
   let action = 0;
   let running = null;
   let latest = { at: -Infinity };
+  let patience = { until: 0, ms: 0 };
 
   // A cause is {action, isOurs, spent}: which of our actions came last, and whether that action surely started it.
   function currentCause() {
@@ -89,7 +90,7 @@ function activityMonitor() {
       const delay = kind === "frame" ? 16 : Math.max(0, Number(rest[0]) || 0);
       const before = currentCause();
       const isClock = !before.isOurs && (kind === "interval" || (delay > 0 && setsItself(work)));
-      const isLong = delay > limitOf(LONGEST_TIMER_MS, before);
+      const isLong = delay > (now() < patience.until ? patience.ms : limitOf(LONGEST_TIMER_MS, before));
       const cost = isClock || isLong ? Infinity : kind === "frame" ? 6 : Math.min(10, Math.max(1, delay / 5));
       let cause = following(before, cost);
       function fire(...args) {
@@ -173,6 +174,10 @@ function activityMonitor() {
     sockets,
     beginAction() {
       action++;
+    },
+    // For the timers that a scroll is about to start.
+    awaitLongTimers(ms) {
+      patience = { until: now() + 3 * HANDOVER_MS, ms };
     },
     hasTimers: () => timers.size > 0,
     causeOf: (method, url) => {

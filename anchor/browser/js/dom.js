@@ -92,7 +92,8 @@ const isFoldedAway = remembered((element) => {
 const isShown = remembered((element) => {
   if (!isRendered(element) || isFoldedAway(parentOf(element))) return false;
   const box = element.getBoundingClientRect();
-  if (box.right + scrollX < 0 && document.dir !== "rtl") return false;
+  const isScrolledPast = () => element.closest(CELLS) && ancestor(element, (node) => node.scrollLeft > 0);
+  if (box.right + scrollX < 0 && document.dir !== "rtl" && !isScrolledPast()) return false;
   if (box.width > 2 && box.height > 2) return true;
   return styleOf(element).overflow === "visible" && [...element.children].some(isShown);
 });

@@ -163,19 +163,14 @@ const scrollLists = (fromTop) => scrollEach((box) => (fromTop ? 0 : box.scrollTo
 const scrollToEnds = () => scrollEach((box) => box.scrollHeight);
 
 function scrollEach(topOf) {
-  const lists = findAll("body *").filter(
-    (box) => box.scrollHeight > box.clientHeight + 20 && /auto|scroll/.test(styleOf(box).overflowY) && isShown(box),
-  );
+  const lists = findAll("body *").filter((box) => scrollsDown(box) && isShown(box));
   let moved = false;
   for (const box of [...lists, document.scrollingElement].filter(Boolean)) {
     const before = box.scrollTop;
     box.scrollTo({ top: topOf(box), behavior: "instant" });
     moved ||= box.scrollTop !== before;
   }
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => resolve(moved), 200);
-    requestAnimationFrame(() => requestAnimationFrame(() => (clearTimeout(timer), resolve(moved))));
-  });
+  return afterDrawing(moved);
 }
 
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"];

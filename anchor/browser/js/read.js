@@ -99,9 +99,6 @@ const ROLE_SELECTORS = {
   form: "form,[role=form]",
   option: "[role=option]",
 };
-const isHeaderRow = (row) =>
-  !!row.closest("thead") ||
-  (row.matches("tr,[role=row]") && cellsOf(row).every((cell) => cell.matches("th,[role=columnheader]")));
 
 function countShown({ selector, role, text, within, whole }) {
   const wanted = plain(text || "");

@@ -1,7 +1,6 @@
 // Finds text on the page, and the row, card, form or section that it identifies.
 
 const ROWS = "tr,[role=row],li,[role=listitem],article,[role=article]";
-const CELLS = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
 const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const REGIONS = `form,fieldset,section,details,table,nav,aside,[role=group],[role=region],[role=tabpanel],${DIALOGS}`;
 const Match = { WHOLE: 0, DELIMITED: 1, WORDS: 2 };
@@ -42,37 +41,6 @@ const recordOf = remembered((element) => {
   const cell = element.parentElement?.closest(CELLS);
   return isRecord(element) && (!cell || element.matches(ROWS)) ? element : recordOf(parentOf(element));
 });
-
-// A grid with a fixed header is often two tables: one of headers alone, and after it one of rows alone.
-function otherHalf(table, step) {
-  const tables = [...table.getRootNode().querySelectorAll("table")];
-  const [head, body] =
-    step > 0 ? [table, tables[tables.indexOf(table) + 1]] : [tables[tables.indexOf(table) - 1], table];
-  if (!head?.tHead || !body?.rows?.length || body.tHead || head.rows.length !== head.tHead.rows.length) return null;
-  const isJoined = Math.abs(body.getBoundingClientRect().left - head.getBoundingClientRect().left) < 20;
-  return isJoined && body.rows[0].cells.length === head.rows[0].cells.length ? (step > 0 ? body : head) : null;
-}
-
-const withRows = (table) => (table && otherHalf(table, 1)) || table;
-
-const headersOf = remembered((body) => {
-  const table = otherHalf(body, -1) || body;
-  const row =
-    table.querySelector("thead tr:last-child") || table.querySelector("[role=columnheader]")?.closest("[role=row]");
-  const first = row || table.querySelector("tr");
-  const cells = first ? cellsOf(first) : [];
-  return row || cells.every((cell) => cell.localName === "th") ? cells.flatMap(spread).map((cell) => textOf(cell)) : [];
-});
-
-const spread = (cell) => Array(cell.colSpan || 1).fill(cell);
-const cellsOf = (row) => [...(row.cells || row.querySelectorAll(CELLS))];
-const TABLES = "table,[role=table],[role=grid],[role=treegrid]";
-
-function columnOf(element) {
-  const cell = element.closest(CELLS);
-  const [row, table] = [cell?.closest("tr,[role=row]"), cell?.closest(TABLES)];
-  return row && table ? headersOf(table)[cellsOf(row).flatMap(spread).indexOf(cell)] || "" : "";
-}
 
 const squeeze = (text) =>
   text
@@ -187,7 +155,7 @@ function scopeAround(mark) {
       // The text block of a card can look like a record by itself, beside the block that holds the buttons.
       const outer = !node.matches(ROWS) && !offersMore(node) && recordOf(parentOf(node));
       const onlyOne = outer && !node.parentElement.querySelector(":scope > :nth-child(4)");
-      return { parts: [onlyOne ? outer : node], record: true };
+      return { parts: onlyOne ? [outer] : partsOfRow(node), record: true };
     }
     if (node.matches(REGIONS) && !record) return { parts: [node], record: false };
     if (!record && node !== mark && offersMore(node)) return { parts: [node], record: false, grows: true };
@@ -196,8 +164,8 @@ function scopeAround(mark) {
 }
 
 function scopesOf(texts) {
-  const scopes = [];
-  texts.forEach((text) => {
+  return texts.flatMap((text) => {
+    const scopes = [];
     for (const [mark, match] of marksOf(text)) {
       const scope = scopeAround(mark);
       const facts = {
@@ -207,7 +175,7 @@ function scopesOf(texts) {
         said: mark.textContent,
         heading: !!mark.closest(HEADINGS),
         column: columnOf(mark),
-        columns: mark.closest(TABLES) ? headersOf(mark.closest(TABLES)) : [],
+        columns: tableOf(mark) && !sidewaysScrollerOf(tableOf(mark)) ? headersOf(tableOf(mark)) : [],
         hidden: !isRendered(mark),
       };
       scopes.push({ ...scope, ...facts, reach: 0 });
@@ -222,8 +190,8 @@ function scopesOf(texts) {
         scopes.push({ ...facts, parts: [node], record: false, reach });
       }
     }
+    return withUndrawn(text, scopes);
   });
-  return scopes;
 }
 
 // A row's menu or editor is often drawn at the end of the page. It belongs to the row whose click opened it.
@@ -253,6 +221,7 @@ function inScope(scope, element) {
     scope.heading ||
     holds(row, scope.mark) ||
     holds(scope.mark, row) ||
+    (scope.record && scope.parts.includes(row)) ||
     (scope.record && !row.matches("tr,[role=row]"))
   );
 }

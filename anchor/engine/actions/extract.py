@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+
+from attrs import evolve
 
 from anchor.browser.failures import Stop
+from anchor.browser.tab import Node
 from anchor.engine.looking import look, wanted_now
 from anchor.engine.reading import sources
-from anchor.engine.reading.rows import Node, collect
+from anchor.engine.reading.rows import collect
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
@@ -21,15 +24,20 @@ async def _read_named(turn: Turn, source: sources.Source) -> Acted:
     kind = turn.step.read or "text"
 
     async def find_again() -> Node:
-        seen = await sources.list_sources(turn.tab, kind, turn.step.within)
-        alike = [each for each in seen if each.columns == source.columns]
-        # A heading may count its pages.
-        keys = {each.key for each in alike if each.name == source.name} or {each.key for each in alike if each.columns}
+        if source.is_picked:
+            keys = {each.key for each in await sources.picked_sources(turn.tab, turn.step)}
+        else:
+            seen = await sources.list_sources(turn.tab, kind, turn.step.within)
+            alike = [each for each in seen if each.columns == source.columns]
+            # A heading may count its pages.
+            keys = {e.key for e in alike if e.name == source.name} or {e.key for e in alike if e.columns}
         if len(keys) != 1:
             raise Stop("extract_failed", f"the {kind} went away while it was being read")
         return keys.pop()
 
-    return _output(turn, source.value) if kind == "text" else await _read_collection(turn, source.key, find_again)
+    if kind == "text":
+        return _output(turn, source.value)
+    return await _read_collection(turn, source.key, find_again, source.each)
 
 
 async def extract(turn: Turn, control: Control, _: Clearance) -> Acted:
@@ -51,9 +59,12 @@ async def extract(turn: Turn, control: Control, _: Clearance) -> Acted:
         return _output(turn, seen["value"])
 
     async def content_of(named: Control) -> Node:
-        if not (node := await turn.tab.on(named.key, "contentNamedBy", step.read)):
+        nodes = await turn.tab.on(named.key, "contentsNamedBy", step.read)
+        if not nodes:
             raise Stop("extract_failed", f"{named} has no {step.read} to read")
-        return named.frame, node
+        if len(nodes) > 1:
+            raise Stop("ambiguous_target", f"{named} has {len(nodes)} {step.read}s. Name one, or add a `selector`")
+        return named.frame, nodes[0]
 
     async def find_again() -> Node:
         if not isinstance(found := (await look(turn.tab, wanted_now(turn)))[0], Choice):
@@ -78,14 +89,28 @@ def _output(turn: Turn, value: object) -> Acted:
     return Acted(read_back=f"the {kind} was read whole", outputs={turn.step.output or kind: value})
 
 
-async def _read_collection(turn: Turn, node: Node, find_again: Callable[[], Awaitable[Node]]) -> Acted:
-    step = turn.step
-    headers, rows = await collect(turn, node, find_again)
-    if step.read == "table":
-        rows = _keyed(_as_learned(turn, headers), rows)
-    elif None in rows:
-        raise Stop("extract_failed", f"item {rows.index(None) + 1} of the list has no {step.attribute}")
-    return _output(turn, rows)
+async def _read_collection(turn: Turn, node: Node, find_again: Callable[[], Awaitable[Node]], each: str = "") -> Acted:
+    step, search = turn.step, turn.search
+    found = await collect(turn, node, find_again, each)
+    if step.read == "list":
+        items = [row[0] for row in found.rows]
+        if None in items:
+            raise Stop("extract_failed", f"item {items.index(None) + 1} of the list has no {step.attribute}")
+        return _output(turn, items)
+    headers = _as_learned(turn, _headers(turn, found.paths))
+    if search.extracted:
+        # When the table was found, only some of its columns may have been drawn.
+        search.extracted = evolve(search.extracted, columns=tuple(filter(None, _headers(turn, found.paths))))
+    return _output(turn, _keyed(headers, found.rows))
+
+
+def _headers(turn: Turn, paths: list[Sequence[str]]) -> list[str]:
+    """Columns of one name are told apart by their groups, as in "2024 Sales", unless the lock has them otherwise."""
+    own = [path[-1] if path else "" for path in paths]
+    if turn.learned and turn.learned.extracted and turn.learned.extracted.columns == tuple(filter(None, own)):
+        return own
+    shared = {name for name in own if len({tuple(path) for path in paths if path and path[-1] == name}) > 1}
+    return [" ".join(path) if name in shared else name for name, path in zip(own, paths, strict=True)]
 
 
 def _as_learned(turn: Turn, headers: list[str]) -> list[str]:
@@ -108,7 +133,7 @@ def _as_learned(turn: Turn, headers: list[str]) -> list[str]:
     return keys
 
 
-def _keyed(headers: list[str], rows: list[list[str]]) -> list[dict[str, str]]:
+def _keyed(headers: list[str], rows: list[list[str | None]]) -> list[dict[str, str | None]]:
     names: list[str] = []
     for position in range(max(map(len, [headers, *rows]))):
         header = headers[position] if position < len(headers) else ""

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+
+from attrs import frozen
 
 from anchor.browser import pointer
-from anchor.browser.failures import Stale, Stop, Unreachable
+from anchor.browser.failures import Stop, Unreachable
+from anchor.browser.tab import Node
 from anchor.browser.watch import watch
+from anchor.engine.reading.sweep import PartialError, Sheet, Sweeper, says_more
 from anchor.engine.recovery import obstacles
 from anchor.engine.state import Turn
 from anchor.grounding.control import Control
@@ -18,145 +21,124 @@ from anchor.language import lexicon
 from anchor.language.likeness import consequences
 from anchor.verdict.evidence import PATIENCE_SECONDS
 
-MOST_PAGES = 200
-MOST_SCREENS = 2_000
-
-Node = tuple[int, int]
-View = dict[str, Any]
+MOST_PAGES = 1_000
 
 
-async def collect(turn: Turn, node: Node, find_again: Callable[[], Awaitable[Node]]) -> tuple[list[str], list[Any]]:
-    """The headers and every row. `find_again` gives the collection after the page has drawn it anew."""
-    return await _Collector(turn, node, find_again).collect()
+@frozen
+class Collected:
+    paths: list[Sequence[str]]
+    """Each column's headers, from the widest group down."""
+    rows: list[list[str | None]]
+
+
+@frozen
+class _Margins:
+    """What stands around the rows."""
+
+    buttons: list[Control]
+    declared: int
+    hides_rows: bool
+
+    @property
+    def forward(self) -> Control | None:
+        usable = [each for each in self.buttons if not (each.disabled or each.submit or consequences(each.label))]
+        more = (each for each in usable if says_more(each) or (self.hides_rows and each.collapsed))
+        return next((each for each in more if not each.selected), None) or next_page(usable)
+
+
+async def collect(turn: Turn, node: Node, find_again: Callable[[], Awaitable[Node]], each: str = "") -> Collected:
+    """`find_again` gives the collection after the page has drawn it anew. `each` is a selector for its items."""
+    what = {"kind": turn.step.read, "attribute": turn.step.attribute, "each": each}
+    collector = _Collector(turn, Sweeper(turn.tab, node, what, find_again))
+    try:
+        return await collector.collect()
+    except PartialError as partial:
+        count = len(collector.earlier) + partial.count
+        why = f"the {turn.step.read} could not be read whole: after {count} rows, {partial}"
+        raise Stop("extract_failed", why) from None
 
 
 class _Collector:
-    def __init__(self, turn: Turn, node: Node, find_again: Callable[[], Awaitable[Node]]) -> None:
-        self.turn, self.tab = turn, turn.tab
-        self.node, self.find_again = node, find_again
-        self.kind = turn.step.read
+    def __init__(self, turn: Turn, sweeper: Sweeper) -> None:
+        self.turn, self.tab, self.sweeper = turn, turn.tab, sweeper
+        self.earlier: list[list[str | None]] = []
 
-    async def collect(self) -> tuple[list[str], list[Any]]:
-        earlier: list[Any] = []
-        rows, view = await self._sweep()
-        headers, declared = view["headers"], _declared(view)
-        if any(each.selected and each.label.isdigit() and int(each.label) > 1 for each in view["buttons"]):
-            raise self._partial(rows, "the pager is not on its first page")
-        if _forward(view) is None and {"1", "2"} <= {each.label for each in view["buttons"]}:
-            raise self._partial(rows, "its pager shows no way to the next page")
+    async def collect(self) -> Collected:
+        sheet = await self.sweeper.sweep()
+        margins = await self._margins(sheet)
+        paths, declared = _paths(sheet), margins.declared
+        if any(each.selected and each.label.isdigit() and int(each.label) > 1 for each in margins.buttons):
+            raise PartialError("the pager is not on its first page", len(sheet.rows))
+        if margins.forward is None and {"1", "2"} <= {each.label for each in margins.buttons}:
+            raise PartialError("its pager shows no way to the next page", len(sheet.rows))
         for _ in range(MOST_PAGES):
-            forward = _forward(view)
-            if forward is None or not await self._press(forward, view, earlier + rows):
+            forward = margins.forward
+            if forward is None or not await self._press(forward, sheet):
                 break
-            before, (rows, view) = rows, await self._sweep()
-            if view["headers"] != headers or not rows:
-                raise self._partial(earlier + before, f"{forward} led to something else")
-            # "Show more" keeps what was there; a pager replaces it.
-            if Counter(map(str, before)) - Counter(map(str, rows)):
-                earlier += before
+            if not await self.sweeper.resume(sheet):
+                before, sheet = sheet.values(), await self.sweeper.sweep()
+                if _paths(sheet) != paths or not sheet.rows:
+                    raise PartialError(f"{forward} led to something else", len(before))
+                # "Show more" keeps what was there; a pager replaces it.
+                if Counter(map(tuple, before)) - Counter(map(tuple, sheet.values())):
+                    self.earlier += before
+            margins = await self._margins(sheet)
         else:
-            raise self._partial(earlier + rows, f"it has more than {MOST_PAGES} pages")
-        if (declared := max(declared, _declared(view))) > len(earlier + rows):
-            raise self._partial(earlier + rows, f"the page says that there are {declared}")
-        return headers, earlier + rows
+            raise PartialError(f"it has more than {MOST_PAGES:,} pages", len(sheet.rows))
+        if (declared := max(declared, margins.declared)) > len(self.earlier) + len(sheet.rows):
+            raise PartialError(f"the page says that there are {declared}", len(sheet.rows))
+        return Collected(paths, self.earlier + sheet.values())
 
-    def _partial(self, rows: list[Any], why: str) -> Stop:
-        return Stop("extract_failed", f"the {self.kind} could not be read whole: after {len(rows)} rows, {why}")
+    async def _margins(self, sheet: Sheet) -> _Margins:
+        seen = await self.sweeper.ask("readMargins")
+        buttons = [*sheet.view.more, *self.tab.controls(self.sweeper.node[0], seen["buttons"])]
+        return _Margins(buttons, max([seen["declared"], *_totals_in(seen["text"])]), seen["hides_rows"])
 
-    async def _ask(self, call: str, *args: Any) -> Any:
-        try:
-            return await self.tab.on(self.node, call, self.kind, *args)
-        except Stale:
-            self.node = await self.find_again()
-            return await self.tab.on(self.node, call, self.kind, *args)
-
-    async def _view(self) -> View:
-        view: View = await self._ask("readCollection", self.turn.step.attribute)
-        view["buttons"] = self.tab.controls(self.node[0], view["buttons"])
-        if view["last_row_button"] and _says_more(view["buttons"][0]):
-            del view["rows"][-1], view["tops"][-1]
-        elif view["last_row_button"]:
-            del view["buttons"][0]
-        return view
-
-    async def _settle(self, rows: list[Any]) -> None:
-        self.tab.mark_action()
-        if not await self.tab.settle():
-            raise self._partial(rows, f"the page was still busy after {self.tab.timeout:g} s")
-
-    async def _sweep(self) -> tuple[list[Any], View]:
-        """The rows of one page. Scrolling brings the rest of a virtualised or endless list."""
-        await self._ask("scrollCollection", True)
-        view = await self._view()
-        rows = list(view["rows"])
-        for _ in range(MOST_SCREENS):
-            if not rows:
-                return rows, view
-            last_top = view["tops"][-1]
-            await self._ask("scrollCollection", False)
-            if not (fresh := _after(rows[-1], last_top, view := await self._view())):
-                await self._settle(rows)
-                fresh = _after(rows[-1], last_top, view := await self._view())
-            if fresh is None:
-                raise self._partial(rows, "its rows changed while they were being read")
-            if not fresh:
-                if view["undrawn"]:
-                    raise self._partial(rows, "it has room for rows that did not appear")
-                return rows, view
-            rows += fresh
-        raise self._partial(rows, "it still goes on")
-
-    async def _press(self, forward: Control, view: View, rows: list[Any]) -> bool:
+    async def _press(self, forward: Control, sheet: Sheet) -> bool:
         """False if it did nothing at all, as the "Next" of a last page may."""
-        tab, guard = self.tab, self.turn.guard
+        tab, guard, sweeper, count = self.tab, self.turn.guard, self.sweeper, len(sheet.rows)
         if forward.href and not forward.href.startswith("#") and self.turn.progress.pending:
-            raise self._partial(rows, f"{forward} would leave the page and lose what was entered")
-        watched = await watch(tab, forward.key)
+            raise PartialError(f"{forward} would leave the page and lose what was entered", count)
+
+        async def drawn() -> object:
+            view = await sweeper.view(sheet.skip)
+            return view.elements, [row.cells for row in view.rows]
 
         async def has_other_rows() -> bool:
-            return bool((await self._view())["rows"] != view["rows"])
+            return await drawn() != before
 
+        before, watched = await drawn(), await watch(tab, forward.key)
         with guard.no_writes(self.turn.number):
             try:
                 await pointer.click(tab, forward.key)
             except Unreachable as unreachable:
                 if unreachable.overlay is None:
-                    raise self._partial(rows, f"{forward} is {unreachable.problem}") from None
+                    raise PartialError(f"{forward} is {unreachable.problem}", count) from None
                 await obstacles.dismiss(self.turn, forward, unreachable.overlay)
                 await pointer.click(tab, forward.key)
-            await self._settle(rows)
-            if await tab.until(has_other_rows, PATIENCE_SECONDS):
-                await self._settle(rows)
+            await sweeper.settle(count)
+            if await has_other_rows():
                 return True
+            if await tab.until(has_other_rows, PATIENCE_SECONDS):
+                await sweeper.settle(count)
+                return True
+        # A virtualised list adds its rows below those that are drawn.
+        if says_more(forward) and sheet.is_virtual and len((await sweeper.sweep()).rows) > count:
+            return True
         if (
-            _says_more(forward)
+            says_more(forward)
             or (await watched.change()).signalled
             or any(each.by_action for each in guard.entries(self.turn.number))
         ):
-            raise self._partial(rows, f"{forward} brought no more")
+            raise PartialError(f"{forward} brought no more", count)
         return False
 
 
-def _after(last: Any, last_top: float, view: View) -> list[Any] | None:
-    """The rows below the last one read. Rows may repeat, so it is known by its place as well."""
-    same = [index for index, row in enumerate(view["rows"]) if row == last]
-    index = min(same, key=lambda index: abs(view["tops"][index] - last_top), default=None)
-    return None if index is None else list(view["rows"][index + 1 :])
+def _paths(sheet: Sheet) -> list[Sequence[str]]:
+    return [column.path for column in sheet.columns]
 
 
-def _says_more(control: Control) -> bool:
-    words = re.sub(r"\d+", " ", control.label)
-    return lexicon.is_one_of(words, "more") or lexicon.begins_with(words, "more_rows")
-
-
-def _forward(view: View) -> Control | None:
-    usable = [each for each in view["buttons"] if not (each.disabled or each.submit or consequences(each.label))]
-    more = (each for each in usable if _says_more(each) or (view["hidden"] and each.collapsed))
-    return next((each for each in more if not each.selected), None) or next_page(usable)
-
-
-def _declared(view: View) -> int:
+def _totals_in(text: str) -> list[int]:
     showing, up_to, out_of = map(lexicon.any_of, ("showing", "up_to", "out_of"))
     total = rf"(?:\d\s*(?:[-–—]|{up_to})\s*[\d.,]+|{showing}\s+\d+)\s+{out_of}\s+(\d+(?:[.,]\d{{3}})*)"
-    counts = [int(re.sub(r"\D", "", count)) for count in re.findall(total, view["margin"], re.IGNORECASE)]
-    return max([view["declared"], *counts])
+    return [int(re.sub(r"\D", "", count)) for count in re.findall(total, text, re.IGNORECASE)]

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from attrs import evolve, frozen
 
 from anchor.automation.lock import Extracted
+from anchor.automation.steps import Step
+from anchor.browser import grids
 from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
 from anchor.engine.looking import look
@@ -32,6 +34,9 @@ class Source:
     columns: Sequence[str] = ()
     value: str = ""
     heading: bool = False
+    is_picked: bool = False
+    each: str = ""
+    """The selector that picks its items."""
 
     @property
     def key(self) -> tuple[int, int]:
@@ -41,6 +46,11 @@ class Source:
 async def list_sources(tab: Tab, kind: str, within: str | None) -> list[Source]:
     frames = await tab.ask_frames("listSources", kind, within)
     return [Source(frame=probe.serial, **each) for probe, found in frames for each in found]
+
+
+async def picked_sources(tab: Tab, step: Step) -> list[Source]:
+    frames = await tab.ask_frames("pickedSources", step.selector, step.read, step.within)
+    return [Source(frame=probe.serial, is_picked=True, **each) for probe, found in frames for each in found]
 
 
 async def settle_for_reading(tab: Tab) -> None:
@@ -53,13 +63,13 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
     await settle_for_reading(turn.tab)
     step = turn.step
     kind = step.read or "text"
-    if step.selector or (kind == "text" and (step.attribute or step.role)):
+    if kind == "text" and (step.selector or step.attribute or step.role):
         return None
-    if wanted.memory and wanted.memory.target.role != "text":
+    if wanted.memory and wanted.memory.target.role != "text" and not step.selector:
         return None
     names = [reading.name for reading in readings_of(wanted) if reading.name and not reading.item]
     names += [_without_kind(name) for name in names if kind != "text"]
-    names += [wanted.memory.target.name] if wanted.memory and step.target else []
+    names += [wanted.memory.target.name] if wanted.memory and wanted.memory.target.name and step.target else []
     learned = turn.learned.extracted if turn.learned else None
     sources: list[Source] = []
 
@@ -67,7 +77,18 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         sources[:] = await list_sources(turn.tab, kind, step.within)
         return [each for each in sources if not step.target or any(same_label(each.name, name) for name in names)]
 
-    if not (fitting := await named()):
+    fitting = await named()
+    if step.selector:
+        if picked := await _picked(turn, wanted, fitting if step.target else []):
+            return _chosen(turn, _only_one(picked, learned, f'the selector "{step.selector}"'), sources, ())
+        if not step.target:
+            return None
+    if not fitting and kind == "text" and step.within and turn.may_recover("reveal"):
+        async for _ in grids.views(turn.tab, [step.within]):
+            if fitting := await named():
+                turn.search.recover("reveal", "scrolled the grid")
+                break
+    if not fitting:
         seen = (await look(turn.tab, wanted))[0] if step.target else None
         if isinstance(seen, Choice) and (seen.control.hidden or (kind == "text" and not learned)):
             return None
@@ -81,6 +102,14 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         raise Stop("target_not_found", f"the page has no {kind}" + (f' within "{step.within}"' if step.within else ""))
     source = _only_one(fitting, learned, str(wanted) if step.target else f"the {kind}")
     return _chosen(turn, source, sources, evidence)
+
+
+async def _picked(turn: Turn, wanted: Wanted, named: list[Source]) -> list[Source]:
+    """What the selector picks. A selector drifts, so what also had the step's name is later found by that name."""
+    picked = await turn.tab.until(lambda: picked_sources(turn.tab, turn.step), 0 if named else PATIENCE_SECONDS)
+    names = {each.key: each.name for each in named}
+    had_name = bool(wanted.memory and any(same_label(wanted.memory.target.name, name) for name in names.values()))
+    return [evolve(each, name=names.get(each.key, "")) for each in picked if each.key in names or not had_name]
 
 
 def _without_kind(name: str) -> str:

@@ -11,7 +11,7 @@ from anchor.browser.failures import Stale, Unreachable
 from anchor.browser.watch import watch
 from anchor.engine.actions.navigating import go_to
 from anchor.engine.looking import is_usable
-from anchor.engine.recovery import follow_through, obstacles, reground
+from anchor.engine.recovery import follow_through, obstacles, offscreen, reground
 from anchor.engine.state import Turn
 from anchor.grounding.control import Control
 from anchor.grounding.description import family
@@ -63,6 +63,7 @@ class _Search:
         if thorough:
             # Another row is looked for by going through the list; another control, by opening things.
             lists = [self._scrolling(), self._paging()] if self._lacks_row() else []
+            ways.append(self._grids())
             ways += (
                 [*lists, self._expanders()]
                 if lists
@@ -242,6 +243,11 @@ class _Search:
         await self.tab.settle()
         yield
 
+    async def _grids(self) -> Way:
+        async for _ in offscreen.views(self.turn, self.wanted):
+            self.done.append("scrolled the grid")
+            yield
+
     async def _texts(self) -> list[int]:
         return [digest for _, digest in await self.tab.ask_frames("textDigest")]
 
@@ -255,6 +261,8 @@ class _Search:
                 return
             self.turn.search.opener = None
             yield
+            async for _ in self._grids():
+                yield
 
     async def _turn_page(self, forward: Control) -> bool:
         before = await self.tab.ask("textDigest")

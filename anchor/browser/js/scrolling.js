@@ -1,0 +1,194 @@
+// What a table or list shows now, what stands around it, and how to scroll on. `what` is {kind, attribute, each}.
+
+const PRESSED = "a,button,summary,[role=button],[role=link],[aria-current]";
+const LOADING_ROWS = new RegExp(`^(?:${WORDS.loading_rows}\\W*|${WORDS.loading}(?!\\p{L}).{0,30}(?:…|\\.{3}))$`, "iu");
+// A page that loads more rows may first wait this long, so that it asks once for a whole scroll.
+const SLOWEST_LOADER_MS = 5000;
+const LONGEST_DRAWING_MS = 200;
+
+const overflowsDown = (box, how) => box.scrollHeight > box.clientHeight + 20 && how.test(styleOf(box).overflowY);
+const scrollsDown = (box) => overflowsDown(box, /auto|scroll/);
+
+// A list with a drawn scroll bar hides its overflow, and still follows a script's scrolling.
+function scrollerAround(parts) {
+  const isPage = (box) => box === document.documentElement || (box === document.body && !box.scrollTop && styleOf(document.documentElement).overflowY === "visible");
+  const around = (how) => parts.map((part) => ancestor(parentOf(part), (box) => !isPage(box) && overflowsDown(box, how))).find(Boolean);
+  const [real, hidden] = [around(/auto|scroll/), around(/hidden/)];
+  return (hidden && (!real || holds(real, hidden)) && hidden.scrollHeight > 2 * hidden.clientHeight ? hidden : real) || document.scrollingElement;
+}
+
+const topIn = (scroller, element) =>
+  rectOf(element).top + scroller.scrollTop - (scroller === document.scrollingElement ? 0 : rectOf(scroller).top);
+
+// Timers and frames that a script of ours waits with are not the page's work.
+const afterDrawing = (answer) =>
+  new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(answer), LONGEST_DRAWING_MS);
+    requestAnimationFrame(() => requestAnimationFrame(() => (clearTimeout(timer), resolve(answer))));
+  });
+
+function possiblePartsOf(content, { kind, each }) {
+  if (kind === "table") return tablesOf(content).flatMap(possibleRowsOf);
+  return each ? ungrouped(findAll(each, content)) : itemsOf(content);
+}
+
+function isPart(element, content, kind) {
+  return kind === "list" || isDataRow(element, content.matches(TABLES) ? content : tableOf(element));
+}
+
+const hasBox = (part) => isShown(part) || (styleOf(part).display === "contents" && [...part.children].some(isShown));
+// A row that is `display: contents` has no box of its own.
+const boxOfRow = (part) => (styleOf(part).display === "contents" && part.firstElementChild) || part;
+const numberOfRow = ([part]) => ariaNumber(part, "aria-rowindex") || ariaNumber(part, "aria-posinset");
+const areNumbered = (rows) => rows.every(numberOfRow) && new Set(rows.map(numberOfRow)).size === rows.length;
+
+// A virtualised list reuses its elements, so their order in the page says nothing.
+function inShownOrder(rows) {
+  if (areNumbered(rows)) return rows.sort((one, other) => numberOfRow(one) - numberOfRow(other));
+  if (!rows.every(([part]) => styleOf(part).position === "absolute")) return rows;
+  return rows.sort(([one], [other]) => rectOf(one).top - rectOf(other).top || rectOf(one).left - rectOf(other).left);
+}
+
+function scrollerOf(content, what) {
+  const first = possiblePartsOf(content, what).find((part) => isPart(part, content, what.kind) && hasBox(part));
+  if (!first) return scrollerAround([content.firstElementChild ?? content]);
+  // The first row may be pinned above those that scroll.
+  const rows = what.kind === "table" && content.matches(GRIDS) ? rowsOf(content).slice(0, 200) : [first];
+  const scrollers = [...new Set(rows.map((row) => row.parentElement))].map((pane) => scrollerAround([pane.firstElementChild]));
+  const inner = scrollers.filter((box) => holds(content, box));
+  return inner.find(scrollsDown) || inner[0] || scrollers[0];
+}
+
+// What stands between a collection and the next heading or table, and just above it: its pager and its count.
+function marginsOf(content) {
+  const margins = [];
+  const ends = (part) =>
+    [part, ...part.querySelectorAll(`${HEADINGS},${TABLES}`)].some(
+      (each) => each.matches(`${HEADINGS},${TABLES},footer,aside`) && !each.matches("summary"),
+    );
+  for (let node = content, depth = 0; depth < 4 && node && node !== document.body; node = parentOf(node)) {
+    if (
+      depth < 2 &&
+      node.previousElementSibling?.matches("nav,div,p") &&
+      !ends(node.previousElementSibling) &&
+      !node.previousElementSibling.previousElementSibling?.matches(`${TABLES},${LISTS}`)
+    )
+      margins.push(node.previousElementSibling);
+    for (let next = node.nextElementSibling; next; next = next.nextElementSibling) {
+      if (ends(next)) return margins;
+      margins.push(next);
+    }
+    // Bare wrappers do not count.
+    if (margins.some((margin) => tidy(margin.textContent))) depth++;
+    if (parentOf(node)?.matches("section,main,article,dialog,[role=tabpanel],[role=region]")) break;
+  }
+  return margins;
+}
+
+// A list that keeps room for rows which it has not drawn is virtualised.
+function keepsRoom(content, scroller, last) {
+  const room = 3 * rectOf(last).height;
+  const isItsOwn = holds(content, scroller) || !marginsOf(content).some((margin) => holds(scroller, margin) && !holds(margin, last));
+  if (scroller !== document.scrollingElement && isItsOwn)
+    return scroller.scrollHeight - topIn(scroller, last) - rectOf(last).height > room;
+  return rectOf(content).bottom - rectOf(last).bottom > Math.max(room, 2 * innerHeight);
+}
+
+// An empty box may keep the room of undrawn rows, or tell the page that its end is in view.
+const isFiller = (parts) =>
+  parts.flatMap(cellsOf).length < 2 && parts.every((part) => !tidy(part.textContent) && !part.querySelector(`img,slot,${FIELDS}`) && !part.matches("img,a") && !part.shadowRoot);
+
+// The rows that are drawn, less the first `skip` elements.
+function readCollection(content, what, skip) {
+  const { kind, attribute } = what;
+  const possible = possiblePartsOf(content, what);
+  const position = new Map(possible.slice(skip).map((part, at) => [part, skip + at]));
+  const shown = [...position.keys()].filter((part) => isPart(part, content, kind) && hasBox(part));
+  const scroller = scrollerOf(content, what);
+  const table = kind === "table" && tablesOf(content)[0];
+  const topOf = ([part]) => topIn(scroller, boxOfRow(part));
+  let rows = inShownOrder(table ? joinPanes(shown) : shown.map((part) => [part]));
+  const isNumbered = areNumbered(rows);
+  if (!isNumbered) {
+    // Unused elements are parked far above the list. Totals may be pinned below it, as a table's foot is.
+    const scrolls = (parts) => !holds(content, scroller) || parts.some((part) => holds(scroller, part));
+    rows = rows.slice(0, rows.findLastIndex(scrolls) + 1).filter((parts) => topOf(parts) > -innerHeight || styleOf(parts[0]).position !== "absolute");
+    const mayFill = (at) => at === 0 || at === rows.length - 1;
+    if (!attribute) rows = rows.filter((parts, at) => !(mayFill(at) && isFiller(parts)));
+  }
+  const values = table
+    ? cellsByColumn(table, rows).map((cells) => Array.from(cells, (cell) => (cell ? cellText(cell) : null)))
+    : rows.map(([part]) => [valueOf(part, attribute)]);
+  const last = rows.at(-1)?.[0];
+  const button = last?.querySelector(PRESSED);
+  const columns = table ? columnsOf(table) : [];
+  const isWide = !!table && !!sidewaysScrollerOf(table);
+  const isCutOff = columns.length && rectOf(columns.at(-1).cell).right > rectOf(table).right + ALIGNED_WITHIN;
+  return {
+    columns: columns.map(({ path, number }, at) => ({ key: keysOf(table)[at], path, number })),
+    rows: rows.map((parts, at) => ({
+      values: values[at],
+      number: isNumbered ? numberOfRow(parts) : 0,
+      position: position.get(parts[0]),
+      top: topOf(parts),
+      height: rectOf(boxOfRow(parts[0])).height,
+      is_loading: parts[0].matches("[aria-busy=true]") || LOADING_ROWS.test(values[at].filter(Boolean).join(" ")),
+    })),
+    elements: possible.length,
+    is_wide: isWide,
+    lacks_columns: !isWide && !!isCutOff && ariaNumber(table, "aria-colcount") > columns.length,
+    keeps_room: !!last && keepsRoom(content, scroller, boxOfRow(last)),
+    last_row_button: button && shownText(button) === shownText(last) ? listed([button]) : [],
+  };
+}
+
+// How many rows the collection says that it has, in its own attributes.
+function declaredCount(content, kind, first) {
+  if (kind === "list") return first ? ariaNumber(first, "aria-setsize") : 0;
+  const others = [...content.querySelectorAll(TABLE_ROWS)].filter((row) => tableOf(row) === content && !isDataRow(row, content));
+  const heads = others.filter((row) => cellsOf(row).length || ariaNumber(row, "aria-rowindex"));
+  const count = new Set(heads.map((row) => attr(row, "aria-rowindex") || row)).size;
+  return Math.max(ariaNumber(content, "aria-rowcount") - count, 0);
+}
+
+// The pager, the count and any sign of loading around the rows.
+function readMargins(content, what) {
+  const parts = possiblePartsOf(content, what).filter((part) => isPart(part, content, what.kind));
+  const rows = new Set(parts);
+  const [buttons, texts] = [[], []];
+  const visit = (element) => {
+    if (element.nodeType !== Node.ELEMENT_NODE || rows.has(element) || element.matches("thead,[role=columnheader]")) return;
+    if (/(^|[\s_-])disabled(\s|$)/.test(attr(element, "class"))) return;
+    if (element.matches(PRESSED)) buttons.push(element);
+    if (hasOwnText(element) && isReadable(element)) texts.push(element);
+    childrenOf(element).forEach(visit);
+  };
+  const margins = marginsOf(content);
+  [content, ...margins].forEach(visit);
+  const beside = margins.filter((margin) => isShown(margin) && !(parts[0] && holds(margin, parts[0])));
+  return {
+    buttons: listed(buttons),
+    text: [...beside, ...texts].map(shownText).join(" | ").slice(0, 2000),
+    hides_rows: !parts.slice(-MOST_MARKS).every(hasBox),
+    declared: declaredCount(content, what.kind, parts[0]),
+    is_loading: texts.some((part) => LOADING_ROWS.test(shownText(part)) && !ancestor(part, PRESSED)),
+  };
+}
+
+// Shows a screen of columns, and scrolls the row that ends at `bottom` near the top; 0 goes back to the first row.
+// Answers whether the rows moved.
+function scrollCollection(content, what, bottom, screen) {
+  const scroller = scrollerOf(content, what);
+  const [before, isPage] = [scroller.scrollTop, scroller === document.scrollingElement];
+  const table = what.kind === "table" && tablesOf(content)[0];
+  const hasColumns = !!table && showColumns(table, screen);
+  if (bottom === null) return hasColumns && afterDrawing(true);
+  monitor()?.awaitLongTimers(SLOWEST_LOADER_MS);
+  // The row stays in view, clear of a sticky header, so that the next rows can be joined to it.
+  const start = holds(content, scroller) ? 0 : Math.min(before, Math.max(topIn(scroller, content), 0));
+  scroller.scrollTo({ top: bottom ? Math.max(before, bottom - scroller.clientHeight / 4) : start, behavior: "instant" });
+  const outer = scrollY;
+  if (bottom && !isPage && rectOf(scroller).bottom > innerHeight) scroller.scrollIntoView({ block: "end", behavior: "instant" });
+  const moved = scroller.scrollTop !== before || scrollY !== outer;
+  return (moved || hasColumns) && afterDrawing(moved);
+}

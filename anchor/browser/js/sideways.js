@@ -1,0 +1,143 @@
+// Grids that draw only the rows and columns in view: scrolling them, and knowing a row whose name has scrolled away.
+
+// An empty cell wider than this stands in for columns that are not drawn.
+const WIDEST_EMPTY_CELL = 300;
+const NARROWEST_COLUMN = 30;
+
+const overflowsAcross = (box, how) => box.scrollWidth > box.clientWidth + 20 && how.test(styleOf(box).overflowX);
+
+// What to scroll for the table's other columns. Null if they are all drawn.
+const sidewaysScrollerOf = remembered((table) => {
+  const first = possibleRowsOf(table).find((row) => isDataRow(row, table) && isShown(row));
+  if (!first) return null;
+  const parts = partsOfRow(first);
+  const around = (how) =>
+    parts.map((part) => ancestor(parentOf(part), (box) => overflowsAcross(box, how))).find(Boolean);
+  const scroller = around(/auto|scroll/) || (table.matches(GRIDS) && around(/hidden/));
+  if (!scroller) return null;
+  const isSpacer = (cell) => !cell.firstChild && rectOf(cell).width > WIDEST_EMPTY_CELL;
+  const cells = parts.filter((part) => holds(scroller, part)).flatMap(cellsOf);
+  const drawn = cells.reduce((sum, cell) => sum + (isSpacer(cell) ? 0 : rectOf(cell).width), 0);
+  const isPlain = table.localName === "table" && !cells.some(isSpacer) && !ariaNumber(table, "aria-colcount");
+  return !isPlain && drawn < scroller.scrollWidth - NARROWEST_COLUMN ? scroller : null;
+});
+
+// Shows the table's nth screen of columns. False if there is none.
+function showColumns(table, screen) {
+  const scroller = sidewaysScrollerOf(table);
+  if (!scroller) return false;
+  const pinned = columnsOf(table).reduce((sum, { cell }) => sum + (isSticky(cell) ? rectOf(cell).width : 0), 0);
+  // Screens overlap, so that no column falls between two.
+  const stride = 0.85 * Math.max(scroller.clientWidth - pinned, scroller.clientWidth / 4);
+  if (screen && (screen - 1) * stride >= scroller.scrollWidth - scroller.clientWidth) return false;
+  scroller.scrollTo({ left: screen * stride * (styleOf(scroller).direction === "rtl" ? -1 : 1), behavior: "instant" });
+  return true;
+}
+
+// Scrolls the grids that have a row named by one of `texts`, or with null every grid.
+function scrollSideways(screen, texts) {
+  const wide = allTables().filter(sidewaysScrollerOf);
+  const rows = wide.length && texts ? scopesOf(texts).filter((scope) => scope.record) : [];
+  const tables = wide.filter((table) => !texts || rows.some((scope) => holds(table, scope.parts[0])));
+  return tables.filter((table) => showColumns(table, screen)).length > 0 && afterDrawing(true);
+}
+
+// For each text, the rows that it named when it was last drawn.
+const namedRows = new Map();
+
+const keysOf = remembered((table) => {
+  const seen = new Map();
+  return columnsOf(table).map(({ number, path }) => {
+    seen.set(`${path}`, (seen.get(`${path}`) ?? 0) + 1);
+    return number ? `${number}` : `${path}#${seen.get(`${path}`)}`;
+  });
+});
+
+const textsOfRow = remembered((row) => {
+  const cells = cellsUnderHeaders(row);
+  return new Map(keysOf(tableOf(row)).flatMap((key, at) => (cells[at] ? [[key, cells[at].textContent]] : [])));
+});
+
+const placeOf = (row) => attr(row, "aria-rowindex") || Math.round(topIn(scrollerAround([row]), row));
+
+function noteCells(named, row) {
+  const others = rowsOf(tableOf(row)).filter((other) => !partsOfRow(row).includes(other));
+  for (const [key, text] of textsOfRow(row))
+    named.cells.set(key, { text, isUnique: !others.some((other) => textsOfRow(other).get(key) === text) });
+  named.since = since;
+}
+
+// Grids reuse row elements, so the cells that were seen must still read the same.
+// An action may have changed some, or moved the next record up. After one, a cell that no other row has must be left.
+function isSameRecord(named, row) {
+  const compared = [...textsOfRow(row)].filter(([key]) => named.cells.has(key));
+  const same = compared.filter(([key, text]) => named.cells.get(key).text === text);
+  if (named.since === since && same.length && same.length === compared.length) return true;
+  return 2 * same.length > compared.length && same.some(([key]) => named.cells.get(key).isUnique);
+}
+
+// The scopes of a text that is drawn, and those of rows in which its column has been scrolled out of the page.
+function withUndrawn(text, drawn) {
+  const kept = [];
+  const undrawn = (namedRows.get(text) ?? []).flatMap((named) => {
+    const rows = named.table.isConnected ? rowsOf(named.table) : [];
+    const row = rows.find((each) => isShown(each) && placeOf(each) === named.place);
+    if (!row || textsOfRow(row).has(named.key) || !isSameRecord(named, row)) return [];
+    noteCells(named, row);
+    kept.push(named);
+    return [{ ...named.scope, parts: partsOfRow(row), mark: row, said: row.textContent }];
+  });
+  for (const scope of drawn) {
+    const row = scope.record && scope.mark.closest(TABLE_ROWS);
+    const table = row && tableOf(row);
+    if (!table || !sidewaysScrollerOf(table) || !isDataRow(row, table)) continue;
+    const key = keysOf(table)[cellsUnderHeaders(row).indexOf(scope.mark.closest(CELLS))];
+    const named = { scope, table, key, place: placeOf(row), cells: new Map() };
+    noteCells(named, row);
+    if (key) kept.push(named);
+  }
+  namedRows.set(text, kept);
+  return [...drawn, ...undrawn];
+}
+
+const lastDrawnRow = (table) => inShownOrder(joinPanes(rowsOf(table).filter(hasBox))).at(-1)?.[0];
+
+// What to scroll for the table's other rows. Null if they are all drawn.
+function rowScrollerOf(table) {
+  const last = lastDrawnRow(table);
+  if (!last) return null;
+  const scroller = scrollerOf(table, { kind: "table" });
+  const tops = rowsOf(table).filter(hasBox).map((row) => topIn(scroller, boxOfRow(row)));
+  const roomAbove = Math.min(...tops.slice(0, MOST_MARKS)) - (holds(table, scroller) ? 0 : topIn(scroller, table));
+  const isScrolled = scroller.scrollTop > 0 && roomAbove > 5 * rectOf(boxOfRow(last)).height;
+  return isScrolled || keepsRoom(table, scroller, boxOfRow(last)) || rowScrollers.has(scroller) ? scroller : null;
+}
+
+// Once at its end, a grid no longer shows that it keeps room.
+const rowScrollers = new WeakSet();
+const allTables = () => wholeTables(findAll(TABLES));
+const hasVirtualGrids = () => allTables().some((table) => sidewaysScrollerOf(table) || rowScrollerOf(table));
+const hasPendingRows = () =>
+  allTables().some((table) => rowsOf(table).some((row) => isShown(row) && partsOfRow(row).every(isStandIn)));
+const isStandIn = (row) => !hasLetters(row.textContent) || LOADING_ROWS.test(tidy(row.textContent));
+
+// Whether the page shows what one of the texts names. In a grid's row, that is a whole cell in the right column.
+function drawsText(texts, column) {
+  const counts = (scope) =>
+    tableOf(scope.mark)
+      ? scope.match < Match.WORDS && (!column || !sidewaysScrollerOf(tableOf(scope.mark)) || scope.column === column)
+      : scope.heading || (scope.match < Match.WORDS && (scope.record || !column));
+  return scopesOf(texts).some((scope) => !scope.hidden && counts(scope));
+}
+
+// Scrolls each grid that draws only some rows down by a screen, or to its top. Answers whether any moved.
+function scrollGrids(toTop) {
+  const moved = [...new Set(allTables().map(rowScrollerOf))].filter((scroller) => {
+    if (!scroller) return false;
+    const before = scroller.scrollTop;
+    rowScrollers.add(scroller);
+    scroller.scrollTo({ top: toTop ? 0 : before + 0.85 * scroller.clientHeight, behavior: "instant" });
+    return scroller.scrollTop !== before;
+  });
+  return moved.length > 0 && afterDrawing(true);
+}

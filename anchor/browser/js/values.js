@@ -1,0 +1,85 @@
+// Values that a label names, such as "Total: 12.50", a term and its definition, or a cell and its header.
+
+const LONGEST_LABEL = 60;
+const MOST_LABELS = 2000;
+
+// A closed drawer or dialog may stay in the page: beyond the edge of the window, or transparent.
+const isPutAway = remembered((element) => {
+  if (!element || element === document.body) return false;
+  const isMarked = element.matches("[aria-hidden=true],[inert]");
+  if (isMarked || isFixed(element)) {
+    const box = rectOf(element);
+    const isBeside = box.width > 0 && (box.left >= document.documentElement.clientWidth - 1 || box.right <= 1);
+    const isBeyond = isFixed(element) && box.height > 0 && (box.top >= innerHeight - 1 || box.bottom <= 1);
+    if (isBeside || isBeyond || (styleOf(element).opacity === "0" && !element.matches(FIELDS))) return true;
+  }
+  return isPutAway(parentOf(element));
+});
+
+const isInUse = (field) => !!field?.matches(FIELDS) && isShown(seenAs(field)) && !isPutAway(field);
+
+function valueNamedBy(element) {
+  if (element.matches(FIELDS) || roleOf(element)) return element;
+  const cell = element.closest(CELLS);
+  const row = cell?.closest("tr,[role=row]");
+  if (row && tableOf(row) && isHeaderRow(row)) {
+    const [table, rows] = [tableOf(row), joinPanes(rowsOf(tableOf(row)))];
+    const at = columnsOf(table).findIndex((column) => column.cell === cell);
+    return rows.length === 1 ? cellsByColumn(table, rows)[0][at] : null;
+  }
+  let label = element;
+  while (!label.nextElementSibling && label.parentElement?.childElementCount === 1 && !hasOwnText(label.parentElement))
+    label = label.parentElement;
+  if (label.nextSibling?.nodeType === Node.TEXT_NODE && hasLetters(label.nextSibling.data)) return label.nextSibling;
+  // A value that can be edited in place has a hidden field beside it.
+  const isHiddenField = (part) => !isRendered(part) && (part.matches("input,select,textarea") || !!part.querySelector(FIELDS));
+  const next = label.nextElementSibling;
+  return next && isHiddenField(next) && isRendered(label) ? next.nextElementSibling : next;
+}
+
+const valueOf = (part, attribute) =>
+  attribute
+    ? ([part, ...(part.querySelectorAll?.("*") || [])]
+        .find((each) => each.hasAttribute?.(attribute))
+        ?.getAttribute(attribute) ?? null)
+    : part.matches?.(FIELDS)
+      ? part.type === "password"
+        ? null
+        : readValue(part).value
+      : (part.data?.replace(/^\s*:/, "") ?? shownText(part));
+
+function readElement(element, { attribute, is_label }) {
+  const holder = is_label ? valueNamedBy(element) : element;
+  const value = holder && (attribute || !isPutAway(element)) ? valueOf(holder, attribute) : null;
+  return { found: value !== null, value: value && tidy(value) };
+}
+
+function labelledValues(within) {
+  const found = [];
+  const add = (label, holder, value, more) => {
+    if (value !== null && /\p{L}/u.test(label) && label.length <= LONGEST_LABEL)
+      found.push({
+        node: idOf(holder.data ? holder.parentElement : holder),
+        name: label.replace(/\s*:$/, ""),
+        id: identifierOf(holder),
+        value: tidy(value),
+        ...more,
+      });
+  };
+  for (const box of boxesFor(within)) {
+    if (box.matches?.("tr,[role=row]")) for (const cell of cellsOf(box)) add(columnOf(cell), cell, cellText(cell));
+    for (const part of shownTexts(box === document ? undefined : box)
+      .concat(box === document ? [] : box)
+      .slice(0, MOST_LABELS)) {
+      if (ancestor(part, `${CONTROLS},${MENUS}`) || isInUse(part.closest("label")?.control) || isPutAway(part)) continue;
+      const [, label] = ownText(part).match(/^([^:]+):\s+\S/) || [];
+      const holder = !label && valueNamedBy(part);
+      if (label) add(label, part, shownText(part).slice(shownText(part).indexOf(`${label}:`) + label.length + 1));
+      else if (/:$/.test(ownText(part)) && part.firstElementChild)
+        add(ownText(part), part.lastElementChild, valueOf(part.lastElementChild));
+      else if (holder && !(part.closest("label")?.control && holder.matches?.("label")) && isRendered(holder.data ? part : holder))
+        add(ownText(part), holder, valueOf(holder), { heading: !!part.closest(HEADINGS) });
+    }
+  }
+  return found;
+}

@@ -34,11 +34,21 @@ function showColumns(table, screen) {
   return true;
 }
 
+function bringIntoView(row) {
+  const scroller = scrollerOf(tableOf(row), { kind: "table" });
+  const top = topIn(scroller, boxOfRow(row));
+  if (top < scroller.scrollTop || top + rectOf(boxOfRow(row)).height > scroller.scrollTop + scroller.clientHeight)
+    scroller.scrollTo({ top: top - scroller.clientHeight / 2, behavior: "instant" });
+}
+
 // Scrolls the grids that have a row named by one of `texts`, or with null every grid.
 function scrollSideways(screen, texts) {
   const wide = allTables().filter(sidewaysScrollerOf);
   const rows = wide.length && texts ? scopesOf(texts).filter((scope) => scope.record) : [];
   const tables = wide.filter((table) => !texts || rows.some((scope) => holds(table, scope.parts[0])));
+  // A row that is drawn just out of view may be dropped when the columns change.
+  const row = rows.find((scope) => tables.includes(tableOf(scope.parts[0])))?.parts[0];
+  if (row && !screen) bringIntoView(row);
   return tables.filter((table) => showColumns(table, screen)).length > 0 && afterDrawing(true);
 }
 

@@ -128,6 +128,14 @@ function stacksByPlace(cells) {
   return lowest.map((cell) => [...cells.filter((other) => isOver(other, cell)), cell]);
 }
 
+// Once a grid is scrolled, its groups may be numbered from the first drawn column. Their places are still right.
+function groupOver(cell, numbered, others) {
+  if (numbered === cell || numbered.colSpan) return numbered;
+  const middle = (rectOf(cell).left + rectOf(cell).right) / 2;
+  const covers = (group) => rectOf(group).left < middle && middle < rectOf(group).right;
+  return !rectOf(numbered).width || covers(numbered) ? numbered : (others.find(covers) ?? numbered);
+}
+
 // A group's header may hold those of its columns.
 function headerText(cell) {
   const inner = cell.querySelector("[role=columnheader]");
@@ -141,12 +149,16 @@ const columnsOf = remembered((table) => {
   const isNumbered = cells.some((cell) => ariaNumber(cell, "aria-colindex"));
   const slots = isNumbered || cells.every((cell) => cell.colSpan) ? slotsOf(rows, isNumbered) : null;
   const width = Math.max(0, ...(slots ?? []).map((row) => row.length));
-  const stacks = slots
-    ? Array.from({ length: width }, (_, at) => [...new Set(slots.map((row) => row[at]).filter(Boolean))])
-    : stacksByPlace(cells);
+  const stackAt = (at) => {
+    const lowest = slots.findLast((row) => row[at])?.[at];
+    return [...new Set(slots.flatMap((row, level) => (row[at] ? groupOver(lowest, row[at], rows[level]) : [])))];
+  };
+  const stacks = slots ? Array.from({ length: width }, (_, at) => stackAt(at)) : stacksByPlace(cells);
   return stacks.flatMap((stack, at) => {
     // A filter under a header does not name the column.
-    const named = stack.filter((cell, level) => !level || spanOf(stack[level - 1]) > 1 || !cell.querySelector(FIELDS));
+    const isFilter = (cell, above) =>
+      above && spanOf(above) === 1 && !!headerText(above) && [...cell.querySelectorAll(FIELDS)].some(isShown);
+    const named = stack.filter((cell, level) => !isFilter(cell, stack[level - 1]));
     const path = [...new Set(named.map(headerText).filter(Boolean))];
     const isDrawn = stack.length && !(isNumbered && spanOf(stack.at(-1)) > 1 && !stack.at(-1).colSpan);
     return isDrawn ? [{ cell: stack.at(-1), path, number: isNumbered ? at + 1 : 0 }] : [];

@@ -205,7 +205,7 @@ class Sweeper:
         return sheet
 
     async def _down(self, sheet: Sheet, screen: int) -> None:
-        loads = 0
+        loads, is_stuck = 0, False
         while loads < MOST_LOADS and (len(sheet.rows) < MOST_SCROLLED_ROWS or not sheet.is_virtual):
             began = time.monotonic()
             if sheet.rows:
@@ -216,11 +216,12 @@ class Sweeper:
                 loads += 1
                 view, fresh = await self._await_rows(sheet, screen)
             sheet.add(view, fresh)
-            if fresh:
-                continue
-            if view.keeps_room:
+            if not (fresh or view.keeps_room):
+                return
+            # Rows that were loaded at the end of a virtualised list are drawn only by the next scroll.
+            if not fresh and is_stuck:
                 raise PartialError("it has room for rows that did not appear", len(sheet.rows))
-            return
+            is_stuck = not fresh
         raise PartialError("it still goes on", len(sheet.rows))
 
     async def _await_rows(self, sheet: Sheet, screen: int) -> tuple[View, list[Row]]:

@@ -17,7 +17,7 @@ async def views(tab: Tab, texts: Sequence[str], column: str = "") -> AsyncIterat
     """
     if not await _any(tab, "hasVirtualGrids"):
         return
-    if texts and not await _any(tab, "drawsText", texts, column):
+    if texts and not await _any(tab, "showNamed", texts, column):
         if not await _seek_row(tab, texts, column):
             return
         yield
@@ -36,7 +36,7 @@ async def _seek_row(tab: Tab, texts: Sequence[str], column: str) -> bool:
     screens = 0
     while await _scroll(tab, "scrollSideways", screens, None):
         screens += 1
-        if await _any(tab, "drawsText", texts, column):
+        if await _any(tab, "showNamed", texts, column):
             return True
     for screen in range(max(screens, 1)):
         await _scroll(tab, "scrollSideways", screen, None)
@@ -44,7 +44,7 @@ async def _seek_row(tab: Tab, texts: Sequence[str], column: str) -> bool:
             moved = await _scroll(tab, "scrollGrids", down == 0)
             if not moved:
                 await tab.settle()
-            if await _any(tab, "drawsText", texts, column):
+            if await _any(tab, "showNamed", texts, column):
                 await tab.settle()
                 return True
             if not moved and down and not await _scroll(tab, "scrollGrids", False):

@@ -70,7 +70,7 @@ const calls = {
   scrollGrids,
   hasVirtualGrids,
   hasPendingRows,
-  drawsText,
+  showNamed,
   contentsNamedBy: onNode((element, kind) => contentsNamedBy(element, kind).map(idOf)),
   readMargins: onNode(readMargins),
   readCollection: onNode(readCollection),

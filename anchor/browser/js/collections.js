@@ -61,11 +61,15 @@ function withOwners(run, kind) {
   });
 }
 
-// "No orders yet" stands in for the table, so the next one is another's.
-function saysEmpty(run, owner) {
-  const before = run.slice(0, Math.max(run.findIndex((box) => holds(box, owner)), 0));
-  return before.some((box) => isShown(box) && DENIAL.test(shownText(box)));
+// A sentence may stand in for the table, so the next one is another's. Under the page's own heading, most sentences
+// are introductions, and only one like "No orders yet" counts.
+function saysEmpty(run, next, rank) {
+  const before = run.slice(0, Math.max(run.findIndex((box) => holds(box, next)), 0));
+  return before.some((box) => isShown(box) && (DENIAL.test(shownText(box)) || (rank > 1 && isProse(box))));
 }
+
+// For a heading, the collections that stand under a subheading of it, and what that says.
+const subheadings = remembered(() => new Map());
 
 // What a heading may name. More than one means that it does not say which.
 function contentsUnder(heading, kind) {
@@ -80,15 +84,16 @@ function contentsUnder(heading, kind) {
     if (depth && (isPanel || isOneOfSeveral || isCard(box))) break;
     const run = following(box, rank);
     const cards = kind === "list" && !depth ? run.filter(isCard) : [];
-    if (cards.length > 1 && cards.length === cardsOf(parentOf(box)).filter((card) => run.includes(card) || !card.parentElement.contains(box)).length && isOnlyRun(box, cards))
-      return [parentOf(box)];
+    if (cards.length > 1 && isOnlyRun(box, cards)) return [parentOf(box)];
     const all = withOwners(run, kind);
     const isAside = ({ content }) => ancestor(content, SIDE_PANELS) !== ancestor(heading, SIDE_PANELS);
     const main = all.filter((each) => !isAside(each));
     const own = main.filter(({ owner }) => !owner).map(({ content }) => content);
-    const isEmpty = (part) => saysEmpty([...passed, ...run], part);
-    if (own.length) return depth && isEmpty(own[0]) ? [] : own.filter((content, at) => !at || continues(own[0], content, kind));
-    const below = main.filter(({ owner }) => rankOf(owner) > rank && !isEmpty(owner) && (rank === 1 || !passed.some(isProse)));
+    const before = [...passed, ...run];
+    if (own.length && depth && saysEmpty(before, own[0], 1)) return [];
+    if (own.length) return own.filter((content, at) => !at || continues(own[0], content, kind));
+    const below = main.filter(({ owner }) => rankOf(owner) > rank && !saysEmpty(before, owner, rank));
+    for (const { content, owner } of below) subheadings(heading).set(content, textOf(owner));
     if (all.length) return below.map(({ content }) => content);
     if (run.at(-1)?.nextElementSibling || (!run.length && next)) break;
     passed.push(...run);
@@ -158,7 +163,9 @@ function listSources(kind, within) {
     .flatMap((box) => findAll(HEADINGS, box))
     .filter(isShown)
     .reverse()
-    .flatMap((heading) => contentsUnder(heading, kind).map((content) => [content, textOf(heading)]));
+    .flatMap((heading) =>
+      contentsUnder(heading, kind).map((content) => [content, textOf(heading), subheadings(heading).get(content)]),
+    );
   const contents =
     kind === "table"
       ? tablesIn(within)
@@ -176,5 +183,5 @@ function listSources(kind, within) {
   const unnamed = labelled.filter(([content, name]) => !name && !underHeadings.has(content));
   return [...labelled.filter(([, name]) => name), ...named, ...unnamed]
     .filter(([content]) => !isPutAway(content))
-    .map(([content, name]) => sourceOf(content, name, kind));
+    .map(([content, name, under]) => sourceOf(content, name, kind, { under }));
 }

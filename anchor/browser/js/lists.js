@@ -59,11 +59,18 @@ function ungrouped(items) {
   return items.every((item) => !hasOwnText(item) && cardsIn(item).every(isModel)) ? items.flatMap(cardsIn) : items;
 }
 
+// A last row that holds one card does not look like the full row above it.
+function cardsOfShortRows(children) {
+  const areRows = children.length > 1 && children.every((child) => !child.matches(`${NOT_AN_ITEM},${LISTS}`));
+  const cards = areRows ? ungrouped(children) : children;
+  return cards === children ? [] : cards;
+}
+
 // The cards that are this box's own children, or none.
 function cardsOf(box) {
   const children = [...box.children];
   const cards = children.filter(isCard);
-  if (cards.length < 2) return [];
+  if (cards.length < 2) return cardsOfShortRows(children);
   const isItem = (child) => knownCards.has(child) || (!child.matches(NOT_AN_ITEM) && resembles(child, cards[0]));
   return ungrouped(children.filter(isItem));
 }

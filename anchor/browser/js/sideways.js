@@ -34,6 +34,7 @@ function showColumns(table, screen) {
   return true;
 }
 
+// A row that is drawn just out of view is dropped when the scrolling ends or turns.
 function bringIntoView(row) {
   const scroller = scrollerOf(tableOf(row), { kind: "table" });
   const top = topIn(scroller, boxOfRow(row));
@@ -46,9 +47,6 @@ function scrollSideways(screen, texts) {
   const wide = allTables().filter(sidewaysScrollerOf);
   const rows = wide.length && texts ? scopesOf(texts).filter((scope) => scope.record) : [];
   const tables = wide.filter((table) => !texts || rows.some((scope) => holds(table, scope.parts[0])));
-  // A row that is drawn just out of view may be dropped when the columns change.
-  const row = rows.find((scope) => tables.includes(tableOf(scope.parts[0])))?.parts[0];
-  if (row && !screen) bringIntoView(row);
   return tables.filter((table) => showColumns(table, screen)).length > 0 && afterDrawing(true);
 }
 
@@ -131,13 +129,16 @@ const hasPendingRows = () =>
   allTables().some((table) => rowsOf(table).some((row) => isShown(row) && partsOfRow(row).every(isStandIn)));
 const isStandIn = (row) => !hasLetters(row.textContent) || LOADING_ROWS.test(tidy(row.textContent));
 
-// Whether the page shows what one of the texts names. In a grid's row, that is a whole cell in the right column.
-function drawsText(texts, column) {
+// Whether the page has drawn what one of the texts names, which is then kept in view.
+// In a grid, that is a row with the text as a whole cell, in the column that it was learned in.
+function showNamed(texts, column) {
   const counts = (scope) =>
     tableOf(scope.mark)
-      ? scope.match < Match.WORDS && (!column || !sidewaysScrollerOf(tableOf(scope.mark)) || scope.column === column)
+      ? scope.match < Match.WORDS && (!column || !sidewaysScrollerOf(tableOf(scope.mark)) || plain(scope.column) === plain(column))
       : scope.heading || (scope.match < Match.WORDS && (scope.record || !column));
-  return scopesOf(texts).some((scope) => !scope.hidden && counts(scope));
+  const named = scopesOf(texts).find((scope) => !scope.hidden && counts(scope));
+  if (named?.parts[0].matches(TABLE_ROWS) && tableOf(named.parts[0])) bringIntoView(named.parts[0]);
+  return !!named && afterDrawing(true);
 }
 
 // Scrolls each grid that draws only some rows down by a screen, or to its top. Answers whether any moved.

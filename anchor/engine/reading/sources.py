@@ -34,6 +34,8 @@ class Source:
     columns: Sequence[str] = ()
     value: str = ""
     heading: bool = False
+    under: str = ""
+    """The subheading that stands between its name and it."""
     is_picked: bool = False
     each: str = ""
     """The selector that picks its items."""
@@ -100,7 +102,10 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         if step.target:
             return None
         raise Stop("target_not_found", f"the page has no {kind}" + (f' within "{step.within}"' if step.within else ""))
-    source = _only_one(fitting, learned, str(wanted) if step.target else f"the {kind}")
+    # On a day when the wanted table is left out, its heading names the next section's.
+    if not (own := [each for each in fitting if not (learned and each.under and _was_another(each.under, learned))]):
+        raise Stop("extract_failed", f'{wanted} has no {kind} of its own; the next one is "{fitting[0].under}"')
+    source = _only_one(own, learned, str(wanted) if step.target else f"the {kind}")
     return _chosen(turn, source, sources, evidence)
 
 
@@ -127,7 +132,7 @@ def _healed(names: list[str], learned: Extracted | None, sources: list[Source]) 
         "name": lambda each: any(likeness(name, each.name) >= SAME_MEANING for name in names)
     }
     if learned:
-        known = {each.key for each in sources if digest(fold(each.name)) in learned.others}
+        known = {each.key for each in sources if _was_another(each.name, learned)}
         new = [each for each in new if each.key not in known and _has_digits(each.value) >= learned.has_digits]
         clues["id"] = lambda each: each.id == learned.id != ""
         clues["columns"] = lambda each: len(learned.columns) > 1 and learned.is_alone and _has_columns(each, learned)
@@ -135,6 +140,10 @@ def _healed(names: list[str], learned: Extracted | None, sources: list[Source]) 
         if fitting := list(filter(fits, new)):
             return (clue,), fitting
     return (), []
+
+
+def _was_another(name: str, learned: Extracted) -> bool:
+    return digest(fold(name)) in learned.others
 
 
 def _has_digits(text: str) -> bool:
@@ -168,7 +177,7 @@ def _chosen(turn: Turn, source: Source, sources: list[Source], evidence: tuple[s
         id="" if _has_digits(source.id) else source.id,
         columns=tuple(source.columns),
         has_digits=_has_digits(source.value),
-        others=tuple(sorted({digest(fold(each.name)) for each in others[:MOST_OTHERS] if each.name})),
+        others=tuple(sorted({digest(fold(each.name)) for each in others[:MOST_OTHERS] if each.name not in ("", source.under)})),
         is_alone=not any(each.columns == source.columns for each in others),
     )
     learned = turn.learned and turn.learned.extracted

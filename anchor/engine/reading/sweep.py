@@ -278,7 +278,9 @@ def _unbroken(rows: list[Row]) -> list[Row]:
 
 
 def _arrived(rows: list[Row]) -> list[Row]:
-    return rows[: next((at for at, row in enumerate(rows) if row.is_pending), None)]
+    """The rows above the first that may be a stand-in, or drawn only in part."""
+    fullest = max((len(row.cells) for row in rows), default=0)
+    return rows[: next((at for at, row in enumerate(rows) if row.is_pending or len(row.cells) < fullest), None)]
 
 
 def _loaded(rows: list[Row], *, is_virtual: bool) -> list[Row]:

@@ -25,6 +25,9 @@ async def attempt(turn: Turn, wanted: Wanted, found: Choice | Miss) -> Choice | 
     """It comes before any repair, which might take a control in view for the one that is not drawn."""
     if (isinstance(found, Miss) and found.tied) or not turn.may_recover("reveal"):
         return None
+    shown = [each for each in turn.search.snapshot.controls if not each.hidden] if turn.search.snapshot else []
+    if wanted.follows_a_click and any(each.role == "menuitem" or each.dialog for each in shown):
+        return None  # Scrolling would close the menu or the editor that the last step opened.
     async for _ in views(turn, wanted):
         found = await look_again(turn, wanted)
         if is_usable(found):

@@ -75,6 +75,7 @@ const calls = {
   readMargins: onNode(readMargins),
   readCollection: onNode(readCollection),
   scrollCollection: onNode(scrollCollection),
+  nudgeCollection: onNode(nudgeCollection),
   readElement: onNode(readElement),
 };
 

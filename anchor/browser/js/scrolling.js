@@ -20,7 +20,7 @@ function scrollerAround(parts) {
 const topIn = (scroller, element) =>
   rectOf(element).top + scroller.scrollTop - (scroller === document.scrollingElement ? 0 : rectOf(scroller).top);
 
-// Timers and frames that a script of ours waits with are not the page's work.
+// A tab in the background draws no frames.
 const afterDrawing = (answer) =>
   new Promise((resolve) => {
     const timer = setTimeout(() => resolve(answer), LONGEST_DRAWING_MS);
@@ -94,6 +94,9 @@ function keepsRoom(content, scroller, last) {
   return rectOf(content).bottom - rectOf(last).bottom > Math.max(room, 2 * innerHeight);
 }
 
+const lacksFirstRows = (content, scroller, first) =>
+  topIn(scroller, boxOfRow(first)) - (holds(content, scroller) ? 0 : topIn(scroller, content)) > scroller.clientHeight;
+
 // An empty box may keep the room of undrawn rows, or tell the page that its end is in view.
 const isFiller = (parts) =>
   parts.flatMap(cellsOf).length < 2 && parts.every((part) => !tidy(part.textContent) && !part.querySelector(`img,slot,${FIELDS}`) && !part.matches("img,a") && !part.shadowRoot);
@@ -137,6 +140,7 @@ function readCollection(content, what, skip) {
     elements: possible.length,
     is_wide: isWide,
     lacks_columns: !isWide && !!isCutOff && ariaNumber(table, "aria-colcount") > columns.length,
+    lags: !!last && (lacksFirstRows(content, scroller, rows[0][0]) || (isWide && lacksColumnsInView(table, rows[0]))),
     keeps_room: !!last && keepsRoom(content, scroller, boxOfRow(last)),
     last_row_button: button && shownText(button) === shownText(last) ? listed([button]) : [],
   };
@@ -176,19 +180,31 @@ function readMargins(content, what) {
 }
 
 // Shows a screen of columns, and scrolls the row that ends at `bottom` near the top; 0 goes back to the first row.
-// Answers whether the rows moved.
+// Answers whether anything moved. With a `bottom` of null, it answers whether there is such a screen.
 function scrollCollection(content, what, bottom, screen) {
   const scroller = scrollerOf(content, what);
   const [before, isPage] = [scroller.scrollTop, scroller === document.scrollingElement];
   const table = what.kind === "table" && tablesOf(content)[0];
-  const hasColumns = !!table && showColumns(table, screen);
-  if (bottom === null) return hasColumns && afterDrawing(true);
+  const across = table && sidewaysScrollerOf(table);
+  if (bottom === null) return !!across && leftOfScreen(table, screen) !== null;
+  const left = across?.scrollLeft;
+  if (across) showColumns(table, screen);
   monitor()?.awaitLongTimers(SLOWEST_LOADER_MS);
   // The row stays in view, clear of a sticky header, so that the next rows can be joined to it.
   const start = holds(content, scroller) ? 0 : Math.min(before, Math.max(topIn(scroller, content), 0));
   scroller.scrollTo({ top: bottom ? Math.max(before, bottom - scroller.clientHeight / 4) : start, behavior: "instant" });
   const outer = scrollY;
   if (bottom && !isPage && rectOf(scroller).bottom > innerHeight) scroller.scrollIntoView({ block: "end", behavior: "instant" });
-  const moved = scroller.scrollTop !== before || scrollY !== outer;
-  return (moved || hasColumns) && afterDrawing(moved);
+  const moved = scroller.scrollTop !== before || scrollY !== outer || across?.scrollLeft !== left;
+  return moved && afterDrawing(true);
+}
+
+const NUDGE = 20;
+
+function nudgeCollection(content, what) {
+  const table = what.kind === "table" && tablesOf(content)[0];
+  const [down, across] = [scrollerOf(content, what), table && sidewaysScrollerOf(table)];
+  down.scrollBy({ top: down.scrollTop ? -NUDGE : NUDGE, behavior: "instant" });
+  if (across) across.scrollBy({ left: across.scrollLeft > 0 ? -NUDGE : NUDGE, behavior: "instant" });
+  return afterDrawing(true);
 }

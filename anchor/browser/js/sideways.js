@@ -22,16 +22,28 @@ const sidewaysScrollerOf = remembered((table) => {
   return !isPlain && drawn < scroller.scrollWidth - NARROWEST_COLUMN ? scroller : null;
 });
 
-// Shows the table's nth screen of columns. False if there is none.
-function showColumns(table, screen) {
+// Where the table's nth screen of columns begins. Null if there is none.
+function leftOfScreen(table, screen) {
   const scroller = sidewaysScrollerOf(table);
-  if (!scroller) return false;
+  if (!scroller) return null;
   const pinned = columnsOf(table).reduce((sum, { cell }) => sum + (isSticky(cell) ? rectOf(cell).width : 0), 0);
   // Screens overlap, so that no column falls between two.
   const stride = 0.85 * Math.max(scroller.clientWidth - pinned, scroller.clientWidth / 4);
-  if (screen && (screen - 1) * stride >= scroller.scrollWidth - scroller.clientWidth) return false;
-  scroller.scrollTo({ left: screen * stride * (styleOf(scroller).direction === "rtl" ? -1 : 1), behavior: "instant" });
-  return true;
+  if (screen && (screen - 1) * stride >= scroller.scrollWidth - scroller.clientWidth) return null;
+  return screen * stride * (styleOf(scroller).direction === "rtl" ? -1 : 1);
+}
+
+function showColumns(table, screen) {
+  const left = leftOfScreen(table, screen);
+  if (left !== null) sidewaysScrollerOf(table).scrollTo({ left, behavior: "instant" });
+  return left !== null;
+}
+
+function lacksColumnsInView(table, parts) {
+  const box = rectOf(sidewaysScrollerOf(table));
+  const cells = parts.flatMap(cellsOf).map(rectOf);
+  const [left, right] = [box.left + NARROWEST_COLUMN, box.right - NARROWEST_COLUMN];
+  return cells.every((cell) => cell.left > left) || cells.every((cell) => cell.right < right);
 }
 
 // A row that is drawn just out of view is dropped when the scrolling ends or turns.

@@ -18,6 +18,8 @@ MOST_SCROLLED_ROWS = 200_000
 _FEW_ELEMENTS = 200
 """Up to this many, every drawn row is read each time. Beyond it, a list that only grows is read from its last row."""
 _THE_END = 1e9
+_MOST_NUDGES = 2
+"""A busy grid may miss a scroll, and rows that were loaded at its end are drawn only by the next one."""
 
 
 @frozen
@@ -60,6 +62,8 @@ class View:
     is_wide: bool
     lacks_columns: bool
     keeps_room: bool
+    lags: bool
+    """Rows at the top, or columns in view, have not been drawn."""
 
 
 @define
@@ -194,18 +198,19 @@ class Sweeper:
         return sheet
 
     async def _from_the_top(self, screen: int) -> Sheet:
-        if await self.ask("scrollCollection", 0, screen) or screen:
-            await self.settle()
-        sheet = Sheet(await self.view())
-        if sheet.view.is_wide and not screen:
-            await self.settle()  # It may have been scrolled back from other columns.
-            sheet.view = await self.view()
+        for _ in range(_MOST_NUDGES + 1):
+            if await self.ask("scrollCollection", 0, screen):
+                await self.settle()
+            sheet = Sheet(await self.view())
+            if not sheet.view.lags:
+                break
+            await self.ask("nudgeCollection")
         sheet.add(sheet.view, _arrived(sheet.view.rows))
         await self._down(sheet, screen)
         return sheet
 
     async def _down(self, sheet: Sheet, screen: int) -> None:
-        loads, is_stuck = 0, False
+        loads = nudges = 0
         while loads < MOST_LOADS and (len(sheet.rows) < MOST_SCROLLED_ROWS or not sheet.is_virtual):
             began = time.monotonic()
             if sheet.rows:
@@ -218,10 +223,11 @@ class Sweeper:
             sheet.add(view, fresh)
             if not (fresh or view.keeps_room):
                 return
-            # Rows that were loaded at the end of a virtualised list are drawn only by the next scroll.
-            if not fresh and is_stuck:
+            nudges = 0 if fresh else nudges + 1
+            if nudges > _MOST_NUDGES:
                 raise PartialError("it has room for rows that did not appear", len(sheet.rows))
-            is_stuck = not fresh
+            if nudges:
+                await self.ask("nudgeCollection")
         raise PartialError("it still goes on", len(sheet.rows))
 
     async def _await_rows(self, sheet: Sheet, screen: int) -> tuple[View, list[Row]]:

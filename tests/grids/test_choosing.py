@@ -161,3 +161,23 @@ def test_a_box_that_keeps_room_for_rows_and_never_draws_them_is_a_failure(depot,
     rows = "<ul style='height: 3000px'><li>Hinge<li>Latch</ul>"
     depot.page = f"<h1>Stock</h1><div style='height: 200px; overflow: auto'>{rows}</div>"
     assert read("list") == "extract_failed"
+
+
+def test_a_reworded_column_keeps_its_key_on_every_later_run(depot, read):
+    rows = [{"Part": "Hinge", "Unit price": "4"}]
+    depot.page = f"<h1>Stock</h1>{table(rows)}"
+    assert read("table") == rows
+    depot.page = depot.page.replace("Unit price", "Unit Price:")
+    assert [read("table"), read("table")] == [rows, rows]
+
+
+def test_a_box_that_misses_a_scroll_is_scrolled_again(depot, read):
+    depot.page = """<h1>Stock</h1><div id=box style="height: 200px; overflow: auto">
+      <ul id=parts style="height: 600px; margin: 0; position: relative"></ul></div><script>
+      let events = 0;
+      const item = (n) => `<li style="position: absolute; top: ${20 * n}px; height: 20px">Part ${n + 1}`;
+      const inView = (n) => 20 * n + 20 > box.scrollTop && 20 * n < box.scrollTop + 200;
+      const draw = () => (parts.innerHTML = [...Array(30).keys()].filter(inView).map(item).join(""));
+      box.onscroll = () => ++events !== 2 && draw();
+      draw()</script>"""
+    assert read("list") == [row["Part"] for row in stock(30)]

@@ -4,7 +4,8 @@ import pytest
 
 from tests.grids.server import stock
 
-GRIDS = ("ag", "rdg", "mui", "tabulator", "antd")
+WITH_GROUPS = ("ag", "rdg", "mui", "tabulator", "antd", "vaadin")
+GRIDS = (*WITH_GROUPS, "datatables", "slick", "prime")
 REORDER = {"action": "click", "target": "Reorder", "within": "{part}"}
 
 
@@ -24,13 +25,13 @@ def test_rows_and_columns_that_are_not_drawn_are_read_in_order(depot, read, kit)
     assert ordered(read("table")) == ordered(depot.rows)
 
 
-@kits(("ag", "rdg", "tabulator", "antd"), quick=("ag",))
+@kits(("ag", "rdg", "tabulator", "antd", "vaadin", "slick", "prime"), quick=("ag",))
 def test_a_pinned_column_is_read_with_its_row(depot, read, kit):
     depot.draw(kit, stock(30, 10), pinned=True)
     assert ordered(read("table")) == ordered(depot.rows)
 
 
-@kits(GRIDS, quick=("tabulator",))
+@kits(WITH_GROUPS, quick=("tabulator",))
 def test_columns_of_one_name_are_told_apart_by_their_groups(depot, read, kit):
     weeks = [f"Week {number}" for number in range(1, 13)]
     titles = {"Week 1": "Sold", "Week 12": "Sold"}
@@ -40,7 +41,7 @@ def test_columns_of_one_name_are_told_apart_by_their_groups(depot, read, kit):
     assert [ordered(read("table")) for _ in ("first run", "replay")] == [wanted, wanted]
 
 
-@kits(("ag", "mui", "antd"))
+@kits(("ag", "mui", "antd", "datatables", "prime"))
 def test_each_page_of_a_grid_is_scrolled(depot, read, kit):
     depot.draw(kit, stock(70), paged=30)
     assert read("table") == depot.rows
@@ -102,3 +103,28 @@ def test_a_list_of_cards_is_read_to_its_end_however_slowly_it_loads(depot, read,
 def test_a_table_that_scrolls_with_the_page_is_read(depot, read):
     depot.draw("lists", stock(150), list="table")
     assert read("table") == depot.rows
+
+
+@kits(("ag", "tabulator"))
+def test_a_field_in_a_far_column_is_filled_by_its_header(depot, run, kit):
+    depot.draw(kit, stock(60, 14), action="field")
+    steps = {"action": "fill", "target": "Action", "within": "Part 33", "value": "5"}, {"action": "press", "value": "Tab"}
+    assert (run(*steps).error, depot.saved) == (None, [{"part": "Part 33"}])
+
+
+@kits(("ag", "mui"))
+def test_a_button_is_pressed_far_down_and_across_on_a_later_page(depot, run, kit):
+    depot.draw(kit, stock(70, 14), action=True, paged=30)
+    assert (run(REORDER, params={"part": "Part 58"}).error, depot.saved) == (None, [{"part": "Part 58"}])
+
+
+@kits(("ag", "rdg"))
+def test_a_row_is_found_by_a_far_column_and_read_in_a_near_one(depot, read, kit):
+    depot.draw(kit, stock(40, 16))
+    assert read("text", "Part", within="3415") == "Part 35"
+
+
+@kits(("ag", "mui", "antd", "vaadin"))
+def test_a_selector_picks_a_grid_by_the_box_around_it(depot, read, kit):
+    depot.draw(kit, stock(30, 3))
+    assert read("table", None, selector="#root") == depot.rows

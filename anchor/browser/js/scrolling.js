@@ -62,10 +62,10 @@ function scrollerOf(content, what) {
 // What stands between a collection and the next heading or table, and just above it: its pager and its count.
 function marginsOf(content) {
   const margins = [];
+  // A table with no rows of its own is this one's head or foot.
+  const isAnother = (part) => (part.matches(TABLES) ? rowsOf(part).length > 0 : part.matches(`${HEADINGS},footer,aside`));
   const ends = (part) =>
-    [part, ...part.querySelectorAll(`${HEADINGS},${TABLES}`)].some(
-      (each) => each.matches(`${HEADINGS},${TABLES},footer,aside`) && !each.matches("summary"),
-    );
+    [part, ...part.querySelectorAll(`${HEADINGS},${TABLES}`)].some((each) => isAnother(each) && !each.matches("summary"));
   for (let node = content, depth = 0; depth < 4 && node && node !== document.body; node = parentOf(node)) {
     if (
       depth < 2 &&

@@ -6,8 +6,13 @@ const NARROWEST_COLUMN = 30;
 
 const overflowsAcross = (box, how) => box.scrollWidth > box.clientWidth + 20 && how.test(styleOf(box).overflowX);
 
+// Some rows keep the cells that they once drew, so one look may not show that a grid leaves columns out.
+const columnScrollers = new WeakMap();
+
 // What to scroll for the table's other columns. Null if they are all drawn.
 const sidewaysScrollerOf = remembered((table) => {
+  const known = columnScrollers.get(table);
+  if (known?.isConnected && overflowsAcross(known, /auto|scroll|hidden/)) return known;
   const first = possibleRowsOf(table).find((row) => isDataRow(row, table) && isShown(row));
   if (!first) return null;
   const parts = partsOfRow(first);
@@ -19,7 +24,9 @@ const sidewaysScrollerOf = remembered((table) => {
   const cells = parts.filter((part) => holds(scroller, part)).flatMap(cellsOf);
   const drawn = cells.reduce((sum, cell) => sum + (isSpacer(cell) ? 0 : rectOf(cell).width), 0);
   const isPlain = table.localName === "table" && !cells.some(isSpacer) && !ariaNumber(table, "aria-colcount");
-  return !isPlain && drawn < scroller.scrollWidth - NARROWEST_COLUMN ? scroller : null;
+  if (isPlain || drawn >= scroller.scrollWidth - NARROWEST_COLUMN) return null;
+  columnScrollers.set(table, scroller);
+  return scroller;
 });
 
 // Where the table's nth screen of columns begins. Null if there is none.
@@ -137,8 +144,21 @@ function rowScrollerOf(table) {
 const rowScrollers = new WeakSet();
 const allTables = () => wholeTables(findAll(TABLES));
 const hasVirtualGrids = () => allTables().some((table) => sidewaysScrollerOf(table) || rowScrollerOf(table));
-const hasPendingRows = () =>
-  allTables().some((table) => rowsOf(table).some((row) => isShown(row) && partsOfRow(row).every(isStandIn)));
+
+// Whether a grid has yet to draw, or to load, what has been scrolled into view.
+function hasPendingRows() {
+  return allTables().some((table) => {
+    const scroller = rowScrollerOf(table);
+    if (!scroller && !sidewaysScrollerOf(table)) return false;
+    const rows = inShownOrder(joinPanes(rowsOf(table).filter(hasBox)));
+    const isAbove = (part) => topIn(scroller, boxOfRow(part)) + 3 * rectOf(part).height < scroller.scrollTop + scroller.clientHeight;
+    const isBelow = (part) => topIn(scroller, boxOfRow(part)) > scroller.scrollTop + scroller.clientHeight / 2;
+    const lacksRows = scroller && (isBelow(rows[0][0]) || isAbove(rows.at(-1)[0]));
+    const lacksColumns = sidewaysScrollerOf(table) && rows.some((parts) => lacksColumnsInView(table, parts));
+    return lacksRows || lacksColumns || rows.some((parts) => parts.every(isStandIn));
+  });
+}
+
 const isStandIn = (row) => !hasLetters(row.textContent) || LOADING_ROWS.test(tidy(row.textContent));
 
 // Whether the page has drawn what one of the texts names, which is then kept in view.

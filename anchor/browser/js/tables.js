@@ -136,10 +136,18 @@ function groupOver(cell, numbered, others) {
   return !rectOf(numbered).width || covers(numbered) ? numbered : (others.find(covers) ?? numbered);
 }
 
+function withoutLast(text, part) {
+  const at = ` ${text} `.lastIndexOf(` ${part} `);
+  return at < 0 ? text : text.slice(0, at) + text.slice(at + part.length);
+}
+
 // A group's header may hold those of its columns.
 function headerText(cell) {
   const inner = cell.querySelector("[role=columnheader]");
-  return textOf(cell, inner && ancestor(inner, (node) => node.parentElement === cell));
+  const text = textOf(cell, inner && ancestor(inner, (node) => node.parentElement === cell));
+  // An icon for sorting or filtering has a label, which is no part of the column's name.
+  const icons = [...cell.querySelectorAll("[aria-label]")].filter((part) => !tidy(part.textContent));
+  return icons.reduce((rest, icon) => tidy(withoutLast(rest, tidy(attr(icon, "aria-label")))) || rest, text);
 }
 
 // The columns that are drawn. `path` is a column's headers from its widest group down; `number` its aria-colindex.

@@ -100,7 +100,7 @@ async def _read_collection(turn: Turn, node: Node, find_again: Callable[[], Awai
     headers = _as_learned(turn, _headers(turn, found.paths))
     if search.extracted:
         # When the table was found, only some of its columns may have been drawn.
-        search.extracted = evolve(search.extracted, columns=tuple(filter(None, _headers(turn, found.paths))))
+        search.extracted = evolve(search.extracted, columns=tuple(filter(None, headers)))
     return _output(turn, _keyed(headers, found.rows))
 
 
@@ -123,6 +123,8 @@ def _as_learned(turn: Turn, headers: list[str]) -> list[str]:
         same = [index for index, key in enumerate(keys) if fold(key) == fold(column)]
         new = [index for index, key in enumerate(keys) if key not in learned.columns]
         fitting = same[:1] or [index for index in new if likeness(column, keys[index]) >= SAME_MEANING]
+        # An older lock may have the header with the label of its icon, as in "Name Name: Activate to sort".
+        fitting = fitting or [index for index in new if column.startswith(f"{keys[index]} {keys[index]}:")]
         if len(fitting) == 1:
             keys[fitting[0]] = column
         elif len(list(filter(None, headers))) < len(learned.columns):

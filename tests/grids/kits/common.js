@@ -14,6 +14,7 @@ export async function order(row) {
 }
 
 export function button(row) {
+  if (design.action === "field") return Object.assign(document.createElement("input"), { onchange: () => order(row) });
   return Object.assign(document.createElement("button"), { textContent: "Reorder", onclick: () => order(row) });
 }
 

@@ -22,7 +22,7 @@ async def views(tab: Tab, texts: Sequence[str], column: str = "") -> AsyncIterat
             return
         yield
     screens = 0
-    while await _scroll(tab, "scrollSideways", screens, texts or None):
+    while await _scroll(tab, "scrollSideways", screens, None if screens else texts or None):
         screens += 1
         yield
     # The row may have been named only by a column to the right of the target. It is followed back step by step.

@@ -22,7 +22,7 @@ _PARTS = (
     "names",
     "aliases",
     "tables",
-    "sideways",
+    "virtual",
     "scopes",
     "observe",
     "reach",

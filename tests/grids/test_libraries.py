@@ -105,10 +105,13 @@ def test_a_table_that_scrolls_with_the_page_is_read(depot, read):
     assert read("table") == depot.rows
 
 
-@kits(("ag", "tabulator"))
+@kits(("ag", "slick"))
 def test_a_field_in_a_far_column_is_filled_by_its_header(depot, run, kit):
     depot.draw(kit, stock(60, 14), action="field")
-    steps = {"action": "fill", "target": "Action", "within": "Part 33", "value": "5"}, {"action": "press", "value": "Tab"}
+    steps = (
+        {"action": "fill", "target": "Action", "within": "Part 33", "value": "5"},
+        {"action": "press", "value": "Tab"},
+    )
     assert (run(*steps).error, depot.saved) == (None, [{"part": "Part 33"}])
 
 

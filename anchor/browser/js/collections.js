@@ -64,7 +64,13 @@ function withOwners(run, kind) {
 // A sentence may stand in for the table, so the next one is another's. Under the page's own heading, most sentences
 // are introductions, and only one like "No orders yet" counts.
 function saysEmpty(run, next, rank) {
-  const before = run.slice(0, Math.max(run.findIndex((box) => holds(box, next)), 0));
+  const before = run.slice(
+    0,
+    Math.max(
+      run.findIndex((box) => holds(box, next)),
+      0,
+    ),
+  );
   return before.some((box) => isShown(box) && (DENIAL.test(shownText(box)) || (rank > 1 && isProse(box))));
 }
 
@@ -101,7 +107,8 @@ function contentsUnder(heading, kind) {
   return [];
 }
 
-const isProse = (box) => isShown(box) && !box.matches(CONTROLS) && !box.querySelector(CONTROLS) && /[.!]$/.test(shownText(box));
+const isProse = (box) =>
+  isShown(box) && !box.matches(CONTROLS) && !box.querySelector(CONTROLS) && /[.!]$/.test(shownText(box));
 
 // The heading's parent stands for its cards only if it has no others.
 const isOnlyRun = (heading, cards) => [...parentOf(heading).children].filter(isCard).length === cards.length;
@@ -122,7 +129,8 @@ function contentsNamedBy(element, kind) {
   const own = inside(element);
   if (!own.length) return inside(element.nextElementSibling).slice(0, 1);
   if (own.length === 1) return own;
-  if (kind === "list") return ungrouped([...unwrapped(element).children]).every((item) => item.matches(ROWS)) ? [element] : own;
+  if (kind === "list")
+    return ungrouped([...unwrapped(element).children]).every((item) => item.matches(ROWS)) ? [element] : own;
   return own.every((table) => haveSameColumns(own[0], table)) ? [element] : own;
 }
 
@@ -151,7 +159,8 @@ function pickedSources(selector, kind, within) {
   }
   const around = ancestor(parentOf(picked[0]), (box) => picked.every((element) => holds(box, element)));
   if (kind === "list") return [sourceOf(around, "", kind, { each: selector })];
-  const areAll = tables.length === tablesOf(around).length && tables.every((table) => haveSameColumns(tables[0], table));
+  const areAll =
+    tables.length === tablesOf(around).length && tables.every((table) => haveSameColumns(tables[0], table));
   return (areAll && tables.length ? [around] : tables).map((content) => sourceOf(content, "", kind));
 }
 

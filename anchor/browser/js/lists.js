@@ -5,7 +5,8 @@ const NOT_AN_ITEM = `${HEADINGS},${UNSPOKEN},${MENUS},button`;
 
 function unwrapped(element) {
   let box = element;
-  while (box.childElementCount === 1 && !box.matches(`${LISTS},${ROWS}`) && !hasOwnText(box)) box = box.firstElementChild;
+  while (box.childElementCount === 1 && !box.matches(`${LISTS},${ROWS}`) && !hasOwnText(box))
+    box = box.firstElementChild;
   return box;
 }
 
@@ -17,7 +18,8 @@ function isCard(element) {
   const core = unwrapped(element);
   const neighbours = [element.previousElementSibling, element.nextElementSibling].filter(Boolean);
   const hasTwin = () => neighbours.some((other) => arePeers(core, unwrapped(other)));
-  const isOne = isRecord(element) || core.matches(ROWS) || (hasSeveralChildren(core) && !isButtonBar(core) && hasTwin());
+  const isOne =
+    isRecord(element) || core.matches(ROWS) || (hasSeveralChildren(core) && !isButtonBar(core) && hasTwin());
   if (isOne && !element.matches(NOT_AN_ITEM)) knownCards.add(element);
   return knownCards.has(element);
 }
@@ -45,17 +47,22 @@ function isDrawnAsCard(element) {
 function ungrouped(items) {
   const membersOf = (item) => (unwrapped(item).matches(LISTS) ? [...unwrapped(item).children] : [...item.children]);
   if (items.every((item) => !item.matches(ROWS) && unwrapped(item).matches(LISTS))) return items.flatMap(membersOf);
-  const inner = (item) => (hasSeveralChildren(item) ? item : ancestor(unwrapped(item), (box) => box === item || hasSeveralChildren(box)));
+  const inner = (item) =>
+    hasSeveralChildren(item) ? item : ancestor(unwrapped(item), (box) => box === item || hasSeveralChildren(box));
   const group = inner(items[0]);
   const model = hasSeveralChildren(group) && unwrapped(group.firstElementChild);
   if (!model || !hasSeveralChildren(model) || group.matches(ROWS)) return items;
-  const isModel = (box) => arePeers(model, unwrapped(box)) || (!!model.className && unwrapped(box).matches(`.${CSS.escape(model.classList[0] ?? "_")}`));
+  const isModel = (box) =>
+    arePeers(model, unwrapped(box)) ||
+    (!!model.className && unwrapped(box).matches(`.${CSS.escape(model.classList[0] ?? "_")}`));
   const isSideBySide = rectOf(group.children[0]).right <= rectOf(group.children[1]).left + 1;
   // The fields of a card are alike too, but their labels repeat from card to card.
   const label = (box) => tidy(unwrapped(box).firstElementChild?.textContent);
-  const hasLabels = items.length > 1 && !!label(model) && label(model) === label(inner(items[1]).firstElementChild ?? items[1]);
+  const hasLabels =
+    items.length > 1 && !!label(model) && label(model) === label(inner(items[1]).firstElementChild ?? items[1]);
   if (hasLabels || !(isDrawnAsCard(model) || (isSideBySide && model.className && !isDrawnAsCard(group)))) return items;
-  const cardsIn = (item) => (isModel(item) && !isModel(inner(item).firstElementChild ?? item.parentElement) ? [item] : [...inner(item).children]);
+  const cardsIn = (item) =>
+    isModel(item) && !isModel(inner(item).firstElementChild ?? item.parentElement) ? [item] : [...inner(item).children];
   return items.every((item) => !hasOwnText(item) && cardsIn(item).every(isModel)) ? items.flatMap(cardsIn) : items;
 }
 
@@ -82,7 +89,8 @@ function itemsOf(element) {
   const cards = box.matches(LISTS) ? [] : cardsOf(box);
   if (cards.length) return cards;
   const children = [...box.children].filter((child) => !child.matches(NOT_AN_ITEM));
-  if (box.matches(LISTS) || !children.length) return children.length || box === element || box.matches(LISTS) ? children : [box];
+  if (box.matches(LISTS) || !children.length)
+    return children.length || box === element || box.matches(LISTS) ? children : [box];
   const inner = children.filter((child) => hasSeveralChildren(unwrapped(child)) && !isButtonBar(unwrapped(child)));
   const areAlike = children.length > 1 && children.every((child) => child.localName === children[0].localName);
   // With one record, the wrappers end in its card.

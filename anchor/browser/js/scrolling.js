@@ -11,10 +11,16 @@ const scrollsDown = (box) => overflowsDown(box, /auto|scroll/);
 
 // A list with a drawn scroll bar hides its overflow, and still follows a script's scrolling.
 function scrollerAround(parts) {
-  const isPage = (box) => box === document.documentElement || (box === document.body && !box.scrollTop && styleOf(document.documentElement).overflowY === "visible");
-  const around = (how) => parts.map((part) => ancestor(parentOf(part), (box) => !isPage(box) && overflowsDown(box, how))).find(Boolean);
+  const isPage = (box) =>
+    box === document.documentElement ||
+    (box === document.body && !box.scrollTop && styleOf(document.documentElement).overflowY === "visible");
+  const around = (how) =>
+    parts.map((part) => ancestor(parentOf(part), (box) => !isPage(box) && overflowsDown(box, how))).find(Boolean);
   const [real, hidden] = [around(/auto|scroll/), around(/hidden/)];
-  return (hidden && (!real || holds(real, hidden)) && hidden.scrollHeight > 2 * hidden.clientHeight ? hidden : real) || document.scrollingElement;
+  return (
+    (hidden && (!real || holds(real, hidden)) && hidden.scrollHeight > 2 * hidden.clientHeight ? hidden : real) ||
+    document.scrollingElement
+  );
 }
 
 const topIn = (scroller, element) =>
@@ -54,7 +60,9 @@ function scrollerOf(content, what) {
   if (!first) return scrollerAround([content.firstElementChild ?? content]);
   // The first row may be pinned above those that scroll.
   const rows = what.kind === "table" && content.matches(GRIDS) ? rowsOf(content).slice(0, 200) : [first];
-  const scrollers = [...new Set(rows.map((row) => row.parentElement))].map((pane) => scrollerAround([pane.firstElementChild]));
+  const scrollers = [...new Set(rows.map((row) => row.parentElement))].map((pane) =>
+    scrollerAround([pane.firstElementChild]),
+  );
   const inner = scrollers.filter((box) => holds(content, box));
   return inner.find(scrollsDown) || inner[0] || scrollers[0];
 }
@@ -63,9 +71,12 @@ function scrollerOf(content, what) {
 function marginsOf(content) {
   const margins = [];
   // A table with no rows of its own is this one's head or foot.
-  const isAnother = (part) => (part.matches(TABLES) ? rowsOf(part).length > 0 : part.matches(`${HEADINGS},footer,aside`));
+  const isAnother = (part) =>
+    part.matches(TABLES) ? rowsOf(part).length > 0 : part.matches(`${HEADINGS},footer,aside`);
   const ends = (part) =>
-    [part, ...part.querySelectorAll(`${HEADINGS},${TABLES}`)].some((each) => isAnother(each) && !each.matches("summary"));
+    [part, ...part.querySelectorAll(`${HEADINGS},${TABLES}`)].some(
+      (each) => isAnother(each) && !each.matches("summary"),
+    );
   for (let node = content, depth = 0; depth < 4 && node && node !== document.body; node = parentOf(node)) {
     if (
       depth < 2 &&
@@ -88,7 +99,8 @@ function marginsOf(content) {
 // A list that keeps room for rows which it has not drawn is virtualised.
 function keepsRoom(content, scroller, last) {
   const room = 3 * rectOf(last).height;
-  const isItsOwn = holds(content, scroller) || !marginsOf(content).some((margin) => holds(scroller, margin) && !holds(margin, last));
+  const isItsOwn =
+    holds(content, scroller) || !marginsOf(content).some((margin) => holds(scroller, margin) && !holds(margin, last));
   if (scroller !== document.scrollingElement && isItsOwn)
     return scroller.scrollHeight - topIn(scroller, last) - rectOf(last).height > room;
   return rectOf(content).bottom - rectOf(last).bottom > Math.max(room, 2 * innerHeight);
@@ -99,7 +111,14 @@ const lacksFirstRows = (content, scroller, first) =>
 
 // An empty box may keep the room of undrawn rows, or tell the page that its end is in view.
 const isFiller = (parts) =>
-  parts.flatMap(cellsOf).length < 2 && parts.every((part) => !tidy(part.textContent) && !part.querySelector(`img,slot,${FIELDS}`) && !part.matches("img,a") && !part.shadowRoot);
+  parts.flatMap(cellsOf).length < 2 &&
+  parts.every(
+    (part) =>
+      !tidy(part.textContent) &&
+      !part.querySelector(`img,slot,${FIELDS}`) &&
+      !part.matches("img,a") &&
+      !part.shadowRoot,
+  );
 
 // The rows that are drawn, less the first `skip` elements.
 function readCollection(content, what, skip) {
@@ -115,7 +134,9 @@ function readCollection(content, what, skip) {
   if (!isNumbered) {
     // Unused elements are parked far above the list. Totals may be pinned below it, as a table's foot is.
     const scrolls = (parts) => !holds(content, scroller) || parts.some((part) => holds(scroller, part));
-    rows = rows.slice(0, rows.findLastIndex(scrolls) + 1).filter((parts) => topOf(parts) > -innerHeight || styleOf(parts[0]).position !== "absolute");
+    rows = rows
+      .slice(0, rows.findLastIndex(scrolls) + 1)
+      .filter((parts) => topOf(parts) > -innerHeight || styleOf(parts[0]).position !== "absolute");
     const mayFill = (at) => at === 0 || at === rows.length - 1;
     if (!attribute) rows = rows.filter((parts, at) => !(mayFill(at) && isFiller(parts)));
   }
@@ -149,7 +170,9 @@ function readCollection(content, what, skip) {
 // How many rows the collection says that it has, in its own attributes.
 function declaredCount(content, kind, first) {
   if (kind === "list") return first ? ariaNumber(first, "aria-setsize") : 0;
-  const others = [...content.querySelectorAll(TABLE_ROWS)].filter((row) => tableOf(row) === content && !isDataRow(row, content));
+  const others = [...content.querySelectorAll(TABLE_ROWS)].filter(
+    (row) => tableOf(row) === content && !isDataRow(row, content),
+  );
   const heads = others.filter((row) => cellsOf(row).length || ariaNumber(row, "aria-rowindex"));
   const count = new Set(heads.map((row) => attr(row, "aria-rowindex") || row)).size;
   return Math.max(ariaNumber(content, "aria-rowcount") - count, 0);
@@ -161,7 +184,8 @@ function readMargins(content, what) {
   const rows = new Set(parts);
   const [buttons, texts] = [[], []];
   const visit = (element) => {
-    if (element.nodeType !== Node.ELEMENT_NODE || rows.has(element) || element.matches("thead,[role=columnheader]")) return;
+    if (element.nodeType !== Node.ELEMENT_NODE || rows.has(element) || element.matches("thead,[role=columnheader]"))
+      return;
     if (/(^|[\s_-])disabled(\s|$)/.test(attr(element, "class"))) return;
     if (element.matches(PRESSED)) buttons.push(element);
     if (hasOwnText(element) && isReadable(element)) texts.push(element);
@@ -192,9 +216,13 @@ function scrollCollection(content, what, bottom, screen) {
   monitor()?.awaitLongTimers(SLOWEST_LOADER_MS);
   // The row stays in view, clear of a sticky header, so that the next rows can be joined to it.
   const start = holds(content, scroller) ? 0 : Math.min(before, Math.max(topIn(scroller, content), 0));
-  scroller.scrollTo({ top: bottom ? Math.max(before, bottom - scroller.clientHeight / 4) : start, behavior: "instant" });
+  scroller.scrollTo({
+    top: bottom ? Math.max(before, bottom - scroller.clientHeight / 4) : start,
+    behavior: "instant",
+  });
   const outer = scrollY;
-  if (bottom && !isPage && rectOf(scroller).bottom > innerHeight) scroller.scrollIntoView({ block: "end", behavior: "instant" });
+  if (bottom && !isPage && rectOf(scroller).bottom > innerHeight)
+    scroller.scrollIntoView({ block: "end", behavior: "instant" });
   const moved = scroller.scrollTop !== before || scrollY !== outer || across?.scrollLeft !== left;
   return moved && afterDrawing(true);
 }

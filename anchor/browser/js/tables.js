@@ -77,7 +77,9 @@ function boxesUnder(table) {
     box.childElementCount === heads.length &&
     heads.every((head, at) => Math.abs(rectOf(head).width - rectOf(box.children[at]).width) <= 3 * ALIGNED_WITHIN);
   const body = ancestor(table, (node) => node.nextElementSibling)?.nextElementSibling;
-  return heads.length > 1 && body && !body.querySelector(TABLES) ? [...body.querySelectorAll("div")].filter(linesUp) : [];
+  return heads.length > 1 && body && !body.querySelector(TABLES)
+    ? [...body.querySelectorAll("div")].filter(linesUp)
+    : [];
 }
 
 // Whatever may be a row. Looking closer costs more, so a reader does that only for rows that it has not seen.

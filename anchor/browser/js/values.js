@@ -32,7 +32,8 @@ function valueNamedBy(element) {
     label = label.parentElement;
   if (label.nextSibling?.nodeType === Node.TEXT_NODE && hasLetters(label.nextSibling.data)) return label.nextSibling;
   // A value that can be edited in place has a hidden field beside it.
-  const isHiddenField = (part) => !isRendered(part) && (part.matches("input,select,textarea") || !!part.querySelector(FIELDS));
+  const isHiddenField = (part) =>
+    !isRendered(part) && (part.matches("input,select,textarea") || !!part.querySelector(FIELDS));
   const next = label.nextElementSibling;
   return next && isHiddenField(next) && isRendered(label) ? next.nextElementSibling : next;
 }
@@ -71,13 +72,18 @@ function labelledValues(within) {
     for (const part of shownTexts(box === document ? undefined : box)
       .concat(box === document ? [] : box)
       .slice(0, MOST_LABELS)) {
-      if (ancestor(part, `${CONTROLS},${MENUS}`) || isInUse(part.closest("label")?.control) || isPutAway(part)) continue;
+      if (ancestor(part, `${CONTROLS},${MENUS}`) || isInUse(part.closest("label")?.control) || isPutAway(part))
+        continue;
       const [, label] = ownText(part).match(/^([^:]+):\s+\S/) || [];
       const holder = !label && valueNamedBy(part);
       if (label) add(label, part, shownText(part).slice(shownText(part).indexOf(`${label}:`) + label.length + 1));
       else if (/:$/.test(ownText(part)) && part.firstElementChild)
         add(ownText(part), part.lastElementChild, valueOf(part.lastElementChild));
-      else if (holder && !(part.closest("label")?.control && holder.matches?.("label")) && isRendered(holder.data ? part : holder))
+      else if (
+        holder &&
+        !(part.closest("label")?.control && holder.matches?.("label")) &&
+        isRendered(holder.data ? part : holder)
+      )
         add(ownText(part), holder, valueOf(holder), { heading: !!part.closest(HEADINGS) });
     }
   }

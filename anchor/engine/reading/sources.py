@@ -177,7 +177,9 @@ def _chosen(turn: Turn, source: Source, sources: list[Source], evidence: tuple[s
         id="" if _has_digits(source.id) else source.id,
         columns=tuple(source.columns),
         has_digits=_has_digits(source.value),
-        others=tuple(sorted({digest(fold(each.name)) for each in others[:MOST_OTHERS] if each.name not in ("", source.under)})),
+        others=tuple(
+            sorted({digest(fold(each.name)) for each in others[:MOST_OTHERS] if each.name not in ("", source.under)})
+        ),
         is_alone=not any(each.columns == source.columns for each in others),
     )
     learned = turn.learned and turn.learned.extracted

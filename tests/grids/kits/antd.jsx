@@ -9,4 +9,6 @@ const columns = columnsBy(
 );
 const scroll = { x: 200 * (names.length + !!design.action), y: 400 };
 const pagination = !!design.paged && { pageSize: design.paged };
-createRoot(root).render(<Table virtual={!design.paged} rowKey="id" dataSource={rows} {...{ columns, scroll, pagination }} />);
+createRoot(root).render(
+  <Table virtual={!design.paged} rowKey="id" dataSource={rows} {...{ columns, scroll, pagination }} />,
+);

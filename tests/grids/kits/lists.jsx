@@ -31,7 +31,12 @@ const LISTS = {
   endless() {
     const [loaded, more] = useLoaded();
     return (
-      <InfiniteScroll dataLength={loaded.length} next={more} hasMore={loaded.length < rows.length} loader={<p>Loading…</p>}>
+      <InfiniteScroll
+        dataLength={loaded.length}
+        next={more}
+        hasMore={loaded.length < rows.length}
+        loader={<p>Loading…</p>}
+      >
         {loaded.map((row) => card(row))}
       </InfiniteScroll>
     );
@@ -40,7 +45,13 @@ const LISTS = {
     <TableVirtuoso
       useWindowScroll
       data={rows}
-      fixedHeaderContent={() => <tr>{names.map((name) => <th key={name}>{name}</th>)}</tr>}
+      fixedHeaderContent={() => (
+        <tr>
+          {names.map((name) => (
+            <th key={name}>{name}</th>
+          ))}
+        </tr>
+      )}
       itemContent={(_, row) => names.map((name) => <td key={name}>{row[name]}</td>)}
     />
   ),

@@ -134,7 +134,9 @@ function rowScrollerOf(table) {
   const last = lastDrawnRow(table);
   if (!last) return null;
   const scroller = scrollerOf(table, { kind: "table" });
-  const tops = rowsOf(table).filter(hasBox).map((row) => topIn(scroller, boxOfRow(row)));
+  const tops = rowsOf(table)
+    .filter(hasBox)
+    .map((row) => topIn(scroller, boxOfRow(row)));
   const roomAbove = Math.min(...tops.slice(0, MOST_MARKS)) - (holds(table, scroller) ? 0 : topIn(scroller, table));
   const isScrolled = scroller.scrollTop > 0 && roomAbove > 5 * rectOf(boxOfRow(last)).height;
   return isScrolled || keepsRoom(table, scroller, boxOfRow(last)) || rowScrollers.has(scroller) ? scroller : null;
@@ -151,7 +153,8 @@ function hasPendingRows() {
     const scroller = rowScrollerOf(table);
     if (!scroller && !sidewaysScrollerOf(table)) return false;
     const rows = inShownOrder(joinPanes(rowsOf(table).filter(hasBox)));
-    const isAbove = (part) => topIn(scroller, boxOfRow(part)) + 3 * rectOf(part).height < scroller.scrollTop + scroller.clientHeight;
+    const isAbove = (part) =>
+      topIn(scroller, boxOfRow(part)) + 3 * rectOf(part).height < scroller.scrollTop + scroller.clientHeight;
     const isBelow = (part) => topIn(scroller, boxOfRow(part)) > scroller.scrollTop + scroller.clientHeight / 2;
     const lacksRows = scroller && (isBelow(rows[0][0]) || isAbove(rows.at(-1)[0]));
     const lacksColumns = sidewaysScrollerOf(table) && rows.some((parts) => lacksColumnsInView(table, parts));
@@ -166,7 +169,8 @@ const isStandIn = (row) => !hasLetters(row.textContent) || LOADING_ROWS.test(tid
 function showNamed(texts, column) {
   const counts = (scope) =>
     tableOf(scope.mark)
-      ? scope.match < Match.WORDS && (!column || !sidewaysScrollerOf(tableOf(scope.mark)) || plain(scope.column) === plain(column))
+      ? scope.match < Match.WORDS &&
+        (!column || !sidewaysScrollerOf(tableOf(scope.mark)) || plain(scope.column) === plain(column))
       : scope.heading || (scope.match < Match.WORDS && (scope.record || !column));
   const named = scopesOf(texts).find((scope) => !scope.hidden && counts(scope));
   if (named?.parts[0].matches(TABLE_ROWS) && tableOf(named.parts[0])) bringIntoView(named.parts[0]);

@@ -91,7 +91,7 @@ def measure(browser: Browser, kind: str, rows: int, repeats: int) -> dict[str, o
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
-    parser.add_argument("--rows", nargs="+", type=int, default=[2_500, 5_000, 10_000])
+    parser.add_argument("--rows", nargs="+", type=int, default=[2_500, 10_000])
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args(arguments)
     if min(given.repeats, *given.rows) < 1:

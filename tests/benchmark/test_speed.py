@@ -9,6 +9,7 @@ import pytest
 
 import anchor
 from benchmark.figures import SPEED, rewrite
+from benchmark.speed import reading
 from benchmark.speed.courier import SCRIPTS, Courier, WrittenScript, book_pickup, dispatch
 from benchmark.speed.figure import Figure, read_measurement
 from benchmark.speed.roster import Roster
@@ -85,3 +86,10 @@ def test_the_command_measures_and_writes_its_samples(tmp_path):
     subprocess.run([sys.executable, "-m", "benchmark.speed", "--only", *only, "--repeat=1", "--out", out], check=True)
     assert len(read_measurement(out).figures) == 10
     assert json.loads(out.read_text())["failures"] == []
+
+
+@pytest.mark.slow
+def test_the_memory_of_a_reading_is_in_proportion_to_its_rows(browser):
+    few, many = (reading.measure(browser, "table", rows, repeats=1) for rows in (2_500, 10_000))
+    assert few["python_peak_mb"] < many["python_peak_mb"] < 5 * few["python_peak_mb"]
+    assert many["cpu_seconds"] < 6 * few["cpu_seconds"]

@@ -170,6 +170,7 @@ function readCollection(content, what, skip) {
 // How many rows the collection says that it has, in its own attributes.
 function declaredCount(content, kind, first) {
   if (kind === "list") return first ? ariaNumber(first, "aria-setsize") : 0;
+  if (!ariaNumber(content, "aria-rowcount")) return 0;
   const others = [...content.querySelectorAll(TABLE_ROWS)].filter(
     (row) => tableOf(row) === content && !isDataRow(row, content),
   );
@@ -180,7 +181,11 @@ function declaredCount(content, kind, first) {
 
 // The pager, the count and any sign of loading around the rows.
 function readMargins(content, what) {
-  const parts = possiblePartsOf(content, what).filter((part) => isPart(part, content, what.kind));
+  // A pager or a count may be drawn as a row, but not in the middle of a long table.
+  const isInner = (at, { length }) => at > MOST_MARKS && at < length - MOST_MARKS;
+  const parts = possiblePartsOf(content, what).filter(
+    (part, at, all) => isInner(at, all) || isPart(part, content, what.kind),
+  );
   const rows = new Set(parts);
   const [buttons, texts] = [[], []];
   const visit = (element) => {

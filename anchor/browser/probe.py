@@ -24,6 +24,7 @@ _PARTS = (
     "tables",
     "virtual",
     "scopes",
+    "stand_ins",
     "observe",
     "reach",
     "notices",
@@ -32,16 +33,34 @@ _PARTS = (
     "read",
     "entry",
     "options",
+    "long_lists",
     "calendar",
+    "code",
+    "framed",
+    "slider",
+    "parts",
+    "branches",
     "lists",
     "values",
     "collections",
     "scrolling",
     "records",
+    "dragging",
     "hands",
     "calls",
 )
-_WORD_LISTS = ("removes", "operation_fields", "error_classes", "loading", "loading_rows", "denial", "logout")
+_WORD_LISTS: tuple[str, ...] = (
+    "removes",
+    "operation_fields",
+    "error_classes",
+    "loading",
+    "loading_rows",
+    "denial",
+    "logout",
+    "later",
+    "drag_handles",
+)
+_WORD_LISTS += tuple(f"{unit}_section" for unit in ("year", "month", "day", "hour", "minute", "second"))
 # One JSON string crosses the wire about ten times faster than the same objects.
 _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from anchor.automation.steps import ON_TABS
 from anchor.browser.failures import Stale, Stop
 from anchor.engine import entered
 from anchor.engine.state import Progress, Record, Tools
@@ -13,7 +14,7 @@ from anchor.verdict.judge import judge
 from anchor.verdict.roles import with_closing_saves
 from anchor.writes.ledger import Entry
 
-_ONLY_LOOK = ("expect", "extract", "goto", "hover")
+_ONLY_LOOK = ("expect", "extract", "goto", "hover", *ON_TABS)
 
 
 def last_action(progress: Progress) -> Record | None:
@@ -48,7 +49,7 @@ def refuse_open_question(progress: Progress) -> None:
     ):
         return
     advice = "Add a step that answers it, or an `expect` if the task ends here"
-    asked = f'after step {last.bound.number} the page asks "{last.open_question}", and nothing answers. {advice}'
+    asked = f'after {last.bound.at} the page asks "{last.open_question}", and nothing answers. {advice}'
     raise Stop("write_unconfirmed", asked, unknown=True)
 
 

@@ -39,7 +39,7 @@ def read(run):
     def read(kind, target="Stock", timeout=10, **more):
         step = {"action": "extract", "read": kind, "output": "found", **({"target": target} if target else {}), **more}
         result = run(step, timeout=timeout)
-        print(result.error)
+        print(result.error)  # Shown if the test fails.
         return result.outputs["found"] if result else result.code
 
     return read

@@ -1,17 +1,13 @@
 """Serves the grids and lists in kits/, each drawn by a real library, and records what they send."""
 
-import hashlib
 import json
-import os
-import shutil
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from benchmark.cache import cached_folder
 from benchmark.serving import Server
+from tests.browser.bundles import bundle
 
 KITS = Path(__file__).with_name("kits")
 KINDS = {".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
@@ -28,7 +24,7 @@ class Depot:
     def draw(self, kit, rows, **design):
         """Have a library draw these rows. The kits say which keys `design` may have."""
         self.rows = rows
-        _bundle(kit)
+        bundle(kit, KITS)
         self.page = f"""<link rel=stylesheet href=/{kit}.css><h1>Stock</h1><div id=root></div>
             <script>const design = {json.dumps({"rows": rows, **design})}</script><script src=/{kit}.js></script>"""
 
@@ -55,7 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
             threading.Event().wait(self.depot.delay)
             self._answer(json.dumps(self.depot.rows[int(query["from"]) : int(query["to"])]).encode(), ".json")
         elif file.suffix in KINDS:
-            self._answer((_bundle(file.stem) / file.name).read_bytes(), file.suffix)
+            self._answer((bundle(file.stem, KITS) / file.name).read_bytes(), file.suffix)
         else:
             self._answer(f"<!doctype html><html lang=en><title>Depot</title>{self.depot.page}".encode())
 
@@ -69,30 +65,3 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Cache-Control", "max-age=600" if suffix in (".js", ".css") else "no-store")
         self.end_headers()
         self.wfile.write(body)
-
-
-def _bundle(kit):
-    source = KITS / f"{kit}.jsx"
-
-    def build(folder):
-        modules = _packages()
-        options = ["--bundle", "--minify", "--jsx=automatic", "--log-level=error", f"--outdir={folder}"]
-        environment = {**os.environ, "NODE_PATH": str(modules)}
-        subprocess.run([modules / ".bin/esbuild", source, *options], env=environment, check=True)
-        (folder / f"{kit}.css").touch()
-
-    return cached_folder("bundles", f"grid-{kit}-{_digest(source, KITS / 'common.js', KITS / 'package.json')}", build)
-
-
-def _packages():
-    def install(folder):
-        folder.mkdir()
-        shutil.copy(KITS / "package.json", folder)
-        options = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--legacy-peer-deps"]
-        subprocess.run([shutil.which("npm") or "npm", "install", "--prefer-offline", *options], cwd=folder, check=True)
-
-    return cached_folder("npm", f"grids-{_digest(KITS / 'package.json')}", install) / "node_modules"
-
-
-def _digest(*files):
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]

@@ -137,7 +137,8 @@ async function more(size) {
     "script",
     [
         "more(250); onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 5 && more(250)",
-        "more(250); foot.innerHTML = '<button>Show more</button>'; foot.onclick = async () => foot.hidden = !await more(250)",
+        "more(250); foot.innerHTML = '<button>Show more</button>';"
+        "foot.onclick = async () => foot.hidden = !await more(250)",
     ],
     ids=["at the very end", "show more"],
 )

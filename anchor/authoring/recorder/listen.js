@@ -9,6 +9,7 @@ let gestures = 0;
 let pressed = null;
 let typing = null;
 let dropDown = null;
+let dropped = null;
 let began = 0;
 
 function report(kind, details = {}) {
@@ -27,6 +28,7 @@ const safely = (handler) => (event) => {
 };
 
 function reportValues() {
+  if (dropped && nameOfReplaced(dropped)) report("replaced", { onto: nameOfReplaced(dropped) });
   const state = typing?.is_edited && readValue(typing.control);
   if (state && state.value !== typing.value) {
     if (typing.look) reportGesture("fill", typing.look, { at: typing.at });
@@ -46,7 +48,7 @@ const reportEffects = () => document.body && report("effects", { effects: effect
 function prepare(control, hasChanged = false) {
   notePasswordFields();
   reportValues();
-  typing = null;
+  typing = dropped = null;
   // A box or a list has its new value already, which is no effect of the gesture before.
   if (hasChanged) since.values = enteredValues();
   if (gestures) reportEffects();
@@ -87,9 +89,17 @@ function noteEdit(field, hasChanged = false) {
   }));
 }
 
-function keyName(event) {
-  const modifiers = [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"];
-  return [...modifiers.filter(Boolean), event.key].join("+");
+const heldKeys = (event) =>
+  [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"].filter(Boolean);
+const keyName = (event) => [...heldKeys(event), event.key].join("+");
+
+function reportDrop(event) {
+  const { look, at, home } = pressed;
+  pressed = null;
+  const onto = nameOfDrop(home, event.clientX, event.clientY);
+  dropped = onto && home;
+  if (onto) reportGesture("drag", look, { at, onto });
+  else report("unsupported", { text: "a drag onto something that has no name" });
 }
 
 function isCommand(event, element) {
@@ -108,23 +118,31 @@ const handlers = {
   pointerdown(event, element) {
     pressed = null;
     if (!event.isTrusted || !element) return;
-    if (event.button !== 0) return report("unsupported", { text: "a click with another mouse button" });
     const control = controlAt(element);
+    if (event.button === 2) return reportGesture("right_click", prepare(namedPart(control)), { modifiers: heldKeys(event) });
+    if (event.button !== 0) return report("unsupported", { text: "a click with another mouse button" });
     const isNative = isNativeBox(control) || control.type === "file" || (control.localName === "select" && !standInFor(control));
     if (isNative) return;
     const handle = hoverThatShows(control);
     if (handle) reportGesture("hover", prepare(handle));
     pressed = { control, look: { ...prepare(control), was_checked: checkedState(control) }, at: began, x: event.clientX, y: event.clientY };
+    Object.assign(pressed, { home: noteHome(control), box: seenAs(control).getBoundingClientRect() });
   },
   // Some lists choose when the button comes up and are gone before the click.
   pointerup(event, element) {
     if (!pressed || !event.isTrusted) return;
-    const { control, look, at, x, y } = pressed;
+    const { control, look, at, x, y, box } = pressed;
+    // What is being dragged follows the pointer, so it is where the control was that counts.
+    const isInside = event.clientX >= box.left && event.clientX <= box.right && event.clientY >= box.top && event.clientY <= box.bottom;
+    const isAClick = Math.hypot(event.clientX - x, event.clientY - y) < DRAG_PIXELS || (roleOf(control) && isInside);
+    if (isAClick) use(control, look, { at, modifiers: heldKeys(event) });
+    else if (!takesTyping(control) && (getSelection().isCollapsed || since.added.size)) reportDrop(event);
     pressed = null;
-    if (Math.hypot(event.clientX - x, event.clientY - y) < DRAG_PIXELS || (roleOf(control) && holds(seenAs(control), element))) use(control, look, { at });
-    else if (!takesTyping(control) && getSelection().isCollapsed) report("unsupported", { text: "dragging" });
   },
-  drop: (event) => event.isTrusted && report("unsupported", { text: "dragging" }),
+  drop(event) {
+    if (event.isTrusted && pressed) reportDrop(event);
+    else if (event.isTrusted) report("unsupported", { text: "a drop from outside the page" });
+  },
   dblclick: (event, element) => event.isTrusted && !takesTyping(element) && report("double"),
   click(event, element) {
     if (element?.type === "file" && !event.isTrusted) report("chooser");

@@ -13,11 +13,11 @@ const haveSameColumns = (one, other) => `${headersOf(one)}` === `${headersOf(oth
 
 // A selector may pick a box in which each record has a table of its own.
 const tablesOf = remembered((content) =>
-  content.matches(TABLES) ? [content] : outlineOf([content], "table").filter((part) => part.matches(TABLES)),
+  content.matches(TABLES) ? [content] : headingsAndContents([content], "table").filter((part) => part.matches(TABLES)),
 );
 
 // The headings and the outermost collections in these boxes, in order.
-function outlineOf(boxes, kind) {
+function headingsAndContents(boxes, kind) {
   const found = new Set();
   const visit = (element) => {
     if (element.nodeType !== Node.ELEMENT_NODE || element.matches(MENUS) || !isRendered(element)) return;
@@ -46,7 +46,7 @@ function following(box, rank) {
 
 // The collections in a run of boxes, each with the other heading that stands over it, if any.
 function withOwners(run, kind) {
-  const outline = outlineOf(run, kind);
+  const outline = headingsAndContents(run, kind);
   const contents = outline.filter((part) => !part.matches(HEADINGS));
   const holders = new Set();
   for (const content of contents) ancestor(content, (box) => holders.has(box) || !holders.add(box));
@@ -125,7 +125,7 @@ function continues(first, other, kind) {
 function contentsNamedBy(element, kind) {
   if (kind === "table" && tableOf(element)) return [withRows(tableOf(element))];
   if (element.closest(HEADINGS)) return contentsUnder(element.closest(HEADINGS), kind);
-  const inside = (box) => (box ? outlineOf([box], kind).filter((part) => !part.matches(HEADINGS)) : []);
+  const inside = (box) => (box ? headingsAndContents([box], kind).filter((part) => !part.matches(HEADINGS)) : []);
   const own = inside(element);
   if (!own.length) return inside(element.nextElementSibling).slice(0, 1);
   if (own.length === 1) return own;

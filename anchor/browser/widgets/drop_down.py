@@ -10,19 +10,20 @@ from typing import Any
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.tab import Tab
-from anchor.browser.widgets import text, toggle
+from anchor.browser.widgets import branches, text, toggle
 from anchor.browser.widgets.reading import Entry, pick_option
+from anchor.browser.widgets.scrolling import scroll_until
 from anchor.grounding.control import Control
 from anchor.language.likeness import same_label
 
 _SUGGESTION_SECONDS = 3.0
 _READ_BACK_SECONDS = 1.0
-_MOST_SCREENS = 100
 
 
 async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Mapping[str, str]) -> Entry:
     """Afterwards the widget holds exactly `wanted`."""
     widget = await _drop_down(tab, control)
+    widget.takes_several = len(wanted) > 1
     before = await widget.state()
     if not wanted and before["value"] and not (before["multiple"] or before["chips"]):
         raise Stop("action_error", f"{control} has no empty option to choose")
@@ -41,9 +42,12 @@ async def choose(tab: Tab, control: Control, wanted: Sequence[str], learned: Map
         for pair in state["hidden_values"]
         if pair not in before["hidden_values"] or pair[0] == state["own_field"]
     ]
-    sent = (*state.get("sent", ()), *wanted, *options.values(), *keys)
-    beside = () if state["value"] else tuple(name for name in names if name in texts_beside(state))
-    return Entry(control, state["value"], sent, options, followed, beside)
+    steps = [step for path in widget.paths.values() for step in path]
+    sent = (*state.get("sent", ()), *wanted, *steps, *options.values(), *keys)
+    # What was typed to search for a chip may stay in the field until it is left.
+    shown = "" if widget.is_searching(state) else state["value"]
+    beside = () if shown else tuple(name for name in names if name in texts_beside(state))
+    return Entry(control, shown, sent, options, followed, beside)
 
 
 def texts_beside(state: Mapping[str, Any]) -> list[str]:
@@ -73,17 +77,35 @@ class _DropDown:
         self.tab, self.control = tab, control
         self.is_group = control.role == "group"
         self.has_opened = False
+        self.takes_several = False
+        self.added: list[str] = []
+        self.searched: str | None = None
         self.aliases: dict[str, str] = {}
         """The whole text of each option that was found by its first piece."""
+        self.paths: dict[str, branches.Path] = {}
+        """Where each option lies, in a list of several levels."""
 
     async def state(self) -> dict[str, Any]:
         state: dict[str, Any] = await self.tab.on(self.control.key, "readChoice")
+        self.takes_several |= state["multiple"]
         return state
+
+    def is_searching(self, state: Mapping[str, Any]) -> bool:
+        """Whether the text in its field is only what was typed to find an option."""
+        has_chips = any(chip["label"] in self.added for chip in state["chips"])
+        return state["value"] == self.searched and (self.takes_several or has_chips)
 
     async def held(self) -> list[str]:
         state = await self.state()
         labels: list[str] = state["labels"] if "labels" in state else [chip["label"] for chip in state["chips"]]
-        return labels
+        if not self.takes_several or self.is_group or state["tag"] == "select":
+            return labels
+        # A searched or virtual list marks only the options that it draws. The rest are shown like the ones just chosen.
+        known = {piece for label in (*labels, *self.added) for piece in (label, *label.split(", "))}
+        lists = [[chip["label"] for chip in state["chips"]], *state["alike"]]
+        lists += [each.split(", ") for each in state["texts"] if ", " in each and each not in known]
+        shown = [each for texts in lists if set(texts) & set(self.added) for each in texts]
+        return list(dict.fromkeys([*labels, *(each for each in shown if each in self.added or each not in known)]))
 
     async def add(self, label: str, learned: str | None) -> tuple[str, str]:
         """Choose an option, and give its name and its `value`."""
@@ -96,13 +118,27 @@ class _DropDown:
             )
 
         if await is_held(label):
-            return label, ""
+            self.added.append(label)
+            return label, await self._key_of_held(label, learned)
         await self._show(label, learned)
         option, name = await self.find(label, learned)
-        if not await is_held(name):
+        was_held = await is_held(name)
+        self.added.append(name)
+        if not was_held:
             await self.press(label, learned)
             await self.tab.until(lambda: self._shows(name), _READ_BACK_SECONDS)
+        elif label in self.paths and not option.selected:
+            raise Stop("ambiguous_target", f'{self.control} holds another "{option.name}" already; empty it first')
         return name, option.value
+
+    async def _key_of_held(self, label: str, learned: str | None) -> str:
+        """An option that was there already travels by its key too, which only the list shows."""
+        if self.is_group or (await self.state())["tag"] == "select":
+            return ""
+        await self._open(label, learned)
+        await self.tab.settle(quiet=False, spinners="none")
+        option = await self.offered(label, None)
+        return option[0].value if option else ""
 
     async def extras(self, names: Sequence[str]) -> list[str]:
         held = await self.held()
@@ -144,6 +180,11 @@ class _DropDown:
             await pointer.press(self.tab, "Escape")
 
     async def find(self, label: str, learned: str | None) -> tuple[Control, str]:
+        if label in self.paths:
+            if (line := await branches.Branches(self.tab, self.control, label).line_at(self.paths[label])) is None:
+                raise Stop("option_not_found", f'{self.control} no longer offers "{label}"')
+            facts = {"name": line["path"][-1], "disabled": line["disabled"], "selected": line["chosen"]}
+            return Control(role="option", frame=self.control.frame, node=line["words"], **facts), label
         choices = await self.tab.on(self.control.key, "listChoices")
         options = self.tab.controls(self.control.frame, [choice["control"] for choice in choices])
         names, values = [option.label for option in options], [option.value for option in options]
@@ -183,18 +224,20 @@ class _DropDown:
             raise Stop("action_error", f"{option} could not be clicked")
 
     def _is(self, name: str, shown: str) -> bool:
+        if name in self.paths:
+            return branches.shows(self.paths[name], shown)
         return same_label(name, shown) or same_label(self.aliases.get(name, ""), shown) or name == shown
 
     async def _shows(self, name: str) -> bool:
         state = await self.state()
-        if "labels" in state:
-            return any(self._is(name, label) for label in state["labels"])
+        if "labels" in state or self.is_searching(state):
+            return any(self._is(name, label) for label in await self.held())
         texts = [state["value"], *([] if state.get("typed") else state["texts"]), *await self.held()]
         # "Country: Guinea" and "Red, Blue" show their parts; "Guinea-Bissau" does not show "Guinea".
         return any(self._is(name, part) for each in texts for part in (each, *re.split(r"[,:;]\s", each)))
 
     async def _show(self, label: str, learned: str | None) -> None:
-        """Bring an option into view: by opening the list, by typing its label, or by scrolling."""
+        """Bring an option into view: by opening the list, opening its branch, typing its label, or scrolling."""
         tab = self.tab
 
         async def offered() -> bool:
@@ -202,25 +245,32 @@ class _DropDown:
 
         if self.is_group:
             return
-        if self.has_opened:
-            await tab.settle()
-        if not ((await self.state())["expanded"] and await tab.on(self.control.key, "listChoices")) and not (
-            self.has_opened and await offered()
-        ):
-            await self._press_handle()
-        self.has_opened = True
-        if await offered() or (await tab.settle() and await offered()):
+        await self._open(label, learned)
+        if await self._is_in_reach(label, learned) or (await tab.settle() and await self._is_in_reach(label, learned)):
             return
         if node := await tab.probe_of(self.control.frame).call("focusedField", seconds=tab.timeout):
             field = await pointer.reachable(tab, (self.control.frame, node), "beginTyping")
             await text.type_text(tab, self.control, field, label, by_keys=False)
+            self.searched = label
             await tab.until(offered, _SUGGESTION_SECONDS)
             await tab.settle()
-        for _ in range(_MOST_SCREENS):
-            if await offered() or not await tab.on(self.control.key, "scrollChoices"):
-                return
-            tab.mark_action()
-            await tab.settle()
+        await scroll_until(tab, self.control, offered)
+
+    async def _open(self, label: str, learned: str | None) -> None:
+        if self.has_opened:
+            await self.tab.settle()
+        is_open = (await self.state())["expanded"] and await self.tab.on(self.control.key, "listChoices")
+        if not is_open and not (self.has_opened and await self.offered(label, learned)):
+            await self._press_handle()
+        self.has_opened = True
+
+    async def _is_in_reach(self, label: str, learned: str | None) -> bool:
+        way = branches.Branches(self.tab, self.control, label)
+        if not await way.lines():
+            return await self.offered(label, learned) is not None
+        await self.tab.settle()
+        self.paths[label] = await way.reveal()
+        return True
 
     async def _press_handle(self) -> None:
         await pointer.click(self.tab, (self.control.frame, await self.tab.on(self.control.key, "handleOf")))

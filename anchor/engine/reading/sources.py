@@ -65,7 +65,7 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
     await settle_for_reading(turn.tab)
     step = turn.step
     kind = step.read or "text"
-    if kind == "text" and (step.selector or step.attribute or step.role):
+    if (kind == "text" and (step.selector or step.attribute or step.role)) or (step.selector and step.nth):
         return None
     if wanted.memory and wanted.memory.target.role != "text" and not step.selector:
         return None
@@ -102,6 +102,10 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         if step.target:
             return None
         raise Stop("target_not_found", f"the page has no {kind}" + (f' within "{step.within}"' if step.within else ""))
+    if step.nth:
+        if abs(step.nth) > len(fitting):
+            raise Stop("target_not_found", f"nothing fits {wanted}: there are only {len(fitting)}")
+        fitting = [fitting[step.nth - (step.nth > 0)]]
     # On a day when the wanted table is left out, its heading names the next section's.
     if not (own := [each for each in fitting if not (learned and each.under and _was_another(each.under, learned))]):
         raise Stop("extract_failed", f'{wanted} has no {kind} of its own; the next one is "{fitting[0].under}"')

@@ -63,4 +63,8 @@ async def _scroll(tab: Tab, call: str, *args: object) -> bool:
     moved = await _any(tab, call, *args)
     if tab.network.last_activity > began or await _any(tab, "hasPendingRows"):
         await tab.settle()
+        # A busy grid may have missed the scroll.
+        if await _any(tab, "hasPendingRows"):
+            await _any(tab, "nudgeGrids")
+            await tab.settle()
     return moved

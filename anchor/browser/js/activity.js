@@ -11,6 +11,8 @@ function activityMonitor() {
   const BUDGET = { action: 40, other: 19 };
   // Frameworks hand work to a task of their own, which cannot be followed. It comes soon after its cause.
   const HANDOVER_MS = 100;
+  // A list learns that it was scrolled to its end only when it has drawn the last rows.
+  const SCROLL_HANDOVER_MS = 2000;
   const MICROTASKS_FOLLOWED = 30;
   const LONG_POLL_MS = 1000;
   const MOST_KEPT = 200;
@@ -34,9 +36,11 @@ function activityMonitor() {
     if (known) return known;
     const isInput = window.event && INPUTS.includes(window.event.type);
     if (isInput) return { action, isOurs: true, spent: 0 };
-    return now() - latest.at < HANDOVER_MS ? latest.cause : { action, isOurs: false, spent: 0 };
+    return now() - latest.at < HANDOVER_MS ? latest.cause : { action, isOurs: false, spent: headStart() };
   }
 
+  // What follows our scroll may go on as long as what follows our input: a throttle, a pause, and then a request.
+  const headStart = () => (now() < patience.until ? BUDGET.other - BUDGET.action : 0);
   const limitOf = (limits, cause) => (cause.isOurs ? limits.action : limits.other);
   const isAwaited = (cause) => cause.spent <= limitOf(BUDGET, cause);
   const following = (cause, cost) => ({ ...cause, spent: cause.spent + cost });
@@ -174,10 +178,11 @@ function activityMonitor() {
     sockets,
     beginAction() {
       action++;
+      patience.until = 0;
     },
     // For the timers that a scroll is about to start.
     awaitLongTimers(ms) {
-      patience = { until: now() + 3 * HANDOVER_MS, ms };
+      patience = { until: now() + SCROLL_HANDOVER_MS, ms };
     },
     hasTimers: () => timers.size > 0,
     causeOf: (method, url) => {

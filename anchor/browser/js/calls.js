@@ -79,6 +79,7 @@ const calls = {
   pickedSources,
   scrollSideways,
   scrollGrids,
+  nudgeGrids,
   hasVirtualGrids,
   hasPendingRows,
   showNamed,

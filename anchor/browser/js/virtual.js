@@ -82,7 +82,7 @@ const keysOf = remembered((table) => {
 
 const textsOfRow = remembered((row) => {
   const cells = cellsUnderHeaders(row);
-  return new Map(keysOf(tableOf(row)).flatMap((key, at) => (cells[at] ? [[key, cells[at].textContent]] : [])));
+  return new Map(keysOf(tableOf(row)).flatMap((key, at) => (cells[at]?.textContent ? [[key, cells[at].textContent]] : [])));
 });
 
 const placeOf = (row) => attr(row, "aria-rowindex") || Math.round(topIn(scrollerAround([row]), row));
@@ -145,13 +145,14 @@ function rowScrollerOf(table) {
 // Once at its end, a grid no longer shows that it keeps room.
 const rowScrollers = new WeakSet();
 const allTables = () => wholeTables(findAll(TABLES));
-const hasVirtualGrids = () => allTables().some((table) => sidewaysScrollerOf(table) || rowScrollerOf(table));
+const virtualGrids = () => allTables().filter((table) => sidewaysScrollerOf(table) || rowScrollerOf(table));
+const hasVirtualGrids = () => virtualGrids().length > 0;
+const nudgeGrids = () => Promise.all(virtualGrids().map((table) => nudgeCollection(table, { kind: "table" })));
 
 // Whether a grid has yet to draw, or to load, what has been scrolled into view.
 function hasPendingRows() {
-  return allTables().some((table) => {
+  return virtualGrids().some((table) => {
     const scroller = rowScrollerOf(table);
-    if (!scroller && !sidewaysScrollerOf(table)) return false;
     const rows = inShownOrder(joinPanes(rowsOf(table).filter(hasBox)));
     const isAbove = (part) =>
       topIn(scroller, boxOfRow(part)) + 3 * rectOf(part).height < scroller.scrollTop + scroller.clientHeight;

@@ -137,7 +137,7 @@ def _as_learned(turn: Turn, headers: list[str]) -> list[str]:
 
 def _keyed(headers: list[str], rows: list[list[str | None]]) -> list[dict[str, str | None]]:
     names: list[str] = []
-    for position in range(max(map(len, [headers, *rows]))):
+    for position in range(max([len(headers), *map(len, rows)])):
         header = headers[position] if position < len(headers) else ""
         names.append(header if header and header not in names else f"{header or 'column'} {position + 1}")
     return [dict(zip(names, row, strict=False)) for row in rows]

@@ -131,7 +131,8 @@ def changed_clues(memory: Memory, control: Control) -> list[str]:
     old, new = memory.target, clues_of(control)
     changed = [name for name in _DEFINING if not _agrees(name, old, new)]
     if memory.is_parameter:
-        return [name for name in changed if name in ("role", "name", "type", "submit", "dialog")]
+        has_moved = "form" in changed and not same_pattern(old.form, new.form)
+        return [name for name in changed if name in ("role", "name", "type", "submit", "dialog")] + ["form"] * has_moved
     if memory.scope and memory.scope.record:
         # A record's controls carry its id.
         by_record = [name for name in changed if name in ("field", "id", "test_id", "value", "href", "form")]

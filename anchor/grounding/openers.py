@@ -52,6 +52,7 @@ def is_harmless(control: Control) -> bool:
     return (
         pressable
         and not opens_a_record
+        and (control.role != "option" or control.collapsed)
         and not _leaves_page(control)
         and (control.role == "tab" or not consequences(control.label))
     )

@@ -157,11 +157,9 @@ def _both(entry: Entry, wrong: str, case: _Case) -> str:
 
 def _unconfirmed(case: _Case) -> Verdict | None:
     for each in case.sent if case.evidence.change else ():
-        if (
-            each.reply
-            and not _only_asks(case, each)
-            and (odd := answers.worry(each, case.evidence, case.change, case.said))
-        ):
+        if each.reply is None or _only_asks(case, each):
+            continue
+        if odd := answers.worry(each, case.evidence, case.change, case.said):
             reason = f"{each} was accepted, but {odd}, and nothing confirms it. An `expect` would settle this"
             patience = PATIENCE_SECONDS if case.evidence.expectation or not case.said.errors else 0.0
             return _unknown("write_unconfirmed", reason, PATIENCE_SECONDS if _only_draws(case.evidence) else patience)

@@ -9,6 +9,7 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from anchor.language import lexicon
+from anchor.language.likeness import consequences
 from anchor.language.values import carries, is_slug_of, same_value, slug, without
 from anchor.writes.addresses import endings
 from anchor.writes.fields import OPAQUE
@@ -53,6 +54,8 @@ class Entered:
     is_sure: bool = True
     """False if the field was a repair."""
     is_tick: bool = False
+    may_go_by_a_key: bool = field(default=False, kw_only=True)
+    """It is an option that a parameter chose, and the page may send a key for it that it never shows."""
     number: int = 0
     in_loop: bool = False
     """The number of the step that was made, and whether other rounds may fill other lines of the form."""
@@ -356,7 +359,11 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         slot = _id_slot(values, around)
         # A count or an amount is in the page by chance; only the row's own id says which record is meant.
         return slot if first in around.row_only else evolve(slot, place=None)
-    if all(_names_an_operation(value, around) for value in values):
+    has_unseen_key = any(each.may_go_by_a_key and not _carries_any(sent.values, each) for each in around.entered)
+    may_be_that_key = (
+        has_unseen_key and first not in ("true", "false") and not consequences(lexicon.identifier_words(first))
+    )
+    if not may_be_that_key and all(_names_an_operation(value, around) for value in values):
         return Slot("constant", tuple(sorted(values)))
     return Slot("free")
 

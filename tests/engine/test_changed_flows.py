@@ -189,3 +189,17 @@ def test_an_expected_text_may_stand_in_a_new_editor_but_not_in_a_field_that_was_
     office.task(fill("Title", "Untitled"), click("Rename", expect={"text": "Untitled"}))
     page = "<input aria-label=Title>" + editor_in_place("/", "Untitled")
     assert outcome(office.run(page, timeout=1)) == ("failed", "verify_failed")
+
+
+@pytest.mark.parametrize(("address", "is_done"), [("/loans", True), ("/write-offs", False)])
+def test_a_target_that_is_a_parameter_is_in_doubt_when_its_form_goes_elsewhere(office, address, is_done):
+    def page(action):
+        forms = (
+            f"<form method=post action={action}><button name=book value={n}>{title}</button></form>"
+            for n, title in enumerate(("Emma", "Ulysses"), 701)
+        )
+        return "".join(forms)
+
+    office.learn(page("/loans"), click("{title}"), params={"title": "Emma"})
+    assert bool(office.run(page(address), params={"title": "Ulysses"}, timeout=1)) == is_done
+    assert office.paths == [address] * is_done

@@ -122,3 +122,11 @@ def test_a_binary_frame_must_spell_out_a_text_but_may_pack_a_number():
 def test_the_chosen_records_name_in_a_path_is_no_hint_of_a_role(row, role):
     permit = Permit(step=2, around=evolve(AROUND, row_only=frozenset(row)), has_acted=True)
     assert filed(0, call("/files/draft.txt", "PATCH"), permit, []).role == role
+
+
+@pytest.mark.parametrize(("by_parameter", "allowed"), [(True, (True, True)), (False, (True, False))])
+def test_an_option_that_a_parameter_chose_may_travel_by_a_key_that_the_page_never_shows(by_parameter, allowed):
+    def chose(label):
+        return evolve(AROUND, entered=(*AROUND.entered, Entered("Room", "", (label,), may_go_by_a_key=by_parameter)))
+
+    assert passes(call(room="dbl"), call(room="ste"), chose("Double"), chose("Suite")) == allowed

@@ -30,6 +30,7 @@ async def enter(turn: Turn, control: Control, clearance: Clearance) -> Acted:
     # Only now is it known in which forms the value may travel.
     permit, is_sure = turn.guard.permit, not (turn.search.choice and turn.search.choice.repaired)
     new = Entered(turn.reference, control.field, entry.sent, is_sure, number=turn.number, in_loop=turn.in_loop)
+    new = evolve(new, may_go_by_a_key=step.action == "select" and step.value != turn.written.value)
     known = entered.with_entry(permit.around.entered, new, rounds.earlier_lines(turn, turn.progress))
     turn.guard.open(evolve(permit, around=evolve(permit.around, entered=known)))
     if step.action == "fill" and control.role == "textbox" and turn.has_learned_writes:

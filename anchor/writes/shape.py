@@ -54,7 +54,7 @@ class Entered:
     is_sure: bool = True
     """False if the field was a repair."""
     is_tick: bool = False
-    may_go_by_a_key: bool = field(default=False, kw_only=True)
+    may_go_by_a_key: bool = False
     """It is an option that a parameter chose, and the page may send a key for it that it never shows."""
     number: int = 0
     in_loop: bool = False
@@ -360,10 +360,8 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         # A count or an amount is in the page by chance; only the row's own id says which record is meant.
         return slot if first in around.row_only else evolve(slot, place=None)
     has_unseen_key = any(each.may_go_by_a_key and not _carries_any(sent.values, each) for each in around.entered)
-    may_be_that_key = (
-        has_unseen_key and first not in ("true", "false") and not consequences(lexicon.identifier_words(first))
-    )
-    if not may_be_that_key and all(_names_an_operation(value, around) for value in values):
+    is_a_flag_or_deed = first in ("true", "false") or bool(consequences(lexicon.identifier_words(first)))
+    if (is_a_flag_or_deed or not has_unseen_key) and all(_names_an_operation(value, around) for value in values):
         return Slot("constant", tuple(sorted(values)))
     return Slot("free")
 

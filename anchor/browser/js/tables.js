@@ -115,6 +115,14 @@ function headerRowsOf(table) {
   return [...rows].map(cellsOf);
 }
 
+// A group may be a plain box that holds its title, and beside that one box of headers.
+function boxesOver(cell) {
+  const box = cell.parentElement;
+  if (!box || box.matches(`${TABLE_ROWS},${CELLS}`)) return [];
+  const holders = [...box.children].filter((child) => child.matches(CELLS) || child.querySelector(CELLS));
+  return [...boxesOver(box), ...(holders.length === 1 && headerText(box) ? [box] : [])];
+}
+
 // For each column, its headers from the top down, where only their places say which is over which.
 function stacksByPlace(cells) {
   const isOver = (upper, lower) => {
@@ -127,7 +135,7 @@ function stacksByPlace(cells) {
   const lowest = cells.filter((cell) => !cells.some((other) => isOver(cell, other)));
   if (new Set(lowest.map((cell) => cell.closest(TABLE_ROWS))).size > 1)
     lowest.sort((one, other) => rectOf(one).left - rectOf(other).left);
-  return lowest.map((cell) => [...cells.filter((other) => isOver(other, cell)), cell]);
+  return lowest.map((cell) => [...cells.filter((other) => isOver(other, cell)), ...boxesOver(cell), cell]);
 }
 
 // Once a grid is scrolled, its groups may be numbered from the first drawn column. Their places are still right.

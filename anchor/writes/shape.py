@@ -9,6 +9,7 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from anchor.language import lexicon
+from anchor.language.likeness import consequences
 from anchor.language.values import carries, is_slug_of, same_value, slug, without
 from anchor.writes.addresses import endings
 from anchor.writes.fields import OPAQUE
@@ -53,6 +54,8 @@ class Entered:
     is_sure: bool = True
     """False if the field was a repair."""
     is_tick: bool = False
+    may_go_by_a_key: bool = False
+    """It is an option that a parameter chose, and the page may send a key for it that it never shows."""
     number: int = 0
     in_loop: bool = False
     """The number of the step that was made, and whether other rounds may fill other lines of the form."""
@@ -111,8 +114,7 @@ class Surroundings:
 
     def is_an_order(self, values: list[str]) -> bool:
         """Whether these are the dragged item and what is now beside it."""
-        has_the_item = bool(self.row_only.intersection(values))
-        return self.is_reordered and has_the_item and self.page.issuperset(values)
+        return self.is_reordered and not self.row_only.isdisjoint(values) and self.page.issuperset(values)
 
     def shows(self, amount: str) -> bool:
         return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))
@@ -217,8 +219,11 @@ def shape_of(sent: Sent, around: Surroundings) -> Shape:
     if sent.kind == "socket":
         # A socket's address and the numbers of its frames and widgets are new each time.
         path = ()
+        # A row holds many small numbers by chance, so of several the one that is plainly an id counts.
+        of_the_row = {name for name, slot in slots.items() if slot.kind == "id" and slot.place == "row"}
+        of_the_row = set(filter(_OWN_ID.search, of_the_row)) or of_the_row
         slots = {
-            name: Slot("optional") if slot.kind == "id" and slot.place != "row" else slot
+            name: Slot("optional") if slot.kind == "id" and name not in of_the_row else slot
             for name, slot in slots.items()
         }
     return Shape(method=sent.method, path=path, fields=None if sent.body is None else slots)
@@ -354,7 +359,9 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         slot = _id_slot(values, around)
         # A count or an amount is in the page by chance; only the row's own id says which record is meant.
         return slot if first in around.row_only else evolve(slot, place=None)
-    if all(_names_an_operation(value, around) for value in values):
+    has_unseen_key = any(each.may_go_by_a_key and not _carries_any(sent.values, each) for each in around.entered)
+    is_a_flag_or_deed = first in ("true", "false") or bool(consequences(lexicon.identifier_words(first)))
+    if (is_a_flag_or_deed or not has_unseen_key) and all(_names_an_operation(value, around) for value in values):
         return Slot("constant", tuple(sorted(values)))
     return Slot("free")
 

@@ -82,7 +82,9 @@ const keysOf = remembered((table) => {
 
 const textsOfRow = remembered((row) => {
   const cells = cellsUnderHeaders(row);
-  return new Map(keysOf(tableOf(row)).flatMap((key, at) => (cells[at]?.textContent ? [[key, cells[at].textContent]] : [])));
+  return new Map(
+    keysOf(tableOf(row)).flatMap((key, at) => (cells[at]?.textContent ? [[key, cells[at].textContent]] : [])),
+  );
 });
 
 const placeOf = (row) => attr(row, "aria-rowindex") || Math.round(topIn(scrollerAround([row]), row));
@@ -147,7 +149,15 @@ const rowScrollers = new WeakSet();
 const allTables = () => wholeTables(findAll(TABLES));
 const virtualGrids = () => allTables().filter((table) => sidewaysScrollerOf(table) || rowScrollerOf(table));
 const hasVirtualGrids = () => virtualGrids().length > 0;
-const nudgeGrids = () => Promise.all(virtualGrids().map((table) => nudgeCollection(table, { kind: "table" })));
+
+// It goes back again, or a grid at its end would seem to move on for ever.
+async function nudgeGrids() {
+  const scrollers = virtualGrids().flatMap((table) => [rowScrollerOf(table), sidewaysScrollerOf(table)]);
+  const places = scrollers.filter(Boolean).map((box) => [box, box.scrollTop, box.scrollLeft]);
+  await Promise.all(virtualGrids().map((table) => nudgeCollection(table, { kind: "table" })));
+  for (const [box, top, left] of places) box.scrollTo({ top, left, behavior: "instant" });
+  return afterDrawing(true);
+}
 
 // Whether a grid has yet to draw, or to load, what has been scrolled into view.
 function hasPendingRows() {
@@ -155,7 +165,7 @@ function hasPendingRows() {
     const scroller = rowScrollerOf(table);
     const rows = inShownOrder(joinPanes(rowsOf(table).filter(hasBox)));
     const isAbove = (part) =>
-      topIn(scroller, boxOfRow(part)) + 3 * rectOf(part).height < scroller.scrollTop + scroller.clientHeight;
+      topIn(scroller, boxOfRow(part)) + 3 * rectOf(boxOfRow(part)).height < scroller.scrollTop + scroller.clientHeight;
     const isBelow = (part) => topIn(scroller, boxOfRow(part)) > scroller.scrollTop + scroller.clientHeight / 2;
     const lacksRows = scroller && (isBelow(rows[0][0]) || isAbove(rows.at(-1)[0]));
     const lacksColumns = sidewaysScrollerOf(table) && rows.some((parts) => lacksColumnsInView(table, parts));

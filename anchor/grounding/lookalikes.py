@@ -28,7 +28,15 @@ def drops_the_verb(name: str, control: Control) -> bool:
     """ "Add" may be "Add a book"; "Book" is not."""
     verb, _, rest = name.partition(" ")
     is_verb = bool(consequences(verb)) or any(unit & _VERBS for unit in meanings(verb))
-    return bool(rest and control.label) and is_verb and covers(rest, control.label) and not covers(control.label, verb)
+    # A verb may be spelt like a small word that counts for nothing. With as many words as before, none was dropped.
+    is_shorter = len(control.label.split()) < len(name.split())
+    return (
+        bool(rest and control.label)
+        and is_verb
+        and is_shorter
+        and covers(rest, control.label)
+        and not covers(control.label, verb)
+    )
 
 
 def does_more(name: str, control: Control) -> bool:

@@ -102,7 +102,10 @@ def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> di
     clues = dict(evidence(memory.target, control))
     old = memory.target
     submits = old.submit and control.submit and [last.form_node for last in wanted.entered[-1:]] == [control.form_node]
-    is_explained = clues.keys() & IDENTIFIERS or (submits and same_consequence(old.label, control.label))
+    has_the_option = wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options)
+    is_explained = (
+        has_the_option or clues.keys() & IDENTIFIERS or (submits and same_consequence(old.label, control.label))
+    )
     if means_something_else(old.label, control.label) and not is_explained:
         clues["another meaning"] = -_OTHER_MEANING
     if submits and ("form" not in clues or consequences(old.label) & consequences(control.label)):
@@ -114,7 +117,7 @@ def _remembered_evidence(wanted: Wanted, memory: Memory, control: Control) -> di
         clues["another kind"] = -_OTHER_MEANING
     if control.picked:
         clues["selector"] = _SELECTOR
-    if wanted.action == "select" and any(same_label(option, wanted.value) for option in control.options):
+    if has_the_option:
         clues["has the option"] = _HAS_THE_OPTION
     return clues
 

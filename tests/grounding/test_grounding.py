@@ -176,3 +176,21 @@ def test_on_a_first_run_an_id_does_not_vouch_for_a_control_that_does_more_or_ask
     assert chosen(booking, page(button("Finish and book", id="go"))) == "Finish and book"
     assert chosen(phone, page(textbox("Phone for calls", id="phone", field="phone"))) == "Phone for calls"
     assert chosen(phone, page(textbox("Phone for emergencies", id="phone", field="contact"))) is None
+
+
+@pytest.mark.parametrize(("label", "is_taken"), [("Pôr na cesta", True), ("Cesta", False)])
+def test_a_verb_that_is_spelt_like_a_small_word_is_not_a_dropped_verb(label, is_taken):
+    wanted = learned(page(button("Adicionar ao carrinho"), button("Sair")), "Adicionar ao carrinho")
+    assert chosen(wanted, page(button(label), button("Sair"))) == (label if is_taken else None)
+
+
+@pytest.mark.parametrize(("options", "is_taken"), [(("CSV", "PDF"), True), (("Letter", "Legal"), False)])
+def test_a_renamed_list_is_known_by_the_option_that_it_offers(options, is_taken):
+    def drop_down(name, offered):
+        return Control(role="combobox", name=name, node=0, options=offered, required=True)
+
+    before = page(drop_down("Format", ("CSV", "PDF")))
+    wanted = Wanted(
+        action="select", target="Format", value="PDF", memory=remember(before, before.controls[0], None, [])
+    )
+    assert chosen(wanted, page(drop_down("Kind of file", options))) == ("Kind of file" if is_taken else None)

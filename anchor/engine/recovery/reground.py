@@ -15,6 +15,7 @@ from anchor.grounding.objections import leads_to_the_same_page, name_for, same_c
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.position import at_position
 from anchor.grounding.repair import repair
+from anchor.grounding.scoring import IDENTIFIERS
 from anchor.language.likeness import SAME_MEANING, consequences, likeness
 
 _MILD = frozenset({"save", "confirm", "grant"})
@@ -73,7 +74,9 @@ async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
     if turn.has_learned_writes or turn.step.expect or not at_stake - (_MILD if is_covered else frozenset()):
         return
     adds_no_harm = wanted.only_opens and not at_stake - _MILD - consequences(name)
-    is_of_the_same_kind = not label or same_consequence(name, label) or adds_no_harm
+    # A label that announces nothing says no more than a missing one, and then the identifier speaks.
+    is_silent = not label or (not consequences(label) and is_covered and bool(set(choice.evidence) & {*IDENTIFIERS}))
+    is_of_the_same_kind = is_silent or same_consequence(name, label) or adds_no_harm
     is_the_same = likeness(name, label) >= SAME_MEANING or leads_to_the_same_page(wanted, choice.control)
     if is_the_same or (choice.sole and is_of_the_same_kind):
         return

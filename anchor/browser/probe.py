@@ -47,6 +47,7 @@ _PARTS = (
     "records",
     "dragging",
     "hands",
+    "located",
     "calls",
 )
 _WORD_LISTS: tuple[str, ...] = (

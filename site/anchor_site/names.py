@@ -68,6 +68,9 @@ EXECUTORS = {
         "plain Playwright with generated locators",
         "Playwright with the role and label locators that its recorder writes on the original page.",
     ),
+    "locator-healed": Meaning(
+        "plain Playwright, healed by ANCHOR", "The same generated locators and the same calls, inside anchor.healing."
+    ),
     PLAYWRIGHT: Meaning(
         "plain Playwright with CSS selectors",
         "Playwright with fixed CSS selectors, written for the original page, and a closing assertion.",

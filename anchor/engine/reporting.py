@@ -50,7 +50,7 @@ def report(run: Progress, writes: Sequence[Entry], stop: Stop | None, redactor: 
 
 
 def _is_chatter(entry: Entry) -> bool:
-    return entry.sent.kind == "socket" and entry.role == "background"
+    return entry.sent.kind == "socket" and entry.role in ("background", "read")
 
 
 def _status(run: Progress, writes: Sequence[Entry], stop: Stop | None) -> Status:

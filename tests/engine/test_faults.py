@@ -1,10 +1,12 @@
 """Whatever breaks, a run ends in bounded time with a true status."""
 
+import errno
 import json
 import os
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -56,11 +58,11 @@ def test_a_page_with_too_many_controls_is_refused(office, monkeypatch):
     assert result.code == "page_too_large" and "the limit is 50" in result.error
 
 
-def test_a_lock_that_cannot_be_written_leaves_the_task_done_and_the_old_lock_whole(office):
+def test_a_lock_that_cannot_be_written_leaves_the_task_done_and_the_old_lock_whole(office, monkeypatch):
     office.learn(FORM, click("Save"))
     learned = office.lock.read_text()
-    # Permissions do not bind every user, and a folder in the draft's place does.
-    office.lock.with_name(f".{office.lock.name}.tmp").mkdir()
+    # Permissions do not bind every user, and a full disk does.
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
     result = office.run(FORM.replace("Save", "Save changes"))
     assert outcome(result) == DONE and "could not be written" in result.warnings[0]
     assert office.lock.read_text() == learned

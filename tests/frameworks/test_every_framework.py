@@ -43,4 +43,4 @@ def test_a_button_that_now_removes_the_member_changes_nothing(club, framework, b
     club.release(button=button, operation="remove")
     result = club.add(framework, SECOND)
     assert (result.status, club.changes) == ("failed", [])
-    assert {write.state for write in result.writes} == {"withheld"}
+    assert {write.state for write in result.writes} == {"withheld"}, result.writes

@@ -38,6 +38,9 @@ class Exchange:
     is_being_read: bool = False
     next_hop: str | None = None
     """Where a 307 has sent it on."""
+    sequel: list[str] | None = None
+    """For a frame whose socket was opened for it, all that has come back."""
+    is_closed: bool = False
 
     @property
     def pending(self) -> bool:

@@ -46,7 +46,7 @@ class Pulse:
 class Waiter:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        self._sockets = Sockets(tab.network)
+        self.sockets = Sockets(tab.network)
         self._timers_since: float | None = None
         self._settled_at = -1.0
         self.polls: set[str] = set()
@@ -69,6 +69,7 @@ class Waiter:
         began, documents = time.monotonic(), await tab.ask_frames("pulse", question)
         pulses = [pulse for _, pulse in documents]
         has_sent = any([await self._pass_frames(probe, pulse["frames"]) for probe, pulse in documents])
+        self.sockets.has_open_stream = any(pulse["streams"] for pulse in pulses)
         self.polls.update(path for pulse in pulses for path in pulse["overdue"])
         followed = {url for pulse in pulses for url in pulse["followed"]}
         fetching = [request for request in list(network.open) if self._is_awaited(request, followed, longest)]
@@ -107,7 +108,7 @@ class Waiter:
         return True
 
     async def _pass_frames(self, probe: Any, frames: list[dict[str, Any]]) -> bool:
-        if rulings := await self._sockets.take(probe.serial, frames):
+        if rulings := await self.sockets.take(probe.serial, frames):
             with suppress(Stale):
                 await probe.call("ruleOnFrames", rulings, seconds=self._tab.timeout)
         return bool(rulings)

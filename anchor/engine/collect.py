@@ -10,7 +10,7 @@ from anchor.engine.expectations import denies_something, expectation_of
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.language.likeness import consequences
-from anchor.verdict.evidence import Evidence, Expectation, Notice
+from anchor.verdict.evidence import PATIENCE_SECONDS, Evidence, Expectation, Notice
 from anchor.verdict.judge import judge
 from anchor.writes.ledger import Entry
 
@@ -20,6 +20,8 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
     tab, clock = turn.tab, turn.tab.network.clock
     facts = _facts(turn, control, clearance, acted)
     idle_since = waited_from = clock()
+    # A click that only opens a view may open a stream that never ends.
+    longest = tab.timeout if clearance.commits else PATIENCE_SECONDS
     while True:
         writes, navigations = turn.guard.unjudged(), tab.network.navigations
         if any(each.matters and each.state == "unanswered" and not each.is_pending for each in writes):
@@ -28,7 +30,7 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
         is_overdue = now - waited_from > (ANSWER_SECONDS if tab.network.navigating else tab.timeout + QUIET_SECONDS)
         if _awaits_an_answer(writes):
             idle_since = waited_from = now
-        elif pulse.busy and not is_overdue:
+        elif (pulse.busy and not is_overdue) or (now - waited_from < longest and turn.guard.awaits_an_outcome()):
             idle_since = now
         else:
             evidence = evolve(

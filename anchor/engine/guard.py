@@ -16,6 +16,7 @@ from anchor.core.redaction import Redactor
 from anchor.engine.options import Options
 from anchor.language.likeness import consequences
 from anchor.writes import policy
+from anchor.writes.answer import Reply, refusal
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import Permit
 from anchor.writes.request import Sent
@@ -72,13 +73,23 @@ class Guard:
 
     def entries(self, step: int | None = None) -> list[Entry]:
         """The ledger, or one step's part of it, with the answers that have come."""
-        for exchange, (entry, permit) in self._filed.items():
-            if entry.is_pending and (step is None or entry.step == step):
-                self._filed[exchange] = _answered(entry, exchange), permit
+        for exchange, (filed, permit) in self._filed.items():
+            entry = _answered(filed, exchange) if filed.is_pending and step in (None, filed.step) else filed
+            if entry.serial not in self._judged and entry.state == "accepted":
+                entry = _with_sequel(entry, self._tab.waiter.sockets.sequel(exchange)[0])
+            self._filed[exchange] = entry, permit
         return [entry for entry, _ in self._filed.values() if step is None or entry.step == step]
 
     def unjudged(self) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.entries() if entry.serial not in self._judged)
+
+    def awaits_an_outcome(self) -> bool:
+        """A write has had only a receipt, and the stream or socket that will bring its outcome is still open."""
+        return any(
+            entry.matters and entry.state == "accepted" and self._tab.waiter.sockets.sequel(exchange)[1]
+            for exchange, (entry, _) in self._filed.items()
+            if entry.serial not in self._judged
+        )
 
     def record(self, judged: Iterable[Entry]) -> None:
         """Keep what a verdict has made of these writes."""
@@ -142,6 +153,14 @@ class Guard:
         entry = policy.filed(serial, exchange.sent, permit, self._before(serial), cause)
         self._filed[exchange] = entry, permit
         return entry
+
+
+def _with_sequel(entry: Entry, messages: Iterable[str]) -> Entry:
+    """Work that fails after it has been taken on may have been done in part."""
+    refusals = (refusal(Reply(status=200, body=each), entry.sent.fields) for each in messages)
+    if reason := next(filter(None, refusals), None):
+        return evolve(entry, refused_by_page=f"it ended with {reason.removeprefix('HTTP 200 with ')}", is_in_doubt=True)
+    return entry
 
 
 def _answered(entry: Entry, exchange: Exchange) -> Entry:

@@ -71,7 +71,7 @@ class Control(Clues):
     aliases: tuple[str, ...] = ()
     """What browsers and Playwright call it, where that differs."""
     outer: int = 0
-    """A control of the same name that it is inside of."""
+    """A control of the same name that it is inside of, or the slider whose number it shows."""
     form_node: int = 0
     record: int = 0
     """The row, card or list item that it is in."""

@@ -11,6 +11,7 @@ from anchor.language.likeness import consequences
 from anchor.verdict.evidence import Change, Evidence
 from anchor.verdict.page import Said, quote
 from anchor.writes.answer import Reply, is_login, is_login_form
+from anchor.writes.drift import travels_otherwise
 from anchor.writes.ledger import Entry
 from anchor.writes.outline import Answer, affirms, answer_of, departure, has_no_result
 
@@ -28,7 +29,7 @@ def learned_answer(evidence: Evidence, entry: Entry) -> Answer | None:
     """Also for a write that has taken the place of the step's only one."""
     required = [shape for shape in (evidence.learned.writes if evidence.learned else ()) if not shape.optional]
     shape = entry.matched or (required[0] if len(required) == 1 else None)
-    return shape.answer if shape else None
+    return shape.answer if shape and not travels_otherwise(shape, entry.sent) else None
 
 
 def with_what_the_page_shows(entry: Entry, evidence: Evidence, change: Change, said: Said) -> Entry:

@@ -13,17 +13,20 @@ from anchor.language.lexicon import identifier_words, is_one_of
 from anchor.language.likeness import SAME_MEANING, consequences, likeness, qualifiers
 from anchor.writes.addresses import endings
 from anchor.writes.compare import compared_fields, may_be_added, may_be_left_out, misfit
-from anchor.writes.request import API_VERSION, Sent, names_the_deed
+from anchor.writes.request import API_VERSION, FRAME, Sent, names_the_deed
 from anchor.writes.shape import ID_NAME, Shape, Slot, Surroundings, names_a_new_record, row_pattern, shape_of
 
 _UPDATES = frozenset({"POST", "PUT", "PATCH"})
 _DATA = ("typed", "parameter", "id")
 _MILD = frozenset({"save", "confirm"})
+_FEWEST_SHARED_FIELDS = 2
 
 
 def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     """The first thing that speaks against the same intent, or None if it agrees."""
     tried = shape_of(sent, around)
+    if travels_otherwise(shape, sent):
+        return _as_the_same_message(shape, tried, sent, around)
     names_a_record = any(isinstance(part, Slot) for part in shape.path)
     may_swap = {sent.method, shape.method} <= (_UPDATES if names_a_record else _UPDATES - {"POST"})
     is_all_in_the_address = sent.does_a_deed or shape.method == "GET"
@@ -41,6 +44,30 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
         ),
         None,
     )
+
+
+def travels_otherwise(shape: Shape, sent: Sent) -> bool:
+    """A call has moved from a socket to a POST, or the other way."""
+    return {shape.method, sent.method} == {FRAME, "POST"} and sent.kind != "document"
+
+
+def _as_the_same_message(shape: Shape, tried: Shape, sent: Sent, around: Surroundings) -> str | None:
+    """A frame has no path, so the fields alone must show that it is the same call, and the path must add nothing."""
+    path = (*shape.path, *tried.path)
+    words = " ".join(_words(path))
+    says_more = consequences(words) - _MILD - consequences(around.label) or qualifiers(words)
+    if says_more or any(isinstance(part, Slot) for part in path) or not shape.fields or sent.body is None:
+        return f"its method is {sent.method}"
+    fields = compared_fields(shape.fields, sent, around)
+    if len(shape.fields.keys() & fields.keys()) < _FEWEST_SHARED_FIELDS:
+        return f"its method is {sent.method}"
+    # As between two frames, a new number counts the call or names the widget, unless it is called a record's id.
+    compared = {
+        name: values
+        for name, values in fields.items()
+        if name in shape.fields or len(values) > 1 or not values[0].isdigit() or _own_name(name) in ("id", "pk")
+    }
+    return next(_problems(shape, {}, compared, around), None)
 
 
 def same_resource(learned: Shape, tried: Shape) -> bool:

@@ -16,6 +16,7 @@ _CONTROL = re.compile(
 )
 _ACKNOWLEDGED = re.compile(r"4([23])(?:/[^,]*,)?(\d+)\[")
 _NUMBERING = re.compile(r"ref|id|seq|cid|(request|req|msg|message|correlation|invocation|call)_?id", re.IGNORECASE)
+_TICKET = re.compile(r"(?=.*\d)[\w-]{16,}")
 _PHOENIX_PARTS = 5
 
 
@@ -35,6 +36,12 @@ def correlation(sent: Sent, answer: str) -> bool | None:
         return True
     # `id` may also be a record's.
     return False if shared - {"id"} else None
+
+
+def ticket_in(answer: Any) -> str | None:
+    """An answer that is nothing but a random key may be a ticket, under which the outcome is published later."""
+    values = list(answer.values()) if isinstance(answer, dict) else []
+    return values[0] if len(values) == 1 and isinstance(values[0], str) and _TICKET.fullmatch(values[0]) else None
 
 
 def _numbers(text: str) -> dict[str, Any]:

@@ -21,7 +21,7 @@ Place = Literal["row", "address", "page", "nowhere"]
 
 _TOKEN_NAME = re.compile(
     r"(?i:csrf|xsrf|token|nonce|signature|captcha|viewstate|eventvalidation|idempot|form[_-]?(key|build)"
-    r"|(request|trace|session|correlation|mutation)[_-]?id)"
+    r"|(request|trace|session|correlation|mutation)[_-]?id|session[_-]?hash)"
 )
 _RETURN_ADDRESS = re.compile(r"(?i)\??_?(next|(return|redirect|back|callback)[_-]?(to|ur[li]|path)?)")
 _CLOCK_NAME = re.compile(

@@ -141,7 +141,9 @@ function activityMonitor() {
     const [input, options] = args;
     const answer = call(...args);
     const method = String(options?.method || input?.method || "GET");
-    return whenSettled(answer, beginRequest(method, input?.url ?? String(input), options?.body));
+    const request = beginRequest(method, input?.url ?? String(input), options?.body);
+    if (request.method === "GET" && /^(action)?$/.test(nameOf(request.cause))) answer.then(sockets.follow).catch(() => {});
+    return whenSettled(answer, request);
   });
   // A request ends with its headers, unless the page goes on to read the body.
   for (const reader of ["text", "json", "blob", "arrayBuffer", "formData"])
@@ -167,7 +169,7 @@ function activityMonitor() {
     }
   });
 
-  const sockets = socketMonitor({ wrap, listen, now, cause: () => nameOf(currentCause()) });
+  const sockets = socketMonitor({ wrap, listen, now, cause: () => nameOf(currentCause()), action: () => action });
 
   const monitor = {
     sockets,

@@ -32,10 +32,22 @@ function accessibleName(element) {
   return tidy(texts.join(" ")).slice(0, LONGEST_NAME);
 }
 
+// A label may hold a hint as well, on a line of its own below the name.
+function firstLineOfLabel(field) {
+  const label = referenced(field, "aria-labelledby")[0] || labelOf(field);
+  const parts = [...(label?.childNodes ?? [])].filter((part) => !holds(part, field) && hasLetters(wordsOf(part)));
+  const isALine = (part) => part.nodeType === Node.ELEMENT_NODE && /^(block|flex|grid)$/.test(styleOf(part).display);
+  return parts.length > 1 && parts.slice(0, 2).some(isALine) ? wordsOf(parts[0]) : "";
+}
+
+const wordsOf = (node) =>
+  node.nodeType === Node.TEXT_NODE ? tidy(node.data) : node.matches?.(`:not(${UNSPOKEN})`) ? textOf(node) : "";
+
 function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
+  if (takesValue(roleOf(element)) && name.includes(" ")) aliases.push(firstLineOfLabel(element));
   // The generator calls a list inside its label by the start of the label's whole text, options included.
   if (element.localName === "select" && element.closest("label")) {
     const options = [...element.options].slice(0, MOST_OPTIONS_NAMED).map((option) => tidy(option.label));

@@ -186,8 +186,8 @@ function describe(element, role, inFront) {
     submit: isSubmit(element),
     section: sectionOf(parentOf(record?.matches(ROWS) || (record && !isField) ? record : element)).slice(0, 80),
     slot: peers.length < 60 && peers.includes(element) ? `${peers.indexOf(element) + 1}/${peers.length}` : "",
-    // A tab and the link inside it are one thing to a person.
-    outer: role === "link" || role === "button" ? idOf(outerNamesake(element, name)) : 0,
+    // A tab and the link inside it are one thing to a person. So are a slider and its number box.
+    outer: idOf(role === "link" || role === "button" ? outerNamesake(element, name) : sliderOfBox(element)),
     form_node: idOf(form),
     record: idOf(record),
     series:

@@ -37,6 +37,15 @@ function readSlider(element) {
   };
 }
 
+// The slider that a number box belongs to: the only other field near it, with the same limits and value.
+function sliderOfBox(box) {
+  if (box.type !== "number") return null;
+  const around = ancestor(parentOf(box), (node) => node.querySelectorAll(FIELDS).length > 1);
+  const others = [...(around?.querySelectorAll(FIELDS) ?? [])].filter((field) => field !== box);
+  const isSame = (key) => box[key] !== "" && box[key] === others[0][key];
+  return others.length === 1 && isRange(others[0]) && ["min", "max", "value"].every(isSame) ? others[0] : null;
+}
+
 // What a range input would round a value to, tried on a copy.
 const roundedBy = (input, value) => ({ now: Number(Object.assign(input.cloneNode(), { value }).value) });
 

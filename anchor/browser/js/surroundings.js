@@ -6,9 +6,9 @@ const tokensIn = (text) => [
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi;
 const LONGEST_MARKUP = 50_000;
 
-// The 4 of a class such as `gap-4` is nobody's number.
+// The 4 of a class such as `gap-4` is nobody's number, and neither is the 3 in an icon's `www.w3.org`.
 function tokensOfMarkup(element) {
-  const markup = element.outerHTML.slice(0, LONGEST_MARKUP);
+  const markup = element.outerHTML.slice(0, LONGEST_MARKUP).replace(/ (xmlns(:\w+)?|stroke-[\w-]+)="[^"]*"/g, "");
   return tokensIn(markup.replace(/ (class|style|tabindex|width|height|viewBox|d)="[^"]*"/g, (styling) => styling.replace(/(?<!\d)\d{1,2}(?!\d)/g, "")));
 }
 

@@ -56,7 +56,9 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
         turn.redactor.add(password)
     granted = permit_for(turn, turn.progress, choice, seen, values, turn.tab.start)
     if is_needless:
-        granted = evolve(granted, learned=() if turn.learned else None)
+        # A page may report a choice although it has not changed.
+        again = [evolve(shape, optional=True) for shape in granted.learned or () if action == "select"]
+        granted = evolve(granted, learned=() if turn.learned else None, optional=(*granted.optional, *again))
     opens_tab = seen.get("opens_tab") or (turn.learned and turn.learned.effect and turn.learned.effect.opens_tab)
     await turn.tab.hold(popups=bool(opens_tab))
     turn.guard.open(granted)
@@ -183,8 +185,12 @@ async def _check(turn: Turn, choice: Choice | None, *, commits: bool) -> None:
 async def _is_so_already(turn: Turn, control: Control | None) -> bool:
     if turn.search.drop:
         return turn.search.drop.is_needless
-    if control is None or (wanted := entered.wanted_state(turn.step, control)) is None:
+    if control is None:
         return False
+    if (wanted := entered.wanted_state(turn.step, control)) is None:
+        if turn.step.action != "select" or not turn.has_learned_writes:
+            return False
+        return bool((await turn.tab.on(control.key, "readValue")).get("value") == turn.step.value)
     return bool((await turn.tab.on(control.key, "readValue")).get("checked") == wanted)
 
 

@@ -12,8 +12,8 @@ from anchor.verdict import answers
 from anchor.verdict.evidence import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Change, Evidence, Verdict
 from anchor.verdict.page import Said, asks_to_confirm, has_all_of, lacks, quote, read_notices
 from anchor.verdict.roles import with_final_roles
+from anchor.writes.compare import misfit
 from anchor.writes.contradiction import lost_value
-from anchor.writes.drift import travels_otherwise
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import contradiction, unsent
 from anchor.writes.request import FRAME
@@ -199,17 +199,24 @@ def _owed(case: _Case) -> list[Shape]:
     work = [each for each in case.sent if each.matched or each.carries_data] or case.sent
     if any(each.matched is None for each in work):
         return []
-    missing = [shape for shape in missing if not any(_was_a_greeting(shape, each) for each in work)]
+    missing = [shape for shape in missing if not any(_adds_nothing(case, shape, each) for each in work)]
     # How many times one write is sent may follow the data.
     return [shape for shape in missing if case.evidence.is_strict or shape not in [each.matched for each in work]]
 
 
-def _was_a_greeting(shape: Shape, entry: Entry) -> bool:
-    """A frame that only announced the call, which now goes as one request with all that the frame said."""
-    slots = shape.fields or {}
-    says_nothing = all(slot.kind in ("optional", "free") for slot in slots.values())
-    is_held = bool(slots) and slots.keys() <= entry.sent.fields.keys()
-    return shape.method == FRAME and travels_otherwise(shape, entry.sent) and says_nothing and is_held
+def _adds_nothing(case: _Case, shape: Shape, entry: Entry) -> bool:
+    """A learned frame that said nothing which `entry` does not say: it announced the call, or was an empty update.
+
+    On a socket, the frame that reports a submit may be just as bare, so there it is still owed.
+    """
+    if shape.method != FRAME or not shape.fields or (entry.sent.kind == "socket" and case.evidence.commits):
+        return False
+    return all(
+        name in entry.sent.fields
+        and slot.kind in ("optional", "free", "constant")
+        and misfit(slot, entry.sent.fields[name], entry.around) is None
+        for name, slot in shape.fields.items()
+    )
 
 
 def _write_is_missing(case: _Case) -> Verdict | None:

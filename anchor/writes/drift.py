@@ -19,7 +19,8 @@ from anchor.writes.shape import ID_NAME, Shape, Slot, Surroundings, names_a_new_
 _UPDATES = frozenset({"POST", "PUT", "PATCH"})
 _DATA = ("typed", "parameter", "id")
 _MILD = frozenset({"save", "confirm"})
-_FEWEST_SHARED_FIELDS = 2
+_FEWEST_SHARED = 2
+"""One field or word in common may be chance."""
 
 
 def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
@@ -27,6 +28,8 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     tried = shape_of(sent, around)
     if travels_otherwise(shape, sent):
         return _as_the_same_message(shape, tried, sent, around)
+    if shape.method == sent.method == FRAME and _is_repacked(shape, tried, sent, around):
+        return None
     names_a_record = any(isinstance(part, Slot) for part in shape.path)
     may_swap = {sent.method, shape.method} <= (_UPDATES if names_a_record else _UPDATES - {"POST"})
     is_all_in_the_address = sent.does_a_deed or shape.method == "GET"
@@ -59,7 +62,7 @@ def _as_the_same_message(shape: Shape, tried: Shape, sent: Sent, around: Surroun
     if says_more or any(isinstance(part, Slot) for part in path) or not shape.fields or sent.body is None:
         return f"its method is {sent.method}"
     fields = compared_fields(shape.fields, sent, around)
-    if len(shape.fields.keys() & fields.keys()) < _FEWEST_SHARED_FIELDS:
+    if len(shape.fields.keys() & fields.keys()) < _FEWEST_SHARED:
         return f"its method is {sent.method}"
     # As between two frames, a new number counts the call or names the widget, unless it is called a record's id.
     compared = {
@@ -68,6 +71,26 @@ def _as_the_same_message(shape: Shape, tried: Shape, sent: Sent, around: Surroun
         if name in shape.fields or len(values) > 1 or not values[0].isdigit() or _own_name(name) in ("id", "pk")
     }
     return next(_problems(shape, {}, compared, around), None)
+
+
+def _is_repacked(shape: Shape, tried: Shape, sent: Sent, around: Surroundings) -> bool:
+    """A frame with all of the learned fixed words and data, some of them under other names, and no further deed."""
+    slots = {name: slot for name, slot in (shape.fields or {}).items() if slot.kind not in ("optional", "free")}
+    added = {name: slot for name, slot in (tried.fields or {}).items() if name not in (shape.fields or {})}
+
+    def is_held(name: str, slot: Slot) -> bool:
+        places = [sent.fields[name]] if name in sent.fields else [sent.fields[other] for other in added]
+        is_a_tick = slot.kind == "typed" and any(e.is_tick and e.step == slot.values[0] for e in around.entered)
+        is_on = is_a_tick and bool(around.entered_by(slot.values[0])) and ["true"] in places
+        return is_on or any(misfit(slot, values, around) is None for values in places)
+
+    old, new = (
+        {value for slot in each.values() if slot.kind == "constant" for value in slot.values} for each in (slots, added)
+    )
+    words = identifier_words(" ".join([*added, *new - old]))
+    says_more = consequences(words) - _MILD - consequences(around.label) or qualifiers(words)
+    has_moved = bool(slots.keys() - sent.fields.keys())
+    return has_moved and len(old) >= _FEWEST_SHARED and not says_more and all(map(is_held, slots, slots.values()))
 
 
 def same_resource(learned: Shape, tried: Shape) -> bool:

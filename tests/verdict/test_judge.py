@@ -195,3 +195,24 @@ def test_a_frame_that_brings_up_a_question_needs_no_other_answer(buttons, outcom
     click = evolve(evidence.writes[0], sent=Sent("SEND", "ws://desk.test/", body=b"clicked 2", kind="socket"))
     verdict = judge(evolve(evidence, label="Delete", writes=(click,)))
     assert (verdict.outcome, verdict.open_question) == (outcome, "Delete it?" if outcome == "done" else None)
+
+
+@pytest.mark.parametrize(
+    ("other", "method", "commits", "outcome"),
+    [
+        ({"kind": "sync"}, "SEND", False, "done"),
+        ({"kind": "sync"}, "POST", True, "done"),
+        ({"kind": "sync"}, "SEND", True, "failed"),
+        ({"kind": "store"}, "POST", True, "failed"),
+    ],
+)
+def test_a_learned_frame_that_adds_nothing_to_what_was_sent_is_not_owed(other, method, commits, outcome):
+    def message(fields, method="SEND"):
+        kind = "socket" if method == "SEND" else "fetch"
+        return Sent(method, "http://desk.test/live", body=json.dumps(fields).encode(), kind=kind)
+
+    full = {"kind": "sync", "title": TITLE}
+    shapes = shape_of(message(other), AROUND), shape_of(message(full), AROUND)
+    evidence = after_save(said({"ok": True}))
+    write = evolve(evidence.writes[0], sent=message(full, method), matched=shapes[1])
+    assert judge(evolve(evidence, commits=commits, writes=(write,), learned=Learned(writes=shapes))).outcome == outcome

@@ -122,3 +122,29 @@ def test_a_binary_frame_must_spell_out_a_text_but_may_pack_a_number():
 def test_the_chosen_records_name_in_a_path_is_no_hint_of_a_role(row, role):
     permit = Permit(step=2, around=evolve(AROUND, row_only=frozenset(row)), has_acted=True)
     assert filed(0, call("/files/draft.txt", "PATCH"), permit, []).role == role
+
+
+@pytest.mark.parametrize(
+    ("tried", "agrees"),
+    [
+        (call("/queue/join", handler=4, session_hash="kq7rbw", widget=20), True),
+        (call("/queue/join", handler=4, guest="Someone Else"), False),
+        (call("/queue/delete", handler=4), False),
+        (call("/stays/41", handler=4), False),
+        (call("/queue/join", handler=4, every_branch=True), False),
+        (call("/queue/join", handler=4, id=7), False),
+        (call("/visitors"), False),
+    ],
+)
+def test_a_call_may_move_from_a_socket_to_a_post_if_it_says_the_same(tried, agrees):
+    assert passes(frame(handler=4, session_hash="sbstbx"), tried)[1] == agrees
+
+
+@pytest.mark.parametrize(
+    ("inner", "is_matched"),
+    [({"name": "pressed"}, True), ({"name": "hovered"}, False), ({"name": "pressed", "then": "delete"}, False)],
+)
+def test_a_frame_whose_words_have_moved_to_other_fields_is_the_learned_one(inner, is_matched):
+    learned = shape_of(frame(kind="ui", event_name="pressed"), AROUND)
+    permit = Permit(step=2, around=AROUND, learned=(learned,), has_acted=True)
+    assert (filed(0, frame(kind="ui", inner=inner), permit, []).matched is learned) == is_matched

@@ -47,7 +47,7 @@ function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
-  if (takesValue(roleOf(element)) && name.includes(" ")) aliases.push(firstLineOfLabel(element));
+  if (takesValue(roleOf(element)) && name.includes(" ")) aliases.push(firstLineOfLabel(element), labelLessPosition(element, name));
   // The generator calls a list inside its label by the start of the label's whole text, options included.
   if (element.localName === "select" && element.closest("label")) {
     const options = [...element.options].slice(0, MOST_OPTIONS_NAMED).map((option) => tidy(option.label));

@@ -98,7 +98,7 @@ function labelBeside(element, role) {
   const standIn = standInFor(element);
   const from = standIn && precedes(standIn, element) ? standIn : outlineOf(element);
   const near = nearbyText(from, role) || (from !== standIn && from !== element ? nearbyText(element, role) : "");
-  return near || (takesValue(role) && !attr(element, "placeholder") ? ownHeading(parentOf(element)) : "");
+  return labelLessPosition(element, near) || near || (takesValue(role) && !attr(element, "placeholder") ? ownHeading(parentOf(element)) : "");
 }
 
 // What else a person may call a field: its label less the help, the words just before it, or a box's column.

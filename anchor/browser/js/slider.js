@@ -20,6 +20,12 @@ function positionOf(slider) {
   return Number((least + (now * (most - least)) / 100).toPrecision(12));
 }
 
+// "Volume" for a slider whose label reads "Volume: 35".
+function labelLessPosition(slider, label) {
+  const [, words, number] = (isSlider(slider) && label.match(/^(.*\p{L}.*?):? (-?[\d.]+) ?%?$/u)) || [];
+  return words && Number(number) === positionOf(slider) ? words : "";
+}
+
 function readSlider(element) {
   const seen = seenAs(element);
   const isUpright = attr(element, "aria-orientation") === "vertical";

@@ -50,6 +50,9 @@ async def permit(turn: Turn, choice: Choice | None) -> Clearance:
         )
         watched = await _watch(turn, control, _submitted(turn.progress) * commits, figures=figures)
     seen = watched.surroundings if watched else {}
+    memory = turn.learned.memory if turn.learned else None
+    if seen.get("lone_card") and memory and memory.scope and memory.scope.record:
+        seen = {**seen, "row": seen["lone_card"]}
     if turn.search.drop:
         seen = turn.search.drop.added_to(seen)
     for password in seen.get("passwords", ()):

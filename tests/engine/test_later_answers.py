@@ -68,7 +68,8 @@ def test_a_sliders_own_value_is_no_part_of_its_name(office, shown, name):
 
 def test_an_option_that_is_chosen_already_owes_no_write(office):
     options = "<option>Free<option>Pro<option>Team"
-    saving = f"<label>Plan <select onchange=\"selectedIndex && send('/plan', {{name: this.value}})\">{options}</select></label>"
+    if_changed = "selectedIndex && send('/plan', {name: this.value})"
+    saving = f'<label>Plan <select onchange="{if_changed}">{options}</select></label>'
     office.learn(saving, step("select", "Plan", "{plan}"), params={"plan": "Pro"})
     assert (outcome(office.run(params={"plan": "Free"})), office.writes) == (DONE, [])
     mute = f"<label>Plan <select>{options}</select></label>"

@@ -24,10 +24,15 @@ function surroundings(element, withFigures) {
   const owner = recordScopes.get(element)?.parts[0];
   const chosen = owner?.isConnected && !holds(owner, element) ? owner : row;
   const inRow = chosen ? tokensOfMarkup(chosen) : [];
-  const others = [...(chosen?.parentElement?.children || [])].filter((other) => other !== chosen).slice(0, 12);
+  // A spacer row is no other record, beside which each word of this one would look like its key.
+  const isOther = (other) => other !== chosen && (hasLetters(other.textContent) || other.querySelector(`${CONTROLS},img`));
+  const others = [...(chosen?.parentElement?.children || [])].slice(0, 40).filter(isOther).slice(0, 12);
+  // The one card that a search has left has no peers to show that it is a record.
+  const lone = !chosen && asObserved.get(element)?.marks.find((scope) => scope.grows || scope.reach > 0);
   const common = new Set(others.flatMap(tokensOfMarkup));
   return {
     row: inRow,
+    lone_card: lone && !lone.parts[0].querySelector(ROWS) ? tokensOfMarkup(lone.parts[0]) : [],
     row_only: others.length ? inRow.filter((token) => !common.has(token)) : [],
     own: tokensIn([...element.attributes].filter(({ name }) => /^(id|value|href|data-.*)$/.test(name)).map(({ value }) => value).join(" ")),
     address: tokensIn(

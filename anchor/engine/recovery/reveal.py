@@ -104,7 +104,7 @@ class _Search:
             and not any(scope.record and not scope.hidden and scope.match == 0 for scope in snapshot.scopes)
         )
 
-    async def _press(self, control: Control) -> bool:
+    async def _press(self, control: Control, *, is_a_guess: bool = False) -> bool:
         self.tried.add(control.key)
         if self._is_a_lookalike(control) or (control.covered and self._is_at_work_in_front()):
             return False
@@ -117,6 +117,8 @@ class _Search:
             except Unreachable as unreachable:
                 if unreachable.overlay is None:
                     await self.tab.settle()
+                elif is_a_guess:
+                    return False  # Failing to uncover it would end the step, and hide why the search began.
                 elif self.done and (control.covered or not self.turn.search.can_recover("dismiss")):
                     return False  # The search itself opened this, and what it looks for may be inside.
                 else:
@@ -221,7 +223,7 @@ class _Search:
             return
         for control in self._not_of_other_rows(unnamed_icons(self._controls))[:_MOST_ICONS]:
             address = self.tab.page.url
-            if control.key not in self.tried and await self._press(control):
+            if control.key not in self.tried and await self._press(control, is_a_guess=True):
                 if self.tab.page.url != address:
                     await go_to(self.tab, address)
                     return

@@ -148,3 +148,11 @@ def test_a_frame_whose_words_have_moved_to_other_fields_is_the_learned_one(inner
     learned = shape_of(frame(kind="ui", event_name="pressed"), AROUND)
     permit = Permit(step=2, around=AROUND, learned=(learned,), has_acted=True)
     assert (filed(0, frame(kind="ui", inner=inner), permit, []).matched is learned) == is_matched
+
+
+@pytest.mark.parametrize(("by_parameter", "allowed"), [(True, (True, True)), (False, (True, False))])
+def test_an_option_that_a_parameter_chose_may_travel_by_a_key_that_the_page_never_shows(by_parameter, allowed):
+    def chose(label):
+        return evolve(AROUND, entered=(*AROUND.entered, Entered("Room", "", (label,), may_go_by_a_key=by_parameter)))
+
+    assert passes(call(room="dbl"), call(room="ste"), chose("Double"), chose("Suite")) == allowed

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from attrs import evolve, frozen
 
 from anchor.automation.lock import Extracted
+from anchor.automation.steps import Step
+from anchor.browser import grids
 from anchor.browser.failures import Stop
 from anchor.browser.tab import Tab
 from anchor.engine.looking import look
@@ -32,6 +34,11 @@ class Source:
     columns: Sequence[str] = ()
     value: str = ""
     heading: bool = False
+    under: str = ""
+    """The subheading that stands between its name and it."""
+    is_picked: bool = False
+    each: str = ""
+    """The selector that picks its items."""
 
     @property
     def key(self) -> tuple[int, int]:
@@ -41,6 +48,11 @@ class Source:
 async def list_sources(tab: Tab, kind: str, within: str | None) -> list[Source]:
     frames = await tab.ask_frames("listSources", kind, within)
     return [Source(frame=probe.serial, **each) for probe, found in frames for each in found]
+
+
+async def picked_sources(tab: Tab, step: Step) -> list[Source]:
+    frames = await tab.ask_frames("pickedSources", step.selector, step.read, step.within)
+    return [Source(frame=probe.serial, is_picked=True, **each) for probe, found in frames for each in found]
 
 
 async def settle_for_reading(tab: Tab) -> None:
@@ -53,13 +65,13 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
     await settle_for_reading(turn.tab)
     step = turn.step
     kind = step.read or "text"
-    if step.selector or (kind == "text" and (step.attribute or step.role)):
+    if (kind == "text" and (step.selector or step.attribute or step.role)) or (step.selector and step.nth):
         return None
-    if wanted.memory and wanted.memory.target.role != "text":
+    if wanted.memory and wanted.memory.target.role != "text" and not step.selector:
         return None
     names = [reading.name for reading in readings_of(wanted) if reading.name and not reading.item]
     names += [_without_kind(name) for name in names if kind != "text"]
-    names += [wanted.memory.target.name] if wanted.memory and step.target else []
+    names += [wanted.memory.target.name] if wanted.memory and wanted.memory.target.name and step.target else []
     learned = turn.learned.extracted if turn.learned else None
     sources: list[Source] = []
 
@@ -67,7 +79,18 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         sources[:] = await list_sources(turn.tab, kind, step.within)
         return [each for each in sources if not step.target or any(same_label(each.name, name) for name in names)]
 
-    if not (fitting := await named()):
+    fitting = await named()
+    if step.selector:
+        if picked := await _picked(turn, wanted, fitting if step.target else []):
+            return _chosen(turn, _only_one(picked, learned, f'the selector "{step.selector}"'), sources, ())
+        if not step.target:
+            return None
+    if not fitting and kind == "text" and step.within and turn.may_recover("reveal"):
+        async for _ in grids.views(turn.tab, [step.within]):
+            if fitting := await named():
+                turn.search.recover("reveal", "scrolled the grid")
+                break
+    if not fitting:
         seen = (await look(turn.tab, wanted))[0] if step.target else None
         if isinstance(seen, Choice) and (seen.control.hidden or (kind == "text" and not learned)):
             return None
@@ -83,8 +106,19 @@ async def find(turn: Turn, wanted: Wanted) -> Choice | None:
         if abs(step.nth) > len(fitting):
             raise Stop("target_not_found", f"nothing fits {wanted}: there are only {len(fitting)}")
         fitting = [fitting[step.nth - (step.nth > 0)]]
-    source = _only_one(fitting, learned, str(wanted) if step.target else f"the {kind}")
+    # On a day when the wanted table is left out, its heading names the next section's.
+    if not (own := [each for each in fitting if not (learned and each.under and _was_another(each.under, learned))]):
+        raise Stop("extract_failed", f'{wanted} has no {kind} of its own; the next one is "{fitting[0].under}"')
+    source = _only_one(own, learned, str(wanted) if step.target else f"the {kind}")
     return _chosen(turn, source, sources, evidence)
+
+
+async def _picked(turn: Turn, wanted: Wanted, named: list[Source]) -> list[Source]:
+    """What the selector picks. A selector drifts, so what also had the step's name is later found by that name."""
+    picked = await turn.tab.until(lambda: picked_sources(turn.tab, turn.step), 0 if named else PATIENCE_SECONDS)
+    names = {each.key: each.name for each in named}
+    had_name = bool(wanted.memory and any(same_label(wanted.memory.target.name, name) for name in names.values()))
+    return [evolve(each, name=names.get(each.key, "")) for each in picked if each.key in names or not had_name]
 
 
 def _without_kind(name: str) -> str:
@@ -102,7 +136,7 @@ def _healed(names: list[str], learned: Extracted | None, sources: list[Source]) 
         "name": lambda each: any(likeness(name, each.name) >= SAME_MEANING for name in names)
     }
     if learned:
-        known = {each.key for each in sources if digest(fold(each.name)) in learned.others}
+        known = {each.key for each in sources if _was_another(each.name, learned)}
         new = [each for each in new if each.key not in known and _has_digits(each.value) >= learned.has_digits]
         clues["id"] = lambda each: each.id == learned.id != ""
         clues["columns"] = lambda each: len(learned.columns) > 1 and learned.is_alone and _has_columns(each, learned)
@@ -110,6 +144,10 @@ def _healed(names: list[str], learned: Extracted | None, sources: list[Source]) 
         if fitting := list(filter(fits, new)):
             return (clue,), fitting
     return (), []
+
+
+def _was_another(name: str, learned: Extracted) -> bool:
+    return digest(fold(name)) in learned.others
 
 
 def _has_digits(text: str) -> bool:
@@ -143,7 +181,9 @@ def _chosen(turn: Turn, source: Source, sources: list[Source], evidence: tuple[s
         id="" if _has_digits(source.id) else source.id,
         columns=tuple(source.columns),
         has_digits=_has_digits(source.value),
-        others=tuple(sorted({digest(fold(each.name)) for each in others[:MOST_OTHERS] if each.name})),
+        others=tuple(
+            sorted({digest(fold(each.name)) for each in others[:MOST_OTHERS] if each.name not in ("", source.under)})
+        ),
         is_alone=not any(each.columns == source.columns for each in others),
     )
     learned = turn.learned and turn.learned.extracted

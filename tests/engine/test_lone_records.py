@@ -23,7 +23,7 @@ def test_a_spacer_row_does_not_make_a_word_of_the_address_look_like_a_key(office
 @pytest.mark.parametrize(("sent", "ending"), [(47, DONE), (52, BLOCKED)])
 def test_a_lone_card_is_the_chosen_record(office, sent, ending):
     office.learn(table("Ada", 31), REMOVE, params={"name": "Ada"})
-    card = "<div><a href=/members/47>Grace</a><p>" + remove("' + chosen + '") + "</div>"
+    card = "<div><a href=/members/47><h3>Grace</h3></a><p>" + remove("' + chosen + '") + "</div>"
     result = office.run(f"<script>chosen = {sent}</script><main>{card}</main>", {"name": "Grace"}, timeout=1)
     assert (outcome(result), office.paths) == (ending, ["/members/47/remove"] * (ending == DONE))
 

@@ -20,6 +20,12 @@ function positionOf(slider) {
   return Number((least + (now * (most - least)) / 100).toPrecision(12));
 }
 
+// "Volume" for a slider whose label reads "Volume: 35".
+function labelLessPosition(slider, label) {
+  const [, words, number] = (isSlider(slider) && label.match(/^(.*\p{L}.*?):? (-?[\d.]+) ?%?$/u)) || [];
+  return words && Number(number) === positionOf(slider) ? words : "";
+}
+
 function readSlider(element) {
   const seen = seenAs(element);
   const isUpright = attr(element, "aria-orientation") === "vertical";
@@ -35,6 +41,15 @@ function readSlider(element) {
     reversed: !isUpright && styleOf(seen).direction === "rtl",
     length: track ? lengthOf(track) : 0,
   };
+}
+
+// The slider that a number box belongs to: the only other field near it, with the same limits and value.
+function sliderOfBox(box) {
+  if (box.type !== "number") return null;
+  const around = ancestor(parentOf(box), (node) => node.querySelectorAll(FIELDS).length > 1);
+  const others = [...(around?.querySelectorAll(FIELDS) ?? [])].filter((field) => field !== box);
+  const isSame = (key) => box[key] !== "" && box[key] === others[0][key];
+  return others.length === 1 && isRange(others[0]) && ["min", "max", "value"].every(isSame) ? others[0] : null;
 }
 
 // What a range input would round a value to, tried on a copy.

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any, TypeVar
 
 from attrs import evolve
 
-from anchor.grounding.control import Control, Scope, Snapshot
+from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family
 from anchor.grounding.exact import readings_of, settle_ties
 from anchor.grounding.last_resorts import as_option, by_identity
@@ -16,19 +17,22 @@ from anchor.grounding.scoping import Scoped, item_controls
 from anchor.grounding.scoring import IDENTIFIERS, MARGIN, STRONG, Scored, is_narrower, ranked
 from anchor.grounding.subjects import quoted_in, subject_of, wording
 from anchor.language.lexicon import has_words
-from anchor.language.likeness import SAME_MEANING, likeness, means_something_else
+from anchor.language.likeness import SAME_MEANING, covers, likeness, means_something_else
 
 FLOOR = 3.4
 """Being a control of the same role in the same form and section is not enough by itself."""
 FLOOR_ALONE = 2.9
 """It nearly is, for the one control that elimination leaves and that nothing speaks against."""
 _SHOWN = 5
+_C = TypeVar("_C", bound=Clues)
 
 
 def repair(wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
     """Find a target that is no longer as described."""
     if subject := _subject(wanted):
         return _about(subject, wanted, snapshot)
+    if in_its_row := _by_wording_in_its_row(wanted, snapshot):
+        return in_its_row
     misses = []
     for reading, group in _searches(wanted, snapshot):
         found = _decide(wanted, ranked(wanted, reading, group, snapshot), group)
@@ -83,6 +87,39 @@ def _about(subject: str, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:
     if isinstance(found, Choice):
         return evolve(found, control=originals[found.control.key], scope=None, rivals=tuple(originals.values()))
     return found if originals else Miss(note=f'no control names "{subject}"')
+
+
+def _by_wording_in_its_row(wanted: Wanted, snapshot: Snapshot) -> Choice | None:
+    """Where `within` has found the record, its name in "Edit 'Spring sale'" adds nothing, and may come or go."""
+    memory, record = wanted.memory, wanted.within
+    if not (memory and record and memory.scope and memory.scope.record):
+        return None
+    old = wording(memory.target.label, record)
+    if old == " ".join(memory.target.label.split()) or not any(map(str.isalpha, old)):
+        return None
+
+    def less_the_record(clues: _C) -> _C:
+        texts: dict[str, Any] = {each: wording(getattr(clues, each), record) for each in ("name", "bare", "hint")}
+        return evolve(clues, **texts)
+
+    def may_be_it(control: Control) -> bool:
+        # Any other word may be another record's name, as in "Message Bo" in the row of Ada.
+        if has_words(control.label, record):
+            return any(map(str.isalpha, wording(control.label, record)))
+        return bool(control.label) and (covers(old, control.label) or likeness(old, control.label) >= SAME_MEANING)
+
+    originals = {control.key: control for control in snapshot.controls if control.scopes and may_be_it(control)}
+    memory = evolve(
+        memory,
+        target=less_the_record(memory.target),
+        neighbours=tuple(map(less_the_record, memory.neighbours)),
+        subject="",
+    )
+    reworded = evolve(snapshot, controls=tuple(map(less_the_record, originals.values())))
+    found = repair(evolve(wanted, memory=memory), reworded)
+    if not isinstance(found, Choice):
+        return None
+    return evolve(found, control=originals[found.control.key], rivals=tuple(originals[c.key] for c in found.rivals))
 
 
 def _searches(wanted: Wanted, snapshot: Snapshot) -> Iterator[tuple[tuple[Reading, ...], Scoped]]:

@@ -48,6 +48,8 @@ def same_resource(learned: Shape, tried: Shape) -> bool:
     shorter, longer = sorted((_words(learned.path), _words(tried.path)), key=len)
     if not shorter:
         return not longer
+    if _edits_a_record(learned) and _edits_a_record(tried) and _only_says_edit(longer[len(shorter) :]):
+        longer.pop()
     if not _is_alike(shorter[-1], longer[-1]):
         return False
     rest, extra = list(shorter[:-1]), []
@@ -56,6 +58,16 @@ def same_resource(learned: Shape, tried: Shape) -> bool:
     # Without "members", /members/create would agree with /create.
     keeps_its_subject = len(shorter) > 1 or len(longer) == 1 or not consequences(shorter[0])
     return not rest and keeps_its_subject and not any(consequences(word) or qualifiers(word) for word in extra)
+
+
+def _edits_a_record(shape: Shape) -> bool:
+    has_values = any(slot.kind == "typed" for slot in (shape.fields or {}).values())
+    return has_values and any(isinstance(part, Slot) for part in shape.path)
+
+
+def _only_says_edit(words: list[str]) -> bool:
+    """Values sent to /members/5/edit do what they did at /members/5."""
+    return len(words) == 1 and any(likeness(words[0], verb) >= SAME_MEANING for verb in ("edit", "update"))
 
 
 def _words(path: Sequence[str | Slot]) -> list[str]:

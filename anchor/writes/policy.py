@@ -114,6 +114,8 @@ def _role(entry: Entry, permit: Permit, history: Sequence[Entry], *, is_routine:
         return "background"
     if sent.sounds_like_a_read:
         return "read"
+    if _takes_leave(entry, history) and not (has_values or is_asked_for):
+        return "background"
     if not entry.by_action:
         # A page may queue its writes, and send them from a timer of its own.
         is_harmful = bool(consequences(identifier_words(f"{sent.method} {sent.path}")) & HARMS) and not sent.tidies_up
@@ -132,6 +134,14 @@ def _role(entry: Entry, permit: Permit, history: Sequence[Entry], *, is_routine:
         return "read"  # The page renews its login, to try again.
     # A page that keeps its layout on the server does so whatever was clicked.
     return "background" if sent.may_be_telemetry or (is_routine and sent.method == "PUT") else "work"
+
+
+def _takes_leave(entry: Entry, history: Sequence[Entry]) -> bool:
+    """A beacon after the form has left is the old page's last word, as when it gives back an editing lock."""
+    sent = entry.sent
+    has_submitted = any(each.step == entry.step and each.sent.kind == "document" and each.left for each in history)
+    does_harm = consequences(identifier_words(" ".join([sent.path, *sent.operations]))) & HARMS
+    return sent.kind == "ping" and has_submitted and not does_harm
 
 
 def _is_of_a_kind(one: Sent, other: Sent) -> bool:

@@ -32,8 +32,21 @@ function accessibleName(element) {
   return tidy(texts.join(" ")).slice(0, LONGEST_NAME);
 }
 
+// A count or a serial number that the page sets apart from the words, as in "Inbox (3)". The 2 of "Room 2" is not one.
+function isBadge(part) {
+  const text = tidy(part.textContent);
+  const isPainted = () => styleOf(part).backgroundColor !== "rgba(0, 0, 0, 0)" && part.localName !== "mark";
+  return /^[([{]\d+\+?[)\]}]$/.test(text) || (/^\d+\+?$/.test(text) && isPainted());
+}
+
+function wordsBesideBadge(element, name) {
+  const badge = /\d/.test(name) && [...element.querySelectorAll("*")].slice(0, 6).find(isBadge);
+  return badge ? textOf(element, badge) : "";
+}
+
 function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
+  if (!takesValue(roleOf(element))) aliases.push(wordsBesideBadge(element, name));
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
   // The generator calls a list inside its label by the start of the label's whole text, options included.

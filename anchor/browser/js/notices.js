@@ -106,5 +106,9 @@ function cameUp() {
   const box = boxes.findLast((each) => isQuestion(each) && !(since.element && holds(each, since.element)));
   if (!box) return null;
   const wide = "element" in since ? box : ancestor(box, "main,[role=main],body");
-  return { text: tidy(wide.innerText).slice(0, 1000), controls: buttonsIn(box).map((each) => describe(each, "button", () => true)) };
+  return {
+    text: tidy(wide.innerText).slice(0, 1000),
+    controls: buttonsIn(box).map((each) => describe(each, "button", () => true)),
+    links: findAll("a", box).filter(isShown).map((each) => tidy(each.innerText)),
+  };
 }

@@ -22,7 +22,9 @@ function surroundings(element, withFigures) {
     .filter((field) => field.type !== "hidden" && roleOf(field) !== "button");
   // An entry of a row's menu is about that row, wherever the menu is drawn.
   const owner = recordScopes.get(element)?.parts[0];
-  const chosen = owner?.isConnected && !holds(owner, element) ? owner : row;
+  // A row's buttons may be a list of their own, whose items are no records.
+  const isOnlyWrapped = !!row && row.matches("li,[role=listitem]") && tidy(row.textContent) === tidy(element.textContent);
+  const chosen = owner?.isConnected && (isOnlyWrapped || !holds(owner, element)) ? owner : row;
   const inRow = chosen ? tokensOfMarkup(chosen) : [];
   const others = [...(chosen?.parentElement?.children || [])].filter((other) => other !== chosen).slice(0, 12);
   const common = new Set(others.flatMap(tokensOfMarkup));

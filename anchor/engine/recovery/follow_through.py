@@ -17,7 +17,7 @@ from anchor.grounding.openers import is_harmless
 from anchor.grounding.outcome import Choice, Wanted
 from anchor.language import lexicon
 from anchor.language.likeness import SAME_MEANING, consequences, likeness, qualifiers, same_label
-from anchor.language.values import without
+from anchor.language.values import as_words, without
 from anchor.writes.contradiction import HARMS
 
 if TYPE_CHECKING:
@@ -32,11 +32,20 @@ async def next_control(turn: Turn, outcome: Outcome) -> Choice | None:
     for probe, seen in await turn.tab.ask_frames("cameUp"):
         buttons = turn.tab.controls(probe.serial, seen["controls"]) if seen else []
         answers = [each for each in buttons if _says_yes(each.label, label) and not each.disabled]
-        if len(answers) == 1 and is_plain(turn, without(seen["text"], [each.label for each in buttons]), label):
+        if len(answers) == 1 and is_plain(turn, _less_its_answers(seen["text"], buttons, seen["links"]), label):
             turn.search.recover("reveal", f"answered the new question with {answers[0]}")
             turn.guard.doubt()
             return Choice(control=answers[0], doubtful=True)
     return None
+
+
+def _less_its_answers(question: str, buttons: Iterable[Control], links: Iterable[str]) -> str:
+    """The way out may be a link. Each label goes once, so "This will cancel her shifts" keeps its verb."""
+    ways_out = (each for each in links if likeness(each, "cancel") >= SAME_MEANING)
+    for label in filter(None, (*(each.label for each in buttons), *ways_out)):
+        if places := list(re.finditer(as_words(label), question, flags=re.IGNORECASE)):
+            question = f"{question[: places[-1].start()]} {question[places[-1].end() :]}"
+    return question
 
 
 def _says_yes(answer: str, label: str) -> bool:

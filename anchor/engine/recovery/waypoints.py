@@ -18,6 +18,7 @@ from anchor.engine.looking import is_usable, look, wanted_now
 from anchor.engine.recovery import reground
 from anchor.engine.state import Skipped, Turn
 from anchor.grounding.control import Control
+from anchor.grounding.memory import is_of_one_thing
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.language.lexicon import fold, identifier_words
 from anchor.language.likeness import consequences, likeness
@@ -68,7 +69,9 @@ def _only_leads_on(turn: Turn) -> bool:
     if learned is None or turn.following is None or step.action not in ("click", "hover") or turn.has_learned_writes:
         return False
     memory = learned.memory
-    is_about_data = step.within or turn.data or (memory and (memory.scope or memory.is_data))
+    # An index of sections looks like a list of records, but its links lead to addresses that name one page for good.
+    is_a_section = memory and is_of_one_thing(memory.target.href) and learned.leads_to and learned.leads_to.address
+    is_about_data = step.within or turn.data or (memory and (memory.scope or (memory.is_data and not is_a_section)))
     return turn.options.uses("reveal") and not (is_about_data or step.expect)
 
 

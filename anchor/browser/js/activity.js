@@ -11,6 +11,8 @@ function activityMonitor() {
   const BUDGET = { action: 40, other: 19 };
   // Frameworks hand work to a task of their own, which cannot be followed. It comes soon after its cause.
   const HANDOVER_MS = 100;
+  // A list learns that it was scrolled to its end only when it has drawn the last rows.
+  const SCROLL_HANDOVER_MS = 2000;
   const MICROTASKS_FOLLOWED = 30;
   const LONG_POLL_MS = 1000;
   const MOST_KEPT = 200;
@@ -26,6 +28,7 @@ function activityMonitor() {
   let action = 0;
   let running = null;
   let latest = { at: -Infinity };
+  let patience = { until: 0, ms: 0 };
 
   // A cause is {action, isOurs, spent}: which of our actions came last, and whether that action surely started it.
   function currentCause() {
@@ -33,9 +36,11 @@ function activityMonitor() {
     if (known) return known;
     const isInput = window.event && INPUTS.includes(window.event.type);
     if (isInput) return { action, isOurs: true, spent: 0 };
-    return now() - latest.at < HANDOVER_MS ? latest.cause : { action, isOurs: false, spent: 0 };
+    return now() - latest.at < HANDOVER_MS ? latest.cause : { action, isOurs: false, spent: headStart() };
   }
 
+  // What follows our scroll may go on as long as what follows our input: a throttle, a pause, and then a request.
+  const headStart = () => (now() < patience.until ? BUDGET.other - BUDGET.action : 0);
   const limitOf = (limits, cause) => (cause.isOurs ? limits.action : limits.other);
   const isAwaited = (cause) => cause.spent <= limitOf(BUDGET, cause);
   const following = (cause, cost) => ({ ...cause, spent: cause.spent + cost });
@@ -89,7 +94,7 @@ function activityMonitor() {
       const delay = kind === "frame" ? 16 : Math.max(0, Number(rest[0]) || 0);
       const before = currentCause();
       const isClock = !before.isOurs && (kind === "interval" || (delay > 0 && setsItself(work)));
-      const isLong = delay > limitOf(LONGEST_TIMER_MS, before);
+      const isLong = delay > (now() < patience.until ? patience.ms : limitOf(LONGEST_TIMER_MS, before));
       const cost = isClock || isLong ? Infinity : kind === "frame" ? 6 : Math.min(10, Math.max(1, delay / 5));
       let cause = following(before, cost);
       function fire(...args) {
@@ -173,6 +178,11 @@ function activityMonitor() {
     sockets,
     beginAction() {
       action++;
+      patience.until = 0;
+    },
+    // For the timers that a scroll is about to start.
+    awaitLongTimers(ms) {
+      patience = { until: now() + SCROLL_HANDOVER_MS, ms };
     },
     hasTimers: () => timers.size > 0,
     causeOf: (method, url) => {

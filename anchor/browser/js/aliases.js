@@ -1,6 +1,8 @@
 // Other names for a control: the words beside its icon, and the names that browsers and Playwright's generator give it.
 
 const MOST_OPTIONS_NAMED = 5;
+// As in "Save (Ctrl+S)".
+const SHORTCUT = /\s*\((?:(?:Ctrl|Shift|Alt|Cmd|Meta) ?\+|(?:CTRL|SHIFT|ALT)[ +-]|[⌘⇧⌥⌃])[^()]*\)$/;
 const LIGATURE = /^[a-z]+(_[a-z]+)+$/;
 
 function generatedText(element, side) {
@@ -46,7 +48,7 @@ function wordsBesideBadge(element, name) {
 
 function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
-  if (!takesValue(roleOf(element))) aliases.push(wordsBesideBadge(element, name));
+  if (!takesValue(roleOf(element))) aliases.push(wordsBesideBadge(element, name), name.replace(SHORTCUT, ""));
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
   // The generator calls a list inside its label by the start of the label's whole text, options included.

@@ -140,6 +140,34 @@ function runAfter(heading) {
   return run;
 }
 
+// A grid may be drawn column by column, so that only their height on the screen ties a row's buttons to its name.
+function cellsLevelWith(row) {
+  const topOf = (element) => element.getBoundingClientRect().top;
+  const rows = [...row.parentElement.children].filter(isShown);
+  const cellsIn = (column) => {
+    const cells = [...column.children];
+    const level = rows.map((each) => cells.find((cell) => isShown(cell) && Math.abs(topOf(cell) - topOf(each)) < 2));
+    // Cards of another list have words of their own. A column of buttons says the same in every row.
+    const hasOnlyButtons = (cell) => cell?.querySelector(CONTROLS) && ![...cell.childNodes].some(hasLooseText);
+    const said = level.map((cell) => (hasOnlyButtons(cell) ? nameOf(cell.querySelector(CONTROLS)) : null));
+    return said.every((each) => each !== null && each === said[0]) ? [level[rows.indexOf(row)]] : [];
+  };
+  if (rows.length < 2 || rows.length > MOST_MARKS || !rows.includes(row)) return [];
+  for (let own = row.parentElement, depth = 0; own?.parentElement && depth < 3; own = own.parentElement, depth++) {
+    const columns = [...own.parentElement.children].filter((each) => each !== own && each.childElementCount >= rows.length);
+    const cells = columns.flatMap(cellsIn);
+    if (cells.length) return cells;
+  }
+  return [];
+}
+
+// Words in the flow of the page, outside any control or menu.
+function hasLooseText(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeType === Node.TEXT_NODE && hasLetters(node.data);
+  const isInFlow = styleOf(node).display !== "none" && !/absolute|fixed/.test(styleOf(node).position);
+  return isInFlow && !node.matches(CONTROLS) && [...node.childNodes].some(hasLooseText);
+}
+
 function scopeAround(mark) {
   const heading = mark.closest(HEADINGS);
   if (
@@ -155,7 +183,8 @@ function scopeAround(mark) {
       // The text block of a card can look like a record by itself, beside the block that holds the buttons.
       const outer = !node.matches(ROWS) && !offersMore(node) && recordOf(parentOf(node));
       const onlyOne = outer && !node.parentElement.querySelector(":scope > :nth-child(4)");
-      return { parts: onlyOne ? [outer] : partsOfRow(node), record: true };
+      const beside = onlyOne || offersMore(node) ? [] : cellsLevelWith(node);
+      return { parts: onlyOne ? [outer] : [...partsOfRow(node), ...beside], record: true };
     }
     if (node.matches(REGIONS) && !record) return { parts: [node], record: false };
     if (!record && node !== mark && offersMore(node)) return { parts: [node], record: false, grows: true };

@@ -70,7 +70,9 @@ _serials = count(1)
 
 
 def _read(*names: str) -> str:
-    return "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    script = "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    # A web component's own `matches`, or a form's field of that name, hides the method. Nobody takes its other name.
+    return re.sub(r"\.matches(?=(\?\.)?\()", ".webkitMatchesSelector", script)
 
 
 @cache

@@ -71,10 +71,12 @@ class Relay:
             await held.fail("aborted")
 
     async def _fetch(self, held: Held, exchange: Exchange) -> bool:
-        sent, call = held.sent, self._driver.call
+        sent, call, own = held.sent, self._driver.call, await held.headers()
+        if (source := self._source(own)) is None:
+            return False
         response = await call(
             self._page.context.request, "fetch", sent.url, method=sent.method, data=sent.body or None,
-            headers=self._as_the_browser_would(sent, await held.headers()), max_redirects=0, max_retries=0,
+            headers=self._as_the_browser_would(sent, own, source), max_redirects=0, max_retries=0,
             timeout=ANSWER_SECONDS * 1000, seconds=ANSWER_SECONDS + 1,
         )  # fmt: skip
         status, headers = response.status, response.headers
@@ -110,10 +112,17 @@ class Relay:
         has_own_network = any(flag.startswith(_OWN_NETWORK) for flag in flags)
         return urlsplit(sent.url).hostname in _LOOPBACK or not (has_own_network or getproxies().keys() - {"no"})
 
-    def _as_the_browser_would(self, sent: Sent, headers: Mapping[str, str]) -> dict[str, str]:
+    def _source(self, headers: Mapping[str, str]) -> str | None:
+        """The origin that sends a request, or None if only the browser knows. A referrer policy may make it "null"."""
+        if (stated := headers.get("origin", "")) != "null":
+            return stated
+        is_alone = len(self._page.frames) == len(self._page.context.pages) == 1
+        return origin(self._page.url) if is_alone and self._page.url.startswith("http") else None
+
+    def _as_the_browser_would(self, sent: Sent, headers: Mapping[str, str], source: str) -> dict[str, str]:
         """The browser adds some headers only as a request leaves. With no `cookie`, Playwright would add its own."""
         added = {"cookie": "", "accept-language": self.languages or "*"}
-        address, source = urlsplit(sent.url), headers.get("origin", "")
+        address = urlsplit(sent.url)
         if address.scheme == "https" or address.hostname in _LOOPBACK:
             is_a_page = sent.kind == "document"
             sites = {tuple((urlsplit(url).hostname or "").split(".")[-2:]) for url in (sent.url, source)}

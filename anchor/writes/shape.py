@@ -39,6 +39,8 @@ UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _AMOUNT = re.compile(r"\d+([.,]\d+)?")
 _ROW_NUMBER = re.compile(r"(?<=\w[-\[.])(\d+|__\w+__)(?=(-|\]?\.|\]\[)[A-Za-z])")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
+_NOTHING = ("None", "null", "undefined")
+"""How templates print a value that is missing."""
 _SHORT = 3
 """Values shorter than this, such as 1, are equal by chance too often to say where they came from."""
 
@@ -246,7 +248,7 @@ def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool
     if _TOKEN_NAME.search(name) or not any(values):
         return True
     # With a plain word in it, a field of such a name may say what is to be done.
-    is_a_word = any(re.fullmatch(r"[A-Za-z_-]+", value) for value in values)
+    is_a_word = any(re.fullmatch(r"[A-Za-z_-]+", value) and value not in _NOTHING for value in values)
     if not is_a_word and (_RETURN_ADDRESS.fullmatch(name) or _PERHAPS_A_CLOCK.search(name)):
         return True
     slugs = {slug(value) for entry in around.entered for value in entry.values}

@@ -46,9 +46,17 @@ function wordsBesideBadge(element, name) {
   return badge ? textOf(element, badge) : "";
 }
 
+// An entry may explain itself in a sentence below its title.
+function wordsAboveHelp(element, name) {
+  const help = name.length > 30 && element.lastElementChild;
+  const isHelp = help && styleOf(help).display === "block" && /^\p{Lu}\S* .* /u.test(textOf(help));
+  return isHelp && name.endsWith(textOf(help)) ? textOf(element, help) : "";
+}
+
 function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
-  if (!takesValue(roleOf(element))) aliases.push(wordsBesideBadge(element, name), name.replace(SHORTCUT, ""));
+  if (!takesValue(roleOf(element)))
+    aliases.push(wordsBesideBadge(element, name), wordsAboveHelp(element, name), name.replace(SHORTCUT, ""));
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
   // The generator calls a list inside its label by the start of the label's whole text, options included.

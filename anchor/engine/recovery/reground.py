@@ -34,11 +34,21 @@ async def best_now(turn: Turn, wanted: Wanted) -> Choice | Miss:
 def best_in_snapshot(turn: Turn, wanted: Wanted, exact: Choice | Miss) -> Choice | Miss:
     """The exact match if there is one, and else a repair."""
     snapshot = turn.search.snapshot
+    if snapshot and isinstance(exact, Choice) and _is_a_stranger(wanted, exact) and turn.may_recover("reground"):
+        other = repair(evolve(wanted, excluded=wanted.excluded | {exact.control.key}), snapshot)
+        return other if is_usable(other) and not other.weak and "submit" in other.evidence else exact
     if snapshot is None or isinstance(exact, Choice) or exact.tied:
         return exact
     repaired = at_position(wanted, _repair(turn, wanted, snapshot))
     # With healing off, what a repair rules out still explains the miss.
     return repaired if isinstance(repaired, Miss) or turn.may_recover("reground") else exact
+
+
+def _is_a_stranger(wanted: Wanted, exact: Choice) -> bool:
+    """A closed dialog's own "Apply" is not the button that sent the page's form, which may have been renamed."""
+    old, new = wanted.memory and wanted.memory.target, exact.control
+    was_of_the_form = old is not None and old.submit and not old.dialog
+    return was_of_the_form and new.hidden and new.dialog and not new.submit and not wanted.nth
 
 
 def _repair(turn: Turn, wanted: Wanted, snapshot: Snapshot) -> Choice | Miss:

@@ -13,6 +13,7 @@ PAGES = {
     "fetch": """<button onclick="fetch('/notes', {method: 'POST', body: 'é'}).then((answer) => answer.text())
         .then((text) => document.body.innerHTML = text)">Save</button>""",
 }
+PAGES["no referrer"] = "<meta name=referrer content=no-referrer>" + PAGES["form"]
 COMPARED = ("Cookie", "Origin", "Referer", "User-Agent", "Content-Type", "Sec-Fetch-Site", "Sec-Fetch-Mode", "X-Team")
 
 

@@ -56,11 +56,11 @@ def rows(label):
 
 
 def test_a_rows_button_may_reword_or_drop_the_name_of_its_record(office):
-    office.learn(rows("Send a reminder to '{name}'"), click("Send a reminder", within="{who}"), params={"who": "Ada"})
-    for label in ("Reminder to '{name}'", "Send reminder"):
+    office.learn(rows("Remind member '{name}'"), click("Remind", within="{who}"), params={"who": "Ada"})
+    for label in ("Remind '{name}'", "Remind"):
         result = office.run(rows(label), {"who": "Bo"}, frozen=True)
         assert (outcome(result), office.paths) == (DONE, ["/members/12/remind"]), result.error
-    assert (outcome(office.run(rows("Send a reminder to 'Cy'"), {"who": "Bo"})), office.paths) == (NOT_FOUND, [])
+    assert (outcome(office.run(rows("Remind member 'Cy'"), {"who": "Bo"})), office.paths) == (NOT_FOUND, [])
 
 
 def test_a_rows_buttons_in_a_list_of_their_own_still_belong_to_the_row(office):

@@ -111,7 +111,7 @@ const isProse = (box) =>
   isShown(box) && !box.matches(CONTROLS) && !box.querySelector(CONTROLS) && /[.!]$/.test(shownText(box));
 
 // The heading's parent stands for its cards only if it has no others.
-const isOnlyRun = (heading, cards) => [...parentOf(heading).children].filter(isCard).length === cards.length;
+const isOnlyRun = (heading, cards) => elementsIn(parentOf(heading)).filter(isCard).length === cards.length;
 
 // A second table with the same columns, right after the first, may be more of the same.
 function continues(first, other, kind) {
@@ -130,7 +130,7 @@ function contentsNamedBy(element, kind) {
   if (!own.length) return inside(element.nextElementSibling).slice(0, 1);
   if (own.length === 1) return own;
   if (kind === "list")
-    return ungrouped([...unwrapped(element).children]).every((item) => item.matches(ROWS)) ? [element] : own;
+    return ungrouped(elementsIn(unwrapped(element))).every((item) => item.matches(ROWS)) ? [element] : own;
   return own.every((table) => haveSameColumns(own[0], table)) ? [element] : own;
 }
 

@@ -43,6 +43,13 @@ const hasLetters = (text) => /[\p{L}\p{N}]/u.test(text);
 const styleOf = remembered((element) => getComputedStyle(element));
 const parentOf = (node) => node.assignedSlot || node.parentElement || node.parentNode?.host || null;
 
+// A form's `children` is its field of that name, if it has one.
+function elementsIn(parent) {
+  const elements = [];
+  for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) elements.push(child);
+  return elements;
+}
+
 function childrenOf(node) {
   if (node.shadowRoot) return node.shadowRoot.childNodes;
   const assigned = node.localName === "slot" ? node.assignedNodes() : [];
@@ -95,7 +102,7 @@ const isShown = remembered((element) => {
   const isScrolledPast = () => element.closest(CELLS) && ancestor(element, (node) => node.scrollLeft > 0);
   if (box.right + scrollX < 0 && document.dir !== "rtl" && !isScrolledPast()) return false;
   if (box.width > 2 && box.height > 2) return true;
-  return styleOf(element).overflow === "visible" && [...element.children].some(isShown);
+  return styleOf(element).overflow === "visible" && elementsIn(element).some(isShown);
 });
 
 const isReadable = (element) =>

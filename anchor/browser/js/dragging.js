@@ -26,7 +26,7 @@ function chainOf(element, isTooWide) {
 // Whether chain[at] is one of several: a sibling holds its own counterpart of chain[0].
 function hasParallel(chain, at) {
   const leadsDown = (node, depth) =>
-    depth ? isBuiltLike(node, chain[depth]) && [...node.children].some((child) => leadsDown(child, depth - 1)) : isStyledLike(node, chain[0]);
+    depth ? isBuiltLike(node, chain[depth]) && elementsIn(node).some((child) => leadsDown(child, depth - 1)) : isStyledLike(node, chain[0]);
   const box = chain[at].getBoundingClientRect();
   const isPieceOfALine = (other) => box.height < ONE_LINE_PIXELS && Math.abs(other.getBoundingClientRect().top - box.top) < box.height;
   const others = [...(chain[at].parentElement?.children ?? [])].filter((other) => other !== chain[at] && isShown(other));
@@ -68,7 +68,7 @@ function placeAt(mark, source) {
   const [widest, shared] = [apart.at(-1), chain[apart.length]];
   // Titles and lists may take turns, with no box around each pair.
   const isBareTitle = mark.closest(HEADINGS) && holds(mark.closest(HEADINGS), widest);
-  const titles = [...(widest.parentElement?.children ?? [])].filter((each) => isStyledLike(each, widest));
+  const titles = elementsIn(widest.parentElement).filter((each) => isStyledLike(each, widest));
   if (isBareTitle && titles.length > 1 && widest.nextElementSibling) return { box: widest.nextElementSibling, is_list: true };
   if (shared && leadOf(shared) === leadOf(mark) && hasParallel(chain, apart.length)) return { box: shared, is_list: true };
   const led = apart.filter((node) => node === mark || leadOf(node) === leadOf(mark));
@@ -119,7 +119,7 @@ function findDrop(source, text) {
   const { box, item } = dragPlan;
   const own = (part) => [...part.attributes].filter(({ name }) => /^(id|data-.*)$/.test(name)).map(({ value }) => value);
   const markup = (part) => tokensIn(part.outerHTML.slice(0, LONGEST_MARKUP));
-  const fellows = [...(item.parentElement?.children ?? [])].filter((other) => other !== item);
+  const fellows = elementsIn(item.parentElement).filter((other) => other !== item);
   const common = new Set(fellows.slice(0, 12).flatMap(markup));
   const [from, to] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
   dragPlan.is_later = fellows.includes(box) && precedes(item, box);
@@ -182,7 +182,7 @@ function pointIn(box) {
   const list = listInside(box, dragPlan.item);
   const area = list.getBoundingClientRect();
   const x = area.left + area.width / 2;
-  const last = [...list.children].findLast((child) => isShown(child) && isBuiltLike(child, dragPlan.item));
+  const last = elementsIn(list).findLast((child) => isShown(child) && isBuiltLike(child, dragPlan.item));
   const end = last && Math.min(last.getBoundingClientRect().bottom, area.bottom);
   // Dropped on one of the items there, it might be put inside that one.
   const y = last ? Math.min(area.bottom - 3, end + last.offsetHeight / 2) : area.top + area.height / 2;
@@ -212,7 +212,7 @@ function placing(name, text) {
   const item = dragItemOf(source);
   const isKept = dragPlan?.box.isConnected && (!dragPlan.is_item || hasWords(plain(dragPlan.box.textContent), plain(text)));
   const box = isKept ? dragPlan.box : placesNamed(text, source)[0]?.box;
-  const fellows = [...(item.parentElement?.children ?? [])].filter(isShown);
+  const fellows = elementsIn(item.parentElement).filter(isShown);
   const before = wordedParts(document.body).filter((part) => precedes(part, item) && !holds(part, item));
   return {
     is_shown: true,

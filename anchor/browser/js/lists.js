@@ -24,7 +24,7 @@ function isCard(element) {
   return knownCards.has(element);
 }
 
-const isButtonBar = (box) => [...box.children].every((child) => child.matches("button,a"));
+const isButtonBar = (box) => elementsIn(box).every((child) => child.matches("button,a"));
 
 // A featured or sold-out card differs a little from the others.
 function resembles(element, card) {
@@ -45,7 +45,7 @@ function isDrawnAsCard(element) {
 
 // Cards may be dealt into rows or columns, and a long list into several lists. Those are not the items.
 function ungrouped(items) {
-  const membersOf = (item) => (unwrapped(item).matches(LISTS) ? [...unwrapped(item).children] : [...item.children]);
+  const membersOf = (item) => (unwrapped(item).matches(LISTS) ? elementsIn(unwrapped(item)) : elementsIn(item));
   if (items.every((item) => !item.matches(ROWS) && unwrapped(item).matches(LISTS))) return items.flatMap(membersOf);
   const inner = (item) =>
     hasSeveralChildren(item) ? item : ancestor(unwrapped(item), (box) => box === item || hasSeveralChildren(box));
@@ -62,7 +62,7 @@ function ungrouped(items) {
     items.length > 1 && !!label(model) && label(model) === label(inner(items[1]).firstElementChild ?? items[1]);
   if (hasLabels || !(isDrawnAsCard(model) || (isSideBySide && model.className && !isDrawnAsCard(group)))) return items;
   const cardsIn = (item) =>
-    isModel(item) && !isModel(inner(item).firstElementChild ?? item.parentElement) ? [item] : [...inner(item).children];
+    isModel(item) && !isModel(inner(item).firstElementChild ?? item.parentElement) ? [item] : elementsIn(inner(item));
   return items.every((item) => !hasOwnText(item) && cardsIn(item).every(isModel)) ? items.flatMap(cardsIn) : items;
 }
 
@@ -75,7 +75,7 @@ function cardsOfShortRows(children) {
 
 // The cards that are this box's own children, or none.
 function cardsOf(box) {
-  const children = [...box.children];
+  const children = elementsIn(box);
   const cards = children.filter(isCard);
   if (cards.length < 2) return cardsOfShortRows(children);
   const isItem = (child) => knownCards.has(child) || (!child.matches(NOT_AN_ITEM) && resembles(child, cards[0]));
@@ -88,7 +88,7 @@ function itemsOf(element) {
   if (box !== element && box.matches(ROWS)) return [box];
   const cards = box.matches(LISTS) ? [] : cardsOf(box);
   if (cards.length) return cards;
-  const children = [...box.children].filter((child) => !child.matches(NOT_AN_ITEM));
+  const children = elementsIn(box).filter((child) => !child.matches(NOT_AN_ITEM));
   if (box.matches(LISTS) || !children.length)
     return children.length || box === element || box.matches(LISTS) ? children : [box];
   const inner = children.filter((child) => hasSeveralChildren(unwrapped(child)) && !isButtonBar(unwrapped(child)));

@@ -148,7 +148,7 @@ function withoutHelp(field, name) {
   const label = name.length > 30 && (referenced(field, "aria-labelledby")[0] || labelOf(field));
   const help =
     label &&
-    [...label.children]
+    elementsIn(label)
       .map((child) => textOf(child))
       .filter(Boolean)
       .pop();
@@ -227,7 +227,7 @@ function drawingOf(element) {
 function isHeader(block) {
   const heading = block.firstElementChild;
   if (!heading?.matches(HEADINGS) || block.querySelector(FIELDS) || isRecord(block)) return false;
-  const siblings = [...block.parentNode.children];
+  const siblings = elementsIn(block.parentNode);
   const holdsAField = (other) => other.matches(FIELDS) || other.querySelector(FIELDS);
   const followsAField = siblings.slice(0, siblings.indexOf(block)).some(holdsAField);
   if (heading.localName !== "h1" && (block.matches(REGIONS) || followsAField)) return false;

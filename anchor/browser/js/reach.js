@@ -42,7 +42,7 @@ function freePoint(element) {
   let cover = null;
   const boxes = [
     ...seen.getClientRects(),
-    ...[...seen.children].slice(0, 3).map((child) => child.getBoundingClientRect()),
+    ...elementsIn(seen).slice(0, 3).map((child) => child.getBoundingClientRect()),
   ];
   for (const box of boxes.filter((box) => box.width && box.height)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];

@@ -5,7 +5,7 @@ const MOST_ROWS_COMPARED = 200;
 // What the other rows say where this one says its name.
 function otherNames(mark) {
   const [record, cell] = [recordOf(mark), mark.closest(CELLS)];
-  const rows = [...(record?.parentElement?.children || [])].filter((row) => row !== record);
+  const rows = elementsIn(record?.parentElement).filter((row) => row !== record);
   const counterpart = (row) =>
     cell
       ? cellsOf(row)[cellsOf(record).indexOf(cell)]

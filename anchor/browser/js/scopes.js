@@ -7,7 +7,7 @@ const Match = { WHOLE: 0, DELIMITED: 1, WORDS: 2 };
 const MOST_MARKS = 200;
 
 const shapeOf = remembered((element) => {
-  const children = [...element.children].slice(0, 8).map((child) => child.localName);
+  const children = elementsIn(element).slice(0, 8).map((child) => child.localName);
   return { all: children.join(), first: children[0], classes: attr(element, "class").split(/\s+/)[0] };
 });
 
@@ -25,7 +25,7 @@ const isRecord = remembered((element) => {
   const parts =
     element.childElementCount + [...element.childNodes].some((node) => node.nodeType === 3 && tidy(node.data));
   if (parts < 2 || !element.childElementCount) return false;
-  if ([...element.children].every((child) => child.matches("button,a")) && parts === element.childElementCount)
+  if (elementsIn(element).every((child) => child.matches("button,a")) && parts === element.childElementCount)
     return false;
   if (arePeers(element, element.previousElementSibling) || arePeers(element, element.nextElementSibling)) return true;
   // Each item may sit in a wrapper of its own.
@@ -143,9 +143,9 @@ function runAfter(heading) {
 // A grid may be drawn column by column, so that only their height on the screen ties a row's buttons to its name.
 function cellsLevelWith(row) {
   const topOf = (element) => element.getBoundingClientRect().top;
-  const rows = [...row.parentElement.children].filter(isShown);
+  const rows = elementsIn(row.parentElement).filter(isShown);
   const cellsIn = (column) => {
-    const cells = [...column.children];
+    const cells = elementsIn(column);
     const level = rows.map((each) => cells.find((cell) => isShown(cell) && Math.abs(topOf(cell) - topOf(each)) < 2));
     // Cards of another list have words of their own. A column of buttons says the same in every row.
     const hasOnlyButtons = (cell) => cell?.querySelector(CONTROLS) && ![...cell.childNodes].some(hasLooseText);
@@ -154,7 +154,7 @@ function cellsLevelWith(row) {
   };
   if (rows.length < 2 || rows.length > MOST_MARKS || !rows.includes(row)) return [];
   for (let own = row.parentElement, depth = 0; own?.parentElement && depth < 3; own = own.parentElement, depth++) {
-    const columns = [...own.parentElement.children].filter((each) => each !== own && each.childElementCount >= rows.length);
+    const columns = elementsIn(own.parentElement).filter((each) => each !== own && each.childElementCount >= rows.length);
     const cells = columns.flatMap(cellsIn);
     if (cells.length) return cells;
   }
@@ -172,7 +172,7 @@ function scopeAround(mark) {
   const heading = mark.closest(HEADINGS);
   if (
     heading &&
-    [...heading.parentElement.children].some((other) => other !== heading && other.localName === heading.localName)
+    elementsIn(heading.parentElement).some((other) => other !== heading && other.localName === heading.localName)
   ) {
     return { parts: runAfter(heading), record: false };
   }

@@ -42,7 +42,7 @@ function isPart(element, content, kind) {
   return kind === "list" || isDataRow(element, content.matches(TABLES) ? content : tableOf(element));
 }
 
-const hasBox = (part) => isShown(part) || (styleOf(part).display === "contents" && [...part.children].some(isShown));
+const hasBox = (part) => isShown(part) || (styleOf(part).display === "contents" && elementsIn(part).some(isShown));
 // A row that is `display: contents` has no box of its own.
 const boxOfRow = (part) => (styleOf(part).display === "contents" && part.firstElementChild) || part;
 const numberOfRow = ([part]) => ariaNumber(part, "aria-rowindex") || ariaNumber(part, "aria-posinset");

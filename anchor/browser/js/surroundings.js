@@ -26,7 +26,7 @@ function surroundings(element, withFigures) {
   const isOnlyWrapped = !!row && row.matches("li,[role=listitem]") && tidy(row.textContent) === tidy(element.textContent);
   const chosen = owner?.isConnected && (isOnlyWrapped || !holds(owner, element)) ? owner : row;
   const inRow = chosen ? tokensOfMarkup(chosen) : [];
-  const others = [...(chosen?.parentElement?.children || [])].filter((other) => other !== chosen).slice(0, 12);
+  const others = elementsIn(chosen?.parentElement).filter((other) => other !== chosen).slice(0, 12);
   const common = new Set(others.flatMap(tokensOfMarkup));
   return {
     row: inRow,

@@ -119,7 +119,7 @@ function headerRowsOf(table) {
 function boxesOver(cell) {
   const box = cell.parentElement;
   if (!box || box.matches(`${TABLE_ROWS},${CELLS}`)) return [];
-  const holders = [...box.children].filter((child) => child.matches(CELLS) || child.querySelector(CELLS));
+  const holders = elementsIn(box).filter((child) => child.matches(CELLS) || child.querySelector(CELLS));
   return [...boxesOver(box), ...(holders.length === 1 && headerText(box) ? [box] : [])];
 }
 

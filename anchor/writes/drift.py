@@ -85,7 +85,9 @@ def _problems(
     shape: Shape, in_path: dict[str, list[str]], fields: dict[str, list[str]], around: Surroundings
 ) -> Iterator[str]:
     slots = shape.fields or {}
-    new = in_path | {name: values for name, values in fields.items() if name not in slots}
+    # A form that is sent to its page's own address may say one thing twice, in the query and in the body.
+    echoes = {f"?{name}" for name in slots if name in fields and fields.get(f"?{name}") == fields[name]}
+    new = in_path | {name: values for name, values in fields.items() if name not in slots and name not in echoes}
 
     def has_moved(name: str, slot: Slot) -> bool:
         for other, values in new.items():
@@ -147,7 +149,8 @@ def _is_the_same_deed(old: str, new: str) -> bool:
 
 
 def _may_be_gone(name: str, slot: Slot, shape: Shape, fields: dict[str, list[str]], around: Surroundings) -> bool:
-    if may_be_left_out(name, slot, around) or slot.kind == "free":
+    was_an_echo = name.startswith("?") and name[1:] in fields and (shape.fields or {}).get(name[1:]) == slot
+    if may_be_left_out(name, slot, around) or slot.kind == "free" or (was_an_echo and slot.kind == "constant"):
         return True
     if slot.kind == "typed":
         twins = (other for other, each in (shape.fields or {}).items() if each == slot and other in fields)

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from anchor.writes.compare import difference, with_varying_ids
 from anchor.writes.contradiction import lost_value, other_record
+from anchor.writes.drift import disagreement
 from anchor.writes.request import Sent
 from anchor.writes.shape import Entered, Surroundings, shape_of
 
@@ -154,3 +155,12 @@ def test_a_watched_write_may_move_a_value_but_not_lose_it():
     assert "Name" in lost_values(shape, form("/v2/people", full_name=""), typed("Grace"))
     assert "Name" in lost_values(shape, form(name="Ada Quinn"), typed("Grace"))
     assert "no record" in lost_values(shape_of(form("/members/11/suspend"), PLAIN), form("/visit"), PLAIN)
+
+
+def test_a_deed_that_the_query_only_echoes_may_come_and_go():
+    once, twice = form("/goal", action="delete"), form("/goal?action=delete", action="delete")
+    assert disagreement(shape_of(twice, PLAIN), once, PLAIN) is None
+    assert disagreement(shape_of(once, PLAIN), twice, PLAIN) is None
+    assert disagreement(shape_of(twice, PLAIN), form("/goal", action="edit"), PLAIN)
+    assert disagreement(shape_of(once, PLAIN), form("/goal?action=purge", action="delete"), PLAIN)
+    assert disagreement(shape_of(form("/goal?action=check", action="delete"), PLAIN), once, PLAIN)

@@ -47,7 +47,7 @@ def best_in_snapshot(turn: Turn, wanted: Wanted, exact: Choice | Miss) -> Choice
 
 def _is_a_stranger(wanted: Wanted, exact: Choice) -> bool:
     """A closed dialog's own "Apply" is not the button that sent the page's form, which may have been renamed."""
-    old, new = wanted.memory and wanted.memory.target, exact.control
+    old, new = wanted.memory.target if wanted.memory else None, exact.control
     was_of_the_form = old is not None and old.submit and not old.dialog
     return was_of_the_form and new.hidden and new.dialog and not new.submit and not wanted.nth
 

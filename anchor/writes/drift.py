@@ -98,6 +98,8 @@ def same_resource(learned: Shape, tried: Shape) -> bool:
     shorter, longer = sorted((_words(learned.path), _words(tried.path)), key=len)
     if not shorter:
         return not longer
+    if _edits_a_record(learned) and _edits_a_record(tried) and _only_says_edit(longer[len(shorter) :]):
+        longer.pop()
     if not _is_alike(shorter[-1], longer[-1]):
         return False
     rest, extra = list(shorter[:-1]), []
@@ -106,6 +108,16 @@ def same_resource(learned: Shape, tried: Shape) -> bool:
     # Without "members", /members/create would agree with /create.
     keeps_its_subject = len(shorter) > 1 or len(longer) == 1 or not consequences(shorter[0])
     return not rest and keeps_its_subject and not any(consequences(word) or qualifiers(word) for word in extra)
+
+
+def _edits_a_record(shape: Shape) -> bool:
+    has_values = any(slot.kind == "typed" for slot in (shape.fields or {}).values())
+    return has_values and any(isinstance(part, Slot) for part in shape.path)
+
+
+def _only_says_edit(words: list[str]) -> bool:
+    """Values sent to /members/5/edit do what they did at /members/5."""
+    return len(words) == 1 and any(likeness(words[0], verb) >= SAME_MEANING for verb in ("edit", "update"))
 
 
 def _words(path: Sequence[str | Slot]) -> list[str]:
@@ -123,7 +135,9 @@ def _problems(
     shape: Shape, in_path: dict[str, list[str]], fields: dict[str, list[str]], around: Surroundings
 ) -> Iterator[str]:
     slots = shape.fields or {}
-    new = in_path | {name: values for name, values in fields.items() if name not in slots}
+    # A form that is sent to its page's own address may say one thing twice, in the query and in the body.
+    echoes = {f"?{name}" for name in slots if name in fields and fields.get(f"?{name}") == fields[name]}
+    new = in_path | {name: values for name, values in fields.items() if name not in slots and name not in echoes}
 
     def has_moved(name: str, slot: Slot) -> bool:
         for other, values in new.items():
@@ -185,7 +199,8 @@ def _is_the_same_deed(old: str, new: str) -> bool:
 
 
 def _may_be_gone(name: str, slot: Slot, shape: Shape, fields: dict[str, list[str]], around: Surroundings) -> bool:
-    if may_be_left_out(name, slot, around) or slot.kind == "free":
+    was_an_echo = name.startswith("?") and name[1:] in fields and (shape.fields or {}).get(name[1:]) == slot
+    if may_be_left_out(name, slot, around) or slot.kind == "free" or (was_an_echo and slot.kind == "constant"):
         return True
     if slot.kind == "typed":
         twins = (other for other, each in (shape.fields or {}).items() if each == slot and other in fields)

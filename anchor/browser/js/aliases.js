@@ -1,6 +1,8 @@
 // Other names for a control: the words beside its icon, and the names that browsers and Playwright's generator give it.
 
 const MOST_OPTIONS_NAMED = 5;
+// As in "Save (Ctrl+S)".
+const SHORTCUT = /\s*\((?:(?:Ctrl|Shift|Alt|Cmd|Meta) ?\+|(?:CTRL|SHIFT|ALT)[ +-]|[⌘⇧⌥⌃])[^()]*\)$/;
 const LIGATURE = /^[a-z]+(_[a-z]+)+$/;
 
 function generatedText(element, side) {
@@ -43,8 +45,29 @@ function firstLineOfLabel(field) {
 const wordsOf = (node) =>
   node.nodeType === Node.TEXT_NODE ? tidy(node.data) : node.matches?.(`:not(${UNSPOKEN})`) ? textOf(node) : "";
 
+// A count or a serial number that the page sets apart from the words, as in "Inbox (3)". The 2 of "Room 2" is not one.
+function isBadge(part) {
+  const text = tidy(part.textContent);
+  const isPainted = () => styleOf(part).backgroundColor !== "rgba(0, 0, 0, 0)" && part.localName !== "mark";
+  return /^[([{]\d+\+?[)\]}]$/.test(text) || (/^\d+\+?$/.test(text) && isPainted());
+}
+
+function wordsBesideBadge(element, name) {
+  const badge = /\d/.test(name) && [...element.querySelectorAll("*")].slice(0, 6).find(isBadge);
+  return badge ? textOf(element, badge) : "";
+}
+
+// An entry may explain itself in a sentence below its title.
+function wordsAboveHelp(element, name) {
+  const help = name.length > 30 && element.lastElementChild;
+  const isHelp = help && styleOf(help).display === "block" && /^\p{Lu}\S* .* /u.test(textOf(help));
+  return isHelp && name.endsWith(textOf(help)) ? textOf(element, help) : "";
+}
+
 function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
+  if (!takesValue(roleOf(element)))
+    aliases.push(wordsBesideBadge(element, name), wordsAboveHelp(element, name), name.replace(SHORTCUT, ""));
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
   if (takesValue(roleOf(element)) && name.includes(" ")) aliases.push(firstLineOfLabel(element), labelLessPosition(element, name));

@@ -7,7 +7,7 @@ const Match = { WHOLE: 0, DELIMITED: 1, WORDS: 2 };
 const MOST_MARKS = 200;
 
 const shapeOf = remembered((element) => {
-  const children = [...element.children].slice(0, 8).map((child) => child.localName);
+  const children = elementsIn(element).slice(0, 8).map((child) => child.localName);
   return { all: children.join(), first: children[0], classes: attr(element, "class").split(/\s+/)[0] };
 });
 
@@ -25,7 +25,7 @@ const isRecord = remembered((element) => {
   const parts =
     element.childElementCount + [...element.childNodes].some((node) => node.nodeType === 3 && tidy(node.data));
   if (parts < 2 || !element.childElementCount) return false;
-  if ([...element.children].every((child) => child.matches("button,a")) && parts === element.childElementCount)
+  if (elementsIn(element).every((child) => child.matches("button,a")) && parts === element.childElementCount)
     return false;
   if (arePeers(element, element.previousElementSibling) || arePeers(element, element.nextElementSibling)) return true;
   // Each item may sit in a wrapper of its own.
@@ -140,11 +140,39 @@ function runAfter(heading) {
   return run;
 }
 
+// A grid may be drawn column by column, so that only their height on the screen ties a row's buttons to its name.
+function cellsLevelWith(row) {
+  const topOf = (element) => element.getBoundingClientRect().top;
+  const rows = elementsIn(row.parentElement).filter(isShown);
+  const cellsIn = (column) => {
+    const cells = elementsIn(column);
+    const level = rows.map((each) => cells.find((cell) => isShown(cell) && Math.abs(topOf(cell) - topOf(each)) < 2));
+    // Cards of another list have words of their own. A column of buttons says the same in every row.
+    const hasOnlyButtons = (cell) => cell?.querySelector(CONTROLS) && ![...cell.childNodes].some(hasLooseText);
+    const said = level.map((cell) => (hasOnlyButtons(cell) ? nameOf(cell.querySelector(CONTROLS)) : null));
+    return said.every((each) => each !== null && each === said[0]) ? [level[rows.indexOf(row)]] : [];
+  };
+  if (rows.length < 2 || rows.length > MOST_MARKS || !rows.includes(row)) return [];
+  for (let own = row.parentElement, depth = 0; own?.parentElement && depth < 3; own = own.parentElement, depth++) {
+    const columns = elementsIn(own.parentElement).filter((each) => each !== own && each.childElementCount >= rows.length);
+    const cells = columns.flatMap(cellsIn);
+    if (cells.length) return cells;
+  }
+  return [];
+}
+
+// Words in the flow of the page, outside any control or menu.
+function hasLooseText(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeType === Node.TEXT_NODE && hasLetters(node.data);
+  const isInFlow = styleOf(node).display !== "none" && !/absolute|fixed/.test(styleOf(node).position);
+  return isInFlow && !node.matches(CONTROLS) && [...node.childNodes].some(hasLooseText);
+}
+
 function scopeAround(mark) {
   const heading = mark.closest(HEADINGS);
   if (
     heading &&
-    [...heading.parentElement.children].some((other) => other !== heading && other.localName === heading.localName)
+    elementsIn(heading.parentElement).some((other) => other !== heading && other.localName === heading.localName)
   ) {
     return { parts: runAfter(heading), record: false };
   }
@@ -155,7 +183,8 @@ function scopeAround(mark) {
       // The text block of a card can look like a record by itself, beside the block that holds the buttons.
       const outer = !node.matches(ROWS) && !offersMore(node) && recordOf(parentOf(node));
       const onlyOne = outer && !node.parentElement.querySelector(":scope > :nth-child(4)");
-      return { parts: onlyOne ? [outer] : partsOfRow(node), record: true };
+      const beside = onlyOne || offersMore(node) ? [] : cellsLevelWith(node);
+      return { parts: onlyOne ? [outer] : [...partsOfRow(node), ...beside], record: true };
     }
     if (node.matches(REGIONS) && !record) return { parts: [node], record: false };
     if (!record && node !== mark && offersMore(node)) return { parts: [node], record: false, grows: true };

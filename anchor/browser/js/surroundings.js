@@ -22,11 +22,13 @@ function surroundings(element, withFigures) {
     .filter((field) => field.type !== "hidden" && roleOf(field) !== "button");
   // An entry of a row's menu is about that row, wherever the menu is drawn.
   const owner = recordScopes.get(element)?.parts[0];
-  const chosen = owner?.isConnected && !holds(owner, element) ? owner : row;
+  // A row's buttons may be a list of their own, whose items are no records.
+  const isOnlyWrapped = !!row && row.matches("li,[role=listitem]") && tidy(row.textContent) === tidy(element.textContent);
+  const chosen = owner?.isConnected && (isOnlyWrapped || !holds(owner, element)) ? owner : row;
   const inRow = chosen ? tokensOfMarkup(chosen) : [];
   // A spacer row is no other record, beside which each word of this one would look like its key.
   const isOther = (other) => other !== chosen && (hasLetters(other.textContent) || other.querySelector(`${CONTROLS},img`));
-  const others = [...(chosen?.parentElement?.children || [])].slice(0, 40).filter(isOther).slice(0, 12);
+  const others = elementsIn(chosen?.parentElement).slice(0, 40).filter(isOther).slice(0, 12);
   // The one card that a search has left has no peers to show that it is a record.
   const lone = !chosen && asObserved.get(element)?.marks.find((scope) => scope.grows || scope.reach > 0);
   const common = new Set(others.flatMap(tokensOfMarkup));

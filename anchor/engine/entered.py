@@ -14,7 +14,7 @@ from anchor.core.redaction import Redactor
 from anchor.engine.state import Record
 from anchor.grounding.control import Control
 from anchor.language.values import same_value
-from anchor.writes.shape import Entered
+from anchor.writes.surroundings import Entered
 
 
 def with_entry(entries: Sequence[Entered], new: Entered, lines: Collection[int] = ()) -> tuple[Entered, ...]:

@@ -20,7 +20,7 @@ from anchor.writes.answer import Reply, refusal
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import Permit
 from anchor.writes.request import Sent
-from anchor.writes.shape import Surroundings
+from anchor.writes.surroundings import Surroundings
 
 
 class Guard:

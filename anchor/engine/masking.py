@@ -18,7 +18,8 @@ from anchor.grounding.memory import Memory, for_a_parameter, reworded
 from anchor.grounding.outcome import Wanted
 from anchor.language.likeness import same_label
 from anchor.language.values import as_words
-from anchor.writes.shape import Shape, Slot, is_form_of
+from anchor.writes.shape import Shape, Slot
+from anchor.writes.surroundings import is_form_of
 
 _SHORTEST_VALUE = 3
 """A shorter value, such as 1 or "no", is in the page's own text by chance."""

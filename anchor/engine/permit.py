@@ -22,7 +22,7 @@ from anchor.grounding.outcome import Choice
 from anchor.language.likeness import consequences
 from anchor.writes.addresses import origin
 from anchor.writes.policy import Permit
-from anchor.writes.shape import Entered, Surroundings
+from anchor.writes.surroundings import Entered, Surroundings
 
 _STEPS_TO_CONFIRM = 3
 _SHORTEST_RECORD = 3

@@ -22,7 +22,7 @@ from anchor.grounding.control import Clues, Control, Snapshot
 from anchor.grounding.description import family
 from anchor.grounding.outcome import Choice
 from anchor.writes.policy import Permit
-from anchor.writes.shape import Entered
+from anchor.writes.surroundings import Entered
 
 if TYPE_CHECKING:
     from anchor.engine.destinations import Drop

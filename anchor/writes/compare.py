@@ -12,7 +12,8 @@ from anchor.language.lexicon import identifier_words
 from anchor.language.likeness import consequences
 from anchor.writes.addresses import endings, origin
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Slot, Surroundings, holds, is_form_of, may_hide, row_pattern, varies_by_itself
+from anchor.writes.shape import Shape, Slot, varies_by_itself
+from anchor.writes.surroundings import Surroundings, holds, is_form_of, may_hide, row_pattern
 
 UNKNOWN_DEED = "@*"
 """The field of a shape that was learned before headers were read."""

@@ -14,7 +14,8 @@ from anchor.writes.addresses import segments
 from anchor.writes.compare import may_be_any_number, misfit, path_variables
 from anchor.writes.drift import same_resource
 from anchor.writes.request import Sent, names_the_deed
-from anchor.writes.shape import Shape, Slot, Surroundings, shape_of, varies_by_itself
+from anchor.writes.shape import Shape, Slot, shape_of, varies_by_itself
+from anchor.writes.surroundings import Surroundings
 
 HARMS = frozenset({"pay", "delete", "reverse"})
 _MILD = frozenset({"save", "confirm"})

@@ -14,7 +14,8 @@ from anchor.language.likeness import SAME_MEANING, consequences, likeness, quali
 from anchor.writes.addresses import endings
 from anchor.writes.compare import compared_fields, may_be_added, may_be_left_out, misfit
 from anchor.writes.request import API_VERSION, FRAME, Sent, names_the_deed
-from anchor.writes.shape import ID_NAME, Shape, Slot, Surroundings, names_a_new_record, row_pattern, shape_of
+from anchor.writes.shape import Shape, Slot, names_a_new_record, shape_of
+from anchor.writes.surroundings import ID_NAME, Surroundings, row_pattern
 
 _UPDATES = frozenset({"POST", "PUT", "PATCH"})
 _DATA = ("typed", "parameter", "id")

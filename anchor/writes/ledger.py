@@ -10,7 +10,8 @@ from attrs import frozen
 
 from anchor.writes.answer import Reply, is_partly_refused, is_silence, refusal
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Surroundings, shape_of
+from anchor.writes.shape import Shape, shape_of
+from anchor.writes.surroundings import Surroundings
 
 State = Literal["accepted", "refused", "unanswered", "withheld"]
 Stored = Literal["yes", "no", "maybe"]

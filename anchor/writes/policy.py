@@ -13,7 +13,8 @@ from anchor.writes.contradiction import HARMS, lost_value, other_deed, other_rec
 from anchor.writes.drift import disagreement, same_resource
 from anchor.writes.ledger import Entry, Role
 from anchor.writes.request import Sent
-from anchor.writes.shape import Shape, Surroundings, shape_of
+from anchor.writes.shape import Shape, shape_of
+from anchor.writes.surroundings import Surroundings
 
 
 @frozen(kw_only=True)

@@ -6,19 +6,30 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import evolve, field, frozen
+from attrs import evolve, frozen
 
 from anchor.language import lexicon
 from anchor.language.likeness import consequences
-from anchor.language.values import carries, is_slug_of, same_value, slug, without
+from anchor.language.values import slug
 from anchor.writes.addresses import endings
 from anchor.writes.fields import OPAQUE
 from anchor.writes.outline import Answer
 from anchor.writes.request import API_VERSION, Sent, names_the_deed
+from anchor.writes.surroundings import (
+    AMOUNT,
+    ID_NAME,
+    SHORT,
+    UUID,
+    Entered,
+    Place,
+    Surroundings,
+    carries_any,
+    is_form_of,
+    numberless,
+    row_pattern,
+)
 
 Kind = Literal["typed", "parameter", "constant", "id", "shown", "free", "optional"]
-Place = Literal["row", "address", "page", "nowhere"]
-"""An id that is to be seen nowhere is one that the page has made up for a new record."""
 
 _TOKEN_NAME = re.compile(
     r"(?i:csrf|xsrf|token|nonce|signature|captcha|viewstate|eventvalidation|idempot|form[_-]?(key|build)"
@@ -32,153 +43,11 @@ _CLOCK_NAME = re.compile(
 _PERHAPS_A_CLOCK = re.compile(r"(?i)(^|[_.?\[-])(ts|_|t|v|rand)(_?ms)?\]?$")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=-]{20,}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\d{3})?(\.\d+)?")
-ID_NAME = re.compile(r"(^|[_.?\[-])(id|pk|uuid|key|sku)s?(\[\]|\])?$|[a-z]Ids?(\[\])?$")
 _OWN_ID = re.compile(r"(^|[.\[])(id|uuid|key|client_?id)\]?$", re.IGNORECASE)
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}|[A-Za-z]{1,8}[-_]?\d[\w-]*", re.IGNORECASE)
-UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_AMOUNT = re.compile(r"\d+([.,]\d+)?")
-_ROW_NUMBER = re.compile(r"(?<=\w[-\[.])(\d+|__\w+__)(?=(-|\]?\.|\]\[)[A-Za-z])")
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_.:/-]{0,47}")
 _NOTHING = ("None", "null", "undefined")
 """How templates print a value that is missing."""
-_SHORT = 3
-"""Values shorter than this, such as 1, are equal by chance too often to say where they came from."""
-
-
-@frozen
-class Entered:
-    """A value that an earlier step put into the page."""
-
-    step: str
-    """The step's target as written: the lock holds this, never the value."""
-    field: str
-    values: tuple[str, ...]
-    is_sure: bool = True
-    """False if the field was a repair."""
-    is_tick: bool = False
-    may_go_by_a_key: bool = False
-    """It is an option that a parameter chose, and the page may send a key for it that it never shows."""
-    number: int = 0
-    in_loop: bool = False
-    """The number of the step that was made, and whether other rounds may fill other lines of the form."""
-
-
-@frozen(kw_only=True)
-class Surroundings:
-    """What the run knows at the moment of a write."""
-
-    start: str = ""
-    entered: tuple[Entered, ...] = ()
-    params: Mapping[str, str] = field(factory=dict)
-    past_items: tuple[str, ...] = ()
-    """The values of a loop's earlier rounds."""
-    lines: int = 0
-    """How many rounds of a loop have been made since the last write."""
-    is_reordered: bool = False
-    """Something has been dragged, so the write may list whatever is beside it."""
-    varies: bool = False
-    """This or an earlier step used a parameter or an extracted value."""
-    only_values_vary: bool = False
-    """Each of those was typed into the form that is now being sent, so none has led to a record."""
-    row: frozenset[str] = frozenset()
-    """Every word in the markup of the rows chosen so far."""
-    row_only: frozenset[str] = frozenset()
-    """Those that the other rows do not have."""
-    address: frozenset[str] = frozenset()
-    page: frozenset[str] = frozenset()
-    shown: frozenset[str] = frozenset()
-    """The values in the form's visible fields."""
-    figures: frozenset[str] = frozenset()
-    """The numbers in the page's text. They are read only where the write has an amount to compare."""
-    uuids: frozenset[str] = frozenset()
-    has_failed_read: bool = False
-    boxes: frozenset[str] = frozenset()
-    visible: frozenset[str] = frozenset()
-    """The names of the form's checkboxes, and of its other visible fields."""
-    submitter: str = ""
-    label: str = ""
-
-    def place_of(self, value: str) -> Place | None:
-        places: tuple[Place, ...] = ("address", "row", "page")
-        if value in self.row_only:
-            return "row"
-        if len(value) < _SHORT and self.row_only and value not in self.address:
-            return None  # Every row has a 1 somewhere.
-        return next((place for place in places if value in getattr(self, place)), None)
-
-    def is_made_up(self, value: str) -> bool:
-        return bool(UUID.fullmatch(value)) and value not in self.uuids and self.place_of(value) is None
-
-    @property
-    def deed(self) -> str:
-        """The control's label, less the record that it names, as in "Remind Ada Quinn"."""
-        return without(self.label, self.params.values())
-
-    def is_an_order(self, values: list[str]) -> bool:
-        """Whether these are the dragged item and what is now beside it."""
-        return self.is_reordered and not self.row_only.isdisjoint(values) and self.page.issuperset(values)
-
-    def shows(self, amount: str) -> bool:
-        return any(same_value(amount, figure) for figure in (*self.figures, *self.shown))
-
-    @property
-    def data(self) -> tuple[str, ...]:
-        """The run's own values, which the page and the server may quote."""
-        entered = (value for entry in self.entered for value in entry.values if value != "on")
-        return (*self.params.values(), *self.past_items, *entered)
-
-    def has_typed_value(self, sent: Sent) -> bool:
-        return bool(self.steps_carried_by(sent))
-
-    def rows_not_ticked(self, step: str, values: list[str]) -> list[str]:
-        """Where `step` has ticked a row's box, the values beside its own that no step has chosen."""
-        if not any(
-            each.step == step and each.is_tick and self.row_only.intersection(each.values) for each in self.entered
-        ):
-            return []
-        return [value for value in values if value not in self.row_only and value not in self.data]
-
-    def names_the_chosen_row(self, sent: Sent) -> bool:
-        return any(value in self.row_only for value in (*sent.values, *sent.path.split("/")))
-
-    def steps_carried_by(self, sent: Sent) -> set[str]:
-        values = [value for value in sent.values if len(value) >= _SHORT]
-        return {entry.step for entry in self.entered if _carries_any(values, entry)}
-
-    def fields_of(self, sent: Sent) -> dict[str, list[str]]:
-        """Its fields, less the parts of any JSON that stands in one of the form's own fields: that is data."""
-        firsts = {name: values[0].replace("\r\n", "\n") for name, values in sent.fields.items()}
-        documents = [name for name, value in firsts.items() if value in self.shown and value.lstrip()[:1] in ("{", "[")]
-        insides = tuple(name + mark for name in documents for mark in (".", "[]"))
-        # A persisted GraphQL query travels with its text only when the server does not know it yet.
-        if "extensions.persistedQuery.sha256Hash" in sent.fields:
-            insides += ("query",)
-        fields = {name: values for name, values in sent.fields.items() if not name.startswith(insides)}
-        return self._without_other_rows(fields) if self.entered else fields
-
-    def _without_other_rows(self, fields: dict[str, list[str]]) -> dict[str, list[str]]:
-        """A form of rows numbers its fields, as in `line-2-price`. Only what the run has entered or chosen counts."""
-        kept: dict[str, list[str]] = {}
-        of_lines = {_numberless(entry.field) for entry in self.entered if entry.in_loop and entry.field}
-        for name, values in fields.items():
-            if _numberless(name) in of_lines:
-                kept.setdefault(_numberless(name), []).extend(values)
-            elif not _ROW_NUMBER.search(name):
-                kept[name] = values
-            elif self._is_the_runs_own(name, fields):
-                kept.setdefault(row_pattern(name) if self.varies else name, []).extend(values)
-        return kept
-
-    def _is_the_runs_own(self, name: str, fields: dict[str, list[str]]) -> bool:
-        if any(_ROW_NUMBER.search(entry.field) for entry in self.entered):
-            return any(entry.field == name for entry in self.entered)
-        telling = [value for value in fields[name] if len(value) >= _SHORT]
-        homeless = [entry for entry in self.entered if entry.field not in fields]
-        names_the_row = self.row_only.intersection(telling) and (ID_NAME.search(name) or not self.boxes & fields.keys())
-        return bool(names_the_row) or any(_carries_any(telling, entry) for entry in homeless)
-
-    def entered_by(self, step: str) -> list[str]:
-        return [value for entry in self.entered if entry.step == step for value in entry.values]
 
 
 @frozen
@@ -231,16 +100,6 @@ def shape_of(sent: Sent, around: Surroundings) -> Shape:
     return Shape(method=sent.method, path=path, fields=None if sent.body is None else slots)
 
 
-def row_pattern(name: str) -> str:
-    """`line-#-price` for `line-2-price`."""
-    return _ROW_NUMBER.sub("#", name)
-
-
-def _numberless(name: str) -> str:
-    """A loop's lines may be numbered in any way: `qty_2`, `qty[2]`, `line-2-qty`."""
-    return re.sub(r"\d+", "#", name)
-
-
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
     """Tokens, times, empty fields, and a slug made from a typed value."""
     if name.startswith("@"):
@@ -254,7 +113,7 @@ def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool
     slugs = {slug(value) for entry in around.entered for value in entry.values}
 
     def comes_and_goes(value: str) -> bool:
-        if not value or (value in slugs and len(value) >= _SHORT):
+        if not value or (value in slugs and len(value) >= SHORT):
             return True
         # An id can look like a time or a token.
         may_be_an_id = ID_NAME.search(name) or value in around.row_only or value in around.address
@@ -271,28 +130,6 @@ def _is_random(value: str) -> bool:
 
 def source_parameter(value: str, around: Surroundings) -> str | None:
     return next((name for name, given in around.params.items() if is_form_of(value, given)), None)
-
-
-def is_form_of(value: str, given: str) -> bool:
-    return bool(value) and (carries(value, given) or is_slug_of(value, given))
-
-
-def _carries_any(values: list[str], entry: Entered) -> bool:
-    return any(holds(value, typed) for value in values for typed in entry.values)
-
-
-def holds(value: str, typed: str) -> bool:
-    """Also where the value is a whole binary body, with the text somewhere inside."""
-    return (not may_hide(value, typed) and typed in value) if _is_binary(value) else carries(value, typed)
-
-
-def may_hide(value: str, typed: str) -> bool:
-    """A binary body spells out texts, but packs numbers, and holds any few letters by chance."""
-    return _is_binary(value) and (len(typed) < _SHORT or bool(_AMOUNT.fullmatch(typed)))
-
-
-def _is_binary(value: str) -> bool:
-    return not value.isprintable() and bool(re.search(r"[\x00-\x08\x0e-\x1f\ufffd]", value))
 
 
 def _names_an_amount(name: str) -> bool:
@@ -313,7 +150,7 @@ def _id_slot(values: list[str], around: Surroundings) -> Slot:
 
 
 def _segment(part: str, around: Surroundings) -> str | Slot:
-    if len(part) >= _SHORT:
+    if len(part) >= SHORT:
         if name := source_parameter(part, around):
             return Slot("parameter", (name,))
         if entry := next((e for e in around.entered if any(is_form_of(part, value) for value in e.values)), None):
@@ -344,7 +181,7 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         return Slot("optional")
     if name == OPAQUE and not _WORD.fullmatch(first):
         return Slot("free")
-    if len(first) >= _SHORT and len(values) == 1 and (parameter := source_parameter(first, around)):
+    if len(first) >= SHORT and len(values) == 1 and (parameter := source_parameter(first, around)):
         return Slot("parameter", (parameter,))
     if names_a_new_record(name, values, sent.method, around):
         return Slot("id", ("",) * len(values), "nowhere", varies=True)
@@ -352,7 +189,7 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         return _id_slot(values, around)
     if all(value in around.shown for value in values):
         return Slot("free")
-    if _names_an_amount(name) and all(_AMOUNT.fullmatch(value) and around.shows(value) for value in values):
+    if _names_an_amount(name) and all(AMOUNT.fullmatch(value) and around.shows(value) for value in values):
         return Slot("shown")
     if names_the_deed(name, values) and not any(_is_made_from_data(value, around) for value in values):
         # WebForms numbers the rows of a grid, as in `grid$ctl03$delete`.
@@ -361,7 +198,7 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         slot = _id_slot(values, around)
         # A count or an amount is in the page by chance; only the row's own id says which record is meant.
         return slot if first in around.row_only else evolve(slot, place=None)
-    has_unseen_key = any(each.may_go_by_a_key and not _carries_any(sent.values, each) for each in around.entered)
+    has_unseen_key = any(each.may_go_by_a_key and not carries_any(sent.values, each) for each in around.entered)
     is_a_flag_or_deed = first in ("true", "false") or bool(consequences(lexicon.identifier_words(first)))
     if (is_a_flag_or_deed or not has_unseen_key) and all(_names_an_operation(value, around) for value in values):
         return Slot("constant", tuple(sorted(values)))
@@ -372,13 +209,13 @@ def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent
     """The latest entry that the field carries; one made in a control of that very name comes first."""
 
     def is_another(entry: Entered) -> bool:
-        return name not in (entry.field, row_pattern(entry.field), _numberless(entry.field))
+        return name not in (entry.field, row_pattern(entry.field), numberless(entry.field))
 
     latest_first = around.entered[::-1]
     for entry in sorted(latest_first, key=is_another):
         belongs_elsewhere = is_another(entry) and (ID_NAME.search(name) or entry.field in sent.fields)
-        by_chance = len(values[0]) < _SHORT and belongs_elsewhere
-        if values[0] and not by_chance and _carries_any(values, entry):
+        by_chance = len(values[0]) < SHORT and belongs_elsewhere
+        if values[0] and not by_chance and carries_any(values, entry):
             return entry
     return None
 
@@ -405,5 +242,5 @@ def _is_made_from_data(value: str, around: Surroundings) -> bool:
     if own in f"-{slug(around.deed)}-":
         return False
     data = [*around.params.values(), *around.past_items, *(typed for entry in around.entered for typed in entry.values)]
-    others = [f"-{slug(each)}-" for each in data if len(slug(each)) >= _SHORT]
+    others = [f"-{slug(each)}-" for each in data if len(slug(each)) >= SHORT]
     return any(other in own or (value in around.row and own in other) for other in others)

@@ -14,7 +14,8 @@ from anchor.writes.answer import Reply
 from anchor.writes.ledger import Entry, stored_by
 from anchor.writes.outline import answer_of
 from anchor.writes.request import Sent
-from anchor.writes.shape import Entered, Surroundings, shape_of
+from anchor.writes.shape import shape_of
+from anchor.writes.surroundings import Entered, Surroundings
 
 TITLE = "Cannot print invoices"
 AROUND = Surroundings(start="http://desk.test/", entered=(Entered("Title", "title", (TITLE,)),), label="Save")

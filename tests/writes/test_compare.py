@@ -8,7 +8,8 @@ from anchor.writes.compare import difference, with_varying_ids
 from anchor.writes.contradiction import lost_value, other_record
 from anchor.writes.drift import disagreement
 from anchor.writes.request import Sent
-from anchor.writes.shape import Entered, Surroundings, shape_of
+from anchor.writes.shape import shape_of
+from anchor.writes.surroundings import Entered, Surroundings
 
 PLAIN = Surroundings(start="http://app.test/")
 

@@ -8,7 +8,8 @@ from attrs import evolve
 from anchor.writes.answer import Reply
 from anchor.writes.policy import Permit, filed, objection
 from anchor.writes.request import FRAME, Sent
-from anchor.writes.shape import Entered, Surroundings, shape_of
+from anchor.writes.shape import shape_of
+from anchor.writes.surroundings import Entered, Surroundings
 
 GUEST = "Noor Haddad"
 AROUND = Surroundings(

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anchor.writes.request import Sent
-from anchor.writes.shape import Surroundings, shape_of
+from anchor.writes.shape import shape_of
+from anchor.writes.surroundings import Surroundings
 
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = (

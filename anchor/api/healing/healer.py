@@ -39,7 +39,7 @@ from anchor.grounding.outcome import Choice
 from anchor.language.lexicon import has_words
 from anchor.verdict.evidence import LONG_PATIENCE_SECONDS
 from anchor.writes.addresses import origin
-from anchor.writes.shape import Entered, Surroundings
+from anchor.writes.surroundings import Entered, Surroundings
 
 __tracebackhide__ = True
 

@@ -11,7 +11,7 @@ from anchor.engine import entered, rounds
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.language.likeness import same_label
-from anchor.writes.shape import Entered
+from anchor.writes.surroundings import Entered
 
 
 async def enter(turn: Turn, control: Control, clearance: Clearance) -> Acted:

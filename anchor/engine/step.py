@@ -13,22 +13,27 @@ from anchor.engine.permit import permit
 from anchor.engine.recovery import follow_through, obstacles
 from anchor.engine.state import Progress, Skipped, Turn
 from anchor.grounding.outcome import Choice
+from anchor.grounding.scoring import IDENTIFIERS
 from anchor.verdict.evidence import Verdict
 from anchor.verdict.judge import judge
 
 _MOST_LOOKS = 12
 """A page that redraws the target this often between a look and an action is not going to stop."""
 _NO_OTHER_CONTROL = ("target_not_found", "ambiguous_target", "unsafe_repair")
+_TELLING = frozenset(IDENTIFIERS)
 
 
 async def carry_out(turn: Turn) -> tuple[Progress, Stop | None]:
     """Find the target and act on it. If that came to nothing, try another control, within the step's retries."""
     failure: Stop | None = None
+    was_as_named = False
     for _ in range(_MOST_LOOKS):
         try:
             choice = await find(turn)
             if isinstance(choice, Skipped):
                 return await advance(turn, choice), None
+            if failure and was_as_named and choice and choice.repaired and not set(choice.evidence) & _TELLING:
+                raise failure  # The control was there, so whatever else is left is not it.
             outcome = await _attempt(turn, choice)
         except Stale:
             if turn.search.is_in_mid_action or any(
@@ -47,6 +52,7 @@ async def carry_out(turn: Turn) -> tuple[Progress, Stop | None]:
             outcome = await _attempt(turn, further) or outcome
         elif outcome.verdict.outcome == "retry" and choice and turn.may_recover("reground"):
             failure = failure or stop_for(outcome.verdict)
+            was_as_named |= not choice.repaired
             turn.search.excluded.add(choice.control.key)
             turn.search.recover("reground", f"ruled out {choice.control}")
             turn.guard.doubt()

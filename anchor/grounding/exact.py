@@ -194,6 +194,7 @@ def _by_context(wanted: Wanted) -> list[Callable[[Control], bool]]:
     preferences: list[Callable[[Control], bool]] = [
         lambda control: not control.disabled,
         lambda control: any(same_label(control.name, each.name) for each in readings_of(wanted)),
+        lambda control: any(same_label(control.label, each.name) for each in readings_of(wanted)),
         # An overlay that nobody opened is an intruder, and its namesake of a field is not the one meant.
         lambda control: control.covered != wanted.follows_a_click,
         lambda control: control.dialog == wanted.follows_a_click,

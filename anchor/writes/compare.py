@@ -11,11 +11,11 @@ from attrs import evolve
 from anchor.language.lexicon import identifier_words
 from anchor.language.likeness import consequences
 from anchor.writes.addresses import endings, origin
-from anchor.writes.request import Sent
+from anchor.writes.request import HEADER, Sent
 from anchor.writes.shape import Shape, Slot, varies_by_itself
 from anchor.writes.surroundings import Surroundings, holds, is_form_of, may_hide, row_pattern
 
-UNKNOWN_DEED = "@*"
+UNKNOWN_DEED = f"{HEADER}*"
 """The field of a shape that was learned before headers were read."""
 _WAY_BACK = re.compile(
     r"\?(_(?!method|action)\w+|q|search|query|page|p|sort\w*|order_?by|filters?|tab|lang|from|origin)", re.IGNORECASE
@@ -53,7 +53,7 @@ def compared_fields(slots: Mapping[str, Slot], sent: Sent, around: Surroundings)
     fields = around.fields_of(sent)
     if UNKNOWN_DEED not in slots:
         return fields
-    return {name: values for name, values in fields.items() if name in slots or not name.startswith(("@", "?/"))}
+    return {name: values for name, values in fields.items() if name in slots or not name.startswith((HEADER, "?/"))}
 
 
 def _field_differences(slots: Mapping[str, Slot], sent: Sent, around: Surroundings) -> Iterator[str]:

@@ -138,6 +138,10 @@ def _problems(
     slots = shape.fields or {}
     # A form that is sent to its page's own address may say one thing twice, in the query and in the body.
     echoes = {f"?{name}" for name in slots if name in fields and fields.get(f"?{name}") == fields[name]}
+    # So may a release say again, under a new name, what is no part of the data.
+    said = [fields[name] for name, slot in slots.items() if name in fields and slot.kind in ("constant", "free", "id")]
+    said = [values for values in said if not any(re.search(r"\d|^(true|false)$", value) for value in values)]
+    echoes |= {name for name, values in fields.items() if values in said and not _says_more(name, around)}
     new = in_path | {name: values for name, values in fields.items() if name not in slots and name not in echoes}
 
     def has_moved(name: str, slot: Slot) -> bool:
@@ -220,10 +224,16 @@ def _is_plain_saving(value: str, around: Surroundings) -> bool:
     return bool(kinds) and kinds <= _MILD | consequences(around.label) and not qualifiers(words) and " " not in words
 
 
+def _says_more(text: str, around: Surroundings) -> bool:
+    """Whether it names a deed, or a variant of one, that the control's label does not."""
+    words = identifier_words(text)
+    return bool(
+        consequences(words) - _MILD - consequences(around.label) or qualifiers(words) - qualifiers(around.label)
+    )
+
+
 def _says_nothing_new(name: str, values: list[str], shape: Shape, around: Surroundings) -> bool:
-    words = identifier_words(" ".join([name, *values]))
-    meant = _MILD | consequences(around.label)
-    if consequences(words) - meant or qualifiers(words) - qualifiers(around.label):
+    if _says_more(" ".join([name, *values]), around):
         return False
     if name == around.submitter:
         return all(value in (around.label, "", "1") or _is_plain_saving(value, around) for value in values)

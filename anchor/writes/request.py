@@ -17,6 +17,8 @@ from anchor.writes.frames import is_control
 READING_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 FRAME = "SEND"
 """The method of a WebSocket frame."""
+HEADER = "(header) "
+"""Begins the name of a header among the fields. Bodies use `@` and most other signs for names of their own."""
 API_VERSION = re.compile(r"v\d+")
 
 _GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
@@ -46,11 +48,11 @@ class Sent:
 
     @cached_property
     def fields(self) -> dict[str, list[str]]:
-        """The values of the body's fields, of the query's (`?name`), and of headers that name the deed (`@name`)."""
+        """The values of the body's fields, of the query's (`?name`), and of headers that name the deed."""
         query = parse_qsl(urlsplit(self.url).query, keep_blank_values=True)
         # SvelteKit names its action as in `?/update`.
         pairs = [("?/", name[1:]) if name.startswith("/") else (f"?{name}", value) for name, value in query]
-        pairs += [(f"@{name}", value) for name, value in self.headers.items() if _is_a_deed_header(name)]
+        pairs += [(HEADER + name, value) for name, value in self.headers.items() if _is_a_deed_header(name)]
         found: dict[str, list[str]] = {}
         for name, value in [*pairs, *body_fields(self.content_type, self.body or b"")]:
             found.setdefault(name, []).append(value)
@@ -151,7 +153,7 @@ class Sent:
 
 def names_the_deed(name: str, values: list[str] | tuple[str, ...]) -> bool:
     """Whether a field is one in which frameworks say what is to be done."""
-    if name.startswith("@") or name == "?/":
+    if name.startswith(HEADER) or name == "?/":
         return True
     if name in GRAPHQL_FIELDS:
         return all(value.startswith(("mutation:", "query:")) for value in values)

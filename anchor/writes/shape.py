@@ -14,7 +14,7 @@ from anchor.language.values import slug
 from anchor.writes.addresses import endings
 from anchor.writes.fields import OPAQUE
 from anchor.writes.outline import Answer
-from anchor.writes.request import API_VERSION, Sent, names_the_deed
+from anchor.writes.request import API_VERSION, HEADER, Sent, names_the_deed
 from anchor.writes.surroundings import (
     AMOUNT,
     ID_NAME,
@@ -102,7 +102,7 @@ def shape_of(sent: Sent, around: Surroundings) -> Shape:
 
 def varies_by_itself(name: str, values: list[str], around: Surroundings) -> bool:
     """Tokens, times, empty fields, and a slug made from a typed value."""
-    if name.startswith("@"):
+    if name.startswith(HEADER):
         return False
     if _TOKEN_NAME.search(name) or not any(values):
         return True
@@ -169,7 +169,7 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
     """The first explanation that fits, from the surest to the vaguest."""
     first = values[0]
     is_named_id = bool(ID_NAME.search(name))
-    if name.startswith("@"):
+    if name.startswith(HEADER):
         return Slot("constant", tuple(sorted(values)))
     if name in around.boxes and around.row and all(_ID.fullmatch(v) or v in around.row_only for v in values):
         return _id_slot(values, around)

@@ -203,3 +203,14 @@ def test_a_target_that_is_a_parameter_is_in_doubt_when_its_form_goes_elsewhere(o
     office.learn(page("/loans"), click("{title}"), params={"title": "Emma"})
     assert bool(office.run(page(address), params={"title": "Ulysses"}, timeout=1)) == is_done
     assert office.paths == [address] * is_done
+
+
+def test_a_button_whose_write_was_withheld_is_not_replaced_by_a_mere_guess(office):
+    def page(address, other=""):
+        return f"<button onclick=\"send('{address}', {{}})\">Add product</button>{other}"
+
+    office.learn(page("/products"), click("Add product"))
+    result = office.run(
+        page("/products/delete", "<button onclick=\"document.title = 'pressed'\">Add</button>"), timeout=1
+    )
+    assert (outcome(result), office.page.title(), office.writes) == (BLOCKED, "Office", [])

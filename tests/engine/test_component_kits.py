@@ -92,3 +92,13 @@ def test_a_drop_down_inside_its_label_is_not_named_after_its_value(office):
         f'<input type=hidden id=plan name=plan><ul id=plans hidden onclick="{choose}"><li>Basic<li>Pro</ul>'
     )
     assert saved(office, markup, step("select", "Plan", "Pro")) == "plan=Pro"
+
+
+def test_a_block_of_a_side_bar_is_not_the_whole_row_of_the_table_that_lays_out_the_page(office):
+    def block(name):
+        links = "".join(f"<a href=/{name}/{number}>View {number}</a><br>" for number in range(7))
+        return f"<div class={name}><b>{name}</b><br><button onclick=\"send('/{name}', {{}})\">Add</button>{links}</div>"
+
+    office.task(click("Add", within="Tags"))
+    assert outcome(office.run(f"<table><tr><td>{block('Cases')}{block('Tags')}<td>Welcome</table>")) == DONE
+    assert office.paths == ["/Tags"]

@@ -122,10 +122,12 @@ def test_a_lock_of_format_1_still_guards_and_gains_the_rest_on_its_next_run(offi
     for entry in steps.values():
         del entry["place"]
         for write in entry.get("writes", ()):
-            del write["answer"]["marks"], write["fields"]["@next-action"]
+            del write["answer"]["marks"], write["fields"]["(header) next-action"]
     office.lock.write_text(json.dumps({"format": 1, "steps": steps}))
     assert office.run(page.replace("/members", "/bans"), guard="always", heal=False).code == "write_blocked"
     assert office.run(page, guard="always")
     assert [
-        word for word in ('"format": 2', "@next-action", "marks", "place") if word not in office.lock.read_text()
+        word
+        for word in ('"format": 2', "(header) next-action", "marks", "place")
+        if word not in office.lock.read_text()
     ] == []

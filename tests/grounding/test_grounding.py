@@ -194,3 +194,8 @@ def test_a_renamed_list_is_known_by_the_option_that_it_offers(options, is_taken)
         action="select", target="Format", value="PDF", memory=remember(before, before.controls[0], None, [])
     )
     assert chosen(wanted, page(drop_down("Kind of file", options))) == ("Kind of file" if is_taken else None)
+
+
+def test_of_two_fields_in_one_row_the_one_beside_the_label_is_meant():
+    snapshot = page(textbox("", near="Priority"), textbox("", near="Status", text="Priority"))
+    assert chosen(Wanted(action="fill", target="Priority"), snapshot) == "Priority"

@@ -157,3 +157,21 @@ def test_an_option_that_a_parameter_chose_may_travel_by_a_key_that_the_page_neve
         return evolve(AROUND, entered=(*AROUND.entered, Entered("Room", "", (label,), may_go_by_a_key=by_parameter)))
 
     assert passes(call(room="dbl"), call(room="ste"), chose("Double"), chose("Suite")) == allowed
+
+
+def test_a_field_of_the_body_whose_name_begins_with_a_sign_is_a_field_like_any_other():
+    def form(token, action="edit"):
+        return call(**{"@csrf": token, "@action": action, "@seen": "2026-01-05.10:00:0" + token[-1]})
+
+    learned = form("Q7x" * 10 + "1")
+    assert "Q7x" not in str(shape_of(learned, AROUND))
+    assert passes(learned, form("Z9k" * 10 + "2")) == (True, True)
+    assert passes(learned, form("Z9k" * 10 + "2", "delete")) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("new", "allowed"),
+    [({"parsed": "add.click"}, True), ({"parsed": "other.click"}, False), ({"copy_to": GUEST}, False)],
+)
+def test_a_new_field_may_repeat_a_fixed_word_but_not_the_data(new, allowed):
+    assert passes(call(fired="add.click"), call(fired="add.click", **new)) == (True, allowed)

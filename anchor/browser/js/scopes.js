@@ -5,6 +5,7 @@ const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const REGIONS = `form,fieldset,section,details,table,nav,aside,[role=group],[role=region],[role=tabpanel],${DIALOGS}`;
 const Match = { WHOLE: 0, DELIMITED: 1, WORDS: 2 };
 const MOST_MARKS = 200;
+const MOST_CONTROLS_IN_A_CELL = 12;
 
 const shapeOf = remembered((element) => {
   const children = elementsIn(element).slice(0, 8).map((child) => child.localName);
@@ -177,7 +178,10 @@ function scopeAround(mark) {
     return { parts: runAfter(heading), record: false };
   }
   const offersMore = (node) => [...findAll(`${CONTROLS},[onclick]`, node)].some((other) => !holds(other, mark));
-  const record = recordOf(mark);
+  // A table that lays out the whole page has a row too, and that row is no record.
+  const cell = mark.closest(CELLS);
+  const isLayout = !!cell && !!recordOf(mark)?.contains(cell) && cell.querySelectorAll(CONTROLS).length > MOST_CONTROLS_IN_A_CELL;
+  const record = isLayout ? null : recordOf(mark);
   for (let node = mark; node; node = parentOf(node)) {
     if (node === record) {
       // The text block of a card can look like a record by itself, beside the block that holds the buttons.

@@ -287,6 +287,7 @@ def _seeds(folder: Path) -> str:
     )
     return _paragraphs(
         _breakdown(headline(rows), lambda row: f"Seed {row.seed}", f"L1 to L5 on other seeds. {harm}"),
+        _breakdown([row for row in rows if row.level == "L6"], lambda row: f"Seed {row.seed}", "L6 on those seeds."),
         f"Renamed labels that ANCHOR's word lists take for synonyms: {', '.join(shares)}.",
     )
 

@@ -156,7 +156,8 @@ def _segment(part: str, around: Surroundings) -> str | Slot:
         if entry := next((e for e in around.entered if any(is_form_of(part, value) for value in e.values)), None):
             return Slot("typed", (entry.step,))
     is_id = _ID.fullmatch(part) and not API_VERSION.fullmatch(part)
-    if is_id and around.only_values_vary and (place := around.place_of(part)) in (None, "page"):
+    is_fixed = around.only_values_vary and part not in around.data
+    if is_id and is_fixed and (place := around.place_of(part)) in (None, "page"):
         return Slot("id", (part,), place)
     return _id_slot([part], around) if is_id or _is_row_key(part, around) else part
 

@@ -175,3 +175,12 @@ def test_a_field_of_the_body_whose_name_begins_with_a_sign_is_a_field_like_any_o
 )
 def test_a_new_field_may_repeat_a_fixed_word_but_not_the_data(new, allowed):
     assert passes(call(fired="add.click"), call(fired="add.click", **new)) == (True, allowed)
+
+
+@pytest.mark.parametrize(("typed", "allowed"), [(("41", "47"), True), (("2", "3"), False)])
+def test_a_short_id_in_the_path_may_change_only_if_it_was_typed(typed, allowed):
+    before, now = (
+        evolve(AROUND, params={"n": each}, varies=True, only_values_vary=True, entered=(Entered("No.", "", (each,)),))
+        for each in typed
+    )
+    assert passes(call("/stays/41", "PUT"), call("/stays/47", "PUT"), before, now) == (True, allowed)

@@ -29,6 +29,16 @@ def add_lock(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lock", type=Path, metavar="PATH", help="the lock file (default: NAME.lock.json beside FILE)")
 
 
+def add_timeout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=10.0,
+        metavar="SECONDS",
+        help="how long a step waits for a busy page (default: 10)",
+    )
+
+
 def add_browser(parser: argparse.ArgumentParser, *, always_headed: bool = False, may_connect: bool = True) -> None:
     group = parser.add_argument_group("browser")
     if always_headed:

@@ -6,7 +6,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from anchor.cli.arguments import Subparsers, add_browser, browser_options, seconds
+from anchor.cli.arguments import Subparsers, add_browser, add_timeout, browser_options
 from anchor.core.errors import AnchorError
 
 
@@ -27,13 +27,7 @@ def register(subparsers: Subparsers) -> None:
         metavar="DIR",
         help="the only folder whose files are read and written (default: the working folder)",
     )
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=10.0,
-        metavar="SECONDS",
-        help="how long a step waits for a busy page (default: 10)",
-    )
+    add_timeout(parser)
     # The limit on origins covers a whole browser, so it cannot be one that a person has other tabs in.
     add_browser(parser, may_connect=False)
     parser.set_defaults(handler=_serve)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anchor.cli import prompts
-from anchor.cli.arguments import Subparsers, add_browser, browser_options, parse_params, seconds
+from anchor.cli.arguments import Subparsers, add_browser, add_timeout, browser_options, parse_params
 from anchor.cli.printing import EXIT_STATUS, print_failure, print_result, say, warn
 
 if TYPE_CHECKING:
@@ -30,13 +30,7 @@ def register(subparsers: Subparsers) -> None:
         "--yes", action="store_true", help="do not ask before a step that pays, sends, saves or deletes"
     )
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        default=10.0,
-        metavar="SECONDS",
-        help="how long a step waits for a busy page (default: 10)",
-    )
+    add_timeout(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON, and ask nothing")
     add_browser(parser)
     parser.set_defaults(handler=_plan)

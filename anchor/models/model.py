@@ -6,7 +6,8 @@ import json
 import re
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import frozen
@@ -18,6 +19,7 @@ from anchor.models.errors import ModelError
 # One correction cures a server that ignored the schema; a model that fails twice goes on failing.
 REPLY_TRIES = 2
 REPLY_TOKENS = 200
+LETTER_TOKENS = 24  # One letter, with its JSON and a code fence around it.
 QUOTED_CHARACTERS = 200
 
 Message = Mapping[str, str]
@@ -61,21 +63,33 @@ class Model(ABC):
             messages += [{"role": "assistant", "content": reply.text}, {"role": "user", "content": correction}]
         raise ModelError(f"{self.name} gave no usable answer in {REPLY_TRIES} tries: {fault}")
 
+    def weigh(self, messages: Sequence[Message], letters: Sequence[str]) -> list[float]:
+        """Give how likely each letter is as the answer. A model that can read its logits overrides this."""
+        *earlier, last = messages
+        asked = {**last, "content": f'{last["content"]}\nReply as {{"answer": LETTER}}.'}
+        picked = self.ask([*earlier, asked], object_schema(answer=one_of(letters)), max_tokens=LETTER_TOKENS)["answer"]
+        return [float(letter == picked) for letter in letters]
+
     def _counted(self, messages: Sequence[Message], schema: Schema, max_tokens: int) -> Reply:
+        with self._call():
+            answer = self.complete(messages, schema, max_tokens)
+        reply = Reply(answer) if isinstance(answer, str) else answer
+        self.prompt_tokens += reply.prompt_tokens
+        self.reply_tokens += reply.reply_tokens
+        return reply
+
+    @contextmanager
+    def _call(self) -> Iterator[None]:
         self.calls += 1
         started = time.monotonic()
         try:
-            answer = self.complete(messages, schema, max_tokens)
+            yield
         except ModelError:
             raise
         except Exception as error:  # Somebody else's client has errors of its own.
             raise ModelError(f"{self.name} failed: {type(error).__name__}: {error}") from error
         finally:
             self.seconds += time.monotonic() - started
-        reply = Reply(answer) if isinstance(answer, str) else answer
-        self.prompt_tokens += reply.prompt_tokens
-        self.reply_tokens += reply.reply_tokens
-        return reply
 
 
 def object_schema(**properties: Schema) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Stand-ins for a model, for unit tests only."""
 
 import json
+import re
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
 
@@ -20,6 +21,20 @@ class ScriptedModel(Model):
         self.prompts.append("\n".join(message["content"] for message in messages))
         answer = self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]
         return Reply(json.dumps(answer(messages, schema) if callable(answer) else answer))
+
+
+def options_in(messages):
+    """The options of a ranking question, by their letters."""
+    return dict(re.findall(r"^([A-Z])\. (.*)$", messages[-1]["content"], re.MULTILINE))
+
+
+def prefers(text):
+    """A model that ranks first the option that holds `text`, or else the first option."""
+
+    def answer(messages, schema):
+        return {"answer": next((letter for letter, option in options_in(messages).items() if text in option), "A")}
+
+    return ScriptedModel(answer)
 
 
 @contextmanager

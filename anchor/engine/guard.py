@@ -45,6 +45,16 @@ class Guard:
         """Someone else has used the page, so what it sends now does not follow from our last action."""
         self.permit, self._last_click = evolve(self.permit, has_acted=False), None
 
+    def disown(self, after: int) -> None:
+        """The steps after this one have been taken back, so their writes belong to no step, and are not judged again."""
+        self.step_back()
+        self._judged |= {entry.serial for entry, _ in self._filed.values() if entry.step > after}
+        self._filed = {
+            exchange: (evolve(entry, step=0) if entry.step > after else entry, permit)
+            for exchange, (entry, permit) in self._filed.items()
+        }
+        self.permit = evolve(self.permit, step=0)
+
     def doubt(self) -> None:
         """From now to the end of the run, a write must agree with the learned one."""
         self.in_doubt = True

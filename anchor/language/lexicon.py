@@ -46,9 +46,9 @@ def _stem(word: str) -> str:
 
 
 @cache
-def word_files(module: str = __file__) -> list[dict[str, Any]]:
-    """One for each language, from the folder `words` beside the module."""
-    paths = sorted(Path(module).with_name("words").glob("*.toml"))
+def word_files() -> list[dict[str, Any]]:
+    """One for each language, from the folder `words`."""
+    paths = sorted(Path(__file__).with_name("words").glob("*.toml"))
     return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
 
 

@@ -14,7 +14,8 @@ class Planned:
     def execute(self, brief: anchor.Brief, page: Page) -> anchor.Claim:
         # A suite's requests are plain text, in which a brace is only a brace.
         request = brief.request.replace("{", "{{").replace("}", "}}")
-        plan = anchor.plan(request, page=page, model=brief.model, yes=True)
+        secrets = {name: brief.params[name] for name in brief.secrets}
+        plan = anchor.plan(request, page=page, params=secrets, model=brief.model, yes=True)
         return anchor.Claim(
             done=plan.status == "done",
             error=plan.error,

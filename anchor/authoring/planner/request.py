@@ -1,4 +1,4 @@
-"""Splits a request into tokens, clauses and tasks, and finds the data in it."""
+"""Splits a request into tokens and clauses, and finds the data in it."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from anchor.language.lexicon import fold, identifier_words
 MOST_TOKENS = 300  # Matching is quadratic in this, and a longer text is a document rather than a request.
 
 _ORDINAL = r"(?:st|nd|rd|th|º)?"
+_SIGN = r"(?:(?<![\w)])[-+−–])"  # It touches its number; a dash between clauses does not.
 _KINDS = {
     "quoted": r"\"[^\"]+\"|“[^”]+”|(?<!\w)['‘][^'‘’]+['’](?!\w)",
     "parameter": r"(?<!\{)\{[^\W\d][\w-]*(?: [\w-]+)*\}",
@@ -24,14 +25,15 @@ _KINDS = {
     "date": rf"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{4}}|\d\d?{_ORDINAL} (?:de |of )?[^\W\d]+,? (?:de )?\d{{4}}\b"
     rf"|[^\W\d]+ \d\d?{_ORDINAL},? \d{{4}}\b",
     "tel": r"\+?\(?\d[\d ()-]{7,}\d(?!\w)",
-    "number": r"(?:R\$ ?|[$€£#])?\d+(?:[.,:]\d+)*%?(?![\w-])",
+    "number": rf"{_SIGN}?(?:R\$ ?|[$€£#])?{_SIGN}?(?:\d+|(?<![\w.])\.\d+)(?:[.,:]\d+)*%?(?![\w-])",
     "word": rf"{WORD}(?:[._/&@#$%*!+=]+{WORD})*[+#]*",
     "mark": r"\S",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _SENTENCE_ENDS = frozenset(".!?;")
 _NO_SENSE = Sense(frozenset())
-_VERB_LISTS = ("entering", "changing", "going", "doing")
+VERB_LISTS = ("entering", "changing", "creating", "going", "doing")
+_INFLECTED = (*VERB_LISTS, "pressing", "reading", "ticking", "generic", "as_shown")
 
 
 @frozen(kw_only=True)
@@ -46,8 +48,8 @@ class Token:
     """A name, a number or the like, which a plan must use."""
     is_function: bool = False
     clause: int = 0
-    task: int = 0
-    """Each verb that asks for something more to be done begins a task."""
+    written: str = ""
+    """As it would stand in an automation: without its quotes, and with its placeholders."""
 
 
 @frozen
@@ -55,8 +57,6 @@ class Request:
     source: str
     tokens: tuple[Token, ...]
     language: int
-    verbs: Mapping[int, int]
-    """The position of each task's verb, where it has one."""
     secrets: frozenset[str]
 
     def is_in(self, position: int, name: str) -> bool:
@@ -65,7 +65,14 @@ class Request:
         token, entries = self.tokens[position], listed(name, self.language)
         if token.kind != "word" or token.is_data:
             return False
-        return bool(token.sense.forms & entries) if name in _VERB_LISTS else bare(token.text) in entries
+        return bool(token.sense.forms & entries) if name in _INFLECTED else bare(token.text) in entries
+
+    def means(self, position: int, *concepts: str) -> bool:
+        return not self.tokens[position].sense.concepts.isdisjoint(concepts)
+
+    def is_plain(self, position: int) -> bool:
+        """False for "accepting" and "published", which describe and do not ask."""
+        return not bare(self.tokens[position].text).endswith(tuple(listed("participles", self.language)))
 
     def is_mark(self, position: int, marks: str) -> bool:
         return 0 <= position < len(self.tokens) and self.tokens[position].text in set(marks)
@@ -84,8 +91,7 @@ class Request:
     def template(self, span: range) -> str:
         """The request's own words, placeholders included."""
         first, last = self.tokens[span[0]], self.tokens[span[-1]]
-        written = self.source[first.start : last.end]
-        return written[1:-1] if len(span) == 1 and first.kind == "quoted" else written
+        return first.written if len(span) == 1 else self.source[first.start : last.end]
 
     def text(self, span: range) -> str:
         pieces = [self.tokens[span[0]].text]
@@ -105,11 +111,11 @@ class Request:
                 if "mark" not in (self.tokens[start].kind, self.tokens[span[-1]].kind) and not self.is_secret(span):
                     yield span
 
-    def literals(self, used: Collection[int] = ()) -> list[range]:
-        """The unused data. The words of one name, such as "Maria da Silva", stay together."""
+    def literals(self, among: Collection[int]) -> list[range]:
+        """The data among these tokens. The words of one name, such as "Maria da Silva", stay together."""
         found: list[range] = []
         for position, token in enumerate(self.tokens):
-            if not token.is_data or position in used:
+            if not token.is_data or position not in among:
                 continue
             if found and self._continues_name(found[-1], position):
                 found[-1] = range(found[-1].start, position + 1)
@@ -118,9 +124,10 @@ class Request:
         return found
 
     def _continues_name(self, name: range, position: int) -> bool:
-        between = [bare(token.text) for token in self.tokens[name.stop : position]]
         both_words = self.tokens[name[-1]].kind == self.tokens[position].kind == "word"
-        return both_words and between in ([], ["de"], ["da"], ["do"], ["dos"], ["van"], ["von"])
+        return both_words and (
+            position == name.stop or (position == name.stop + 1 and self.is_in(name.stop, "name_links"))
+        )
 
 
 def read_request(source: str, params: Mapping[str, str], secrets: Collection[str] = ()) -> Request:
@@ -131,8 +138,7 @@ def read_request(source: str, params: Mapping[str, str], secrets: Collection[str
     if len(tokens) > MOST_TOKENS:
         raise AnchorError(f"the request is longer than {MOST_TOKENS} words; pass long texts as parameters")
     language = language_of([token.text for token in tokens if token.kind == "word"])
-    request = Request(source, tuple(_in_clauses(source, tokens, language)), language, {}, frozenset(secrets))
-    return _in_tasks(request)
+    return Request(source, tuple(_in_clauses(source, tokens, language)), language, frozenset(secrets))
 
 
 def hide_passwords(source: str) -> tuple[str, dict[str, str]]:
@@ -183,7 +189,7 @@ def _tokens(source: str, params: Mapping[str, str] | None) -> Iterator[Token]:
         if match:
             text = match[0][1:-1] if kind == "quoted" else match[0]
             filled = fill_in(text, params) if params is not None and kind in ("quoted", "parameter") else text
-            yield Token(kind=kind, text=filled, start=position, end=match.end())
+            yield Token(kind=kind, text=filled, written=text, start=position, end=match.end())
         position = match.end() if match else position + 1
 
 
@@ -193,45 +199,19 @@ def _in_clauses(source: str, tokens: list[Token], language: int) -> Iterator[Tok
         identifier_words(source[token.start : token.end]).split()[-1] if token.kind == "parameter" else token.text
         for token in tokens
     ]
-    clause, opens_sentence = 0, True
+    clause, opens_sentence, earlier = 0, True, (tokens[0], tokens[0])
     for token, sense in zip(tokens, senses(words), strict=True):
         word = bare(token.text)
         if token.kind == "word":
             is_name = token.text != token.text.lower() and not opens_sentence and token.text != "I"
-            is_data = is_name or any(character.isdigit() or character in "._/@" for character in token.text)
+            is_name &= not (token.text.isupper() and word in listed("generic"))
+            is_user = "login" in earlier[0].sense.concepts and bare(earlier[1].text) in listed("role_cues", language)
+            is_data = is_name or is_user or any(each.isdigit() or each in "._/@" for each in token.text)
         else:
             is_data = token.kind != "mark"
         joins = not is_data and word in listed("joins", language) | listed("sequence", language)
-        clause += joins or (token.kind == "mark" and token.text in {",", *_SENTENCE_ENDS})
+        clause += joins or (token.kind == "mark" and token.text in {*",-–—", *_SENTENCE_ENDS})
         is_function = not is_data and word in listed("function", language)
-        yield evolve(token, sense=sense, is_data=is_data, is_function=is_function, clause=clause)
+        earlier = earlier[1], evolve(token, sense=sense, is_data=is_data, is_function=is_function, clause=clause)
+        yield earlier[1]
         opens_sentence = token.kind == "mark" and token.text in _SENTENCE_ENDS
-
-
-def _in_tasks(request: Request) -> Request:
-    tokens: list[Token] = []
-    verbs: dict[int, int] = {}
-    task, led_clause, in_sequence = 0, -1, False
-    for position, token in enumerate(request.tokens):
-        in_sequence = in_sequence or request.is_in(position, "sequence")
-        if request.says(position) and token.clause != led_clause:
-            goes_on = request.is_in(position, "entering") or request.is_in(position, "changing")
-            if led_clause < 0:
-                verbs[task] = position
-            elif _leads_task(request, position) and (in_sequence or not goes_on):
-                task += 1
-                verbs[task] = position
-            led_clause, in_sequence = token.clause, False
-        tokens.append(evolve(token, task=task))
-    return evolve(request, tokens=tuple(tokens), verbs=verbs)
-
-
-def _leads_task(request: Request, position: int) -> bool:
-    token = request.tokens[position]
-    if token.is_data or token.text.endswith(("ing", "ndo", "ed")):
-        return False
-    # After an article or "with", "order" and "post" are nouns.
-    before = request.tokens[position - 1]
-    after_conjunction = bare(before.text) in ("and", "e", "please", "also") or request.is_in(position - 1, "sequence")
-    is_verb = bool(token.sense.effects) or any(request.is_in(position, name) for name in _VERB_LISTS)
-    return is_verb and (before.kind == "mark" or after_conjunction)

@@ -12,12 +12,13 @@ from playwright.sync_api import Error, Page
 
 from anchor.api.interrupts import Interrupted, deferred_interrupts
 from anchor.authoring.drafts import check_destination
-from anchor.authoring.planner.adviser import Adviser
-from anchor.authoring.planner.coverage import unused_words
+from anchor.authoring.planner.acting import Actor, Confirm, Leash
+from anchor.authoring.planner.proposer import ModelProposer, Proposer
 from anchor.authoring.planner.request import hide_passwords, read_request
-from anchor.authoring.planner.situation import literal
+from anchor.authoring.planner.tasks import read_tasks
+from anchor.authoring.planner.view import literal
 from anchor.authoring.planner.vocabulary import label_senses
-from anchor.authoring.planner.walk import Confirm, Walk
+from anchor.authoring.planner.walk import Walk
 from anchor.authoring.planner.writing import in_words
 from anchor.automation.file import save_automation, step_to_dict
 from anchor.automation.lock import lock_path, read_lock
@@ -32,8 +33,9 @@ from anchor.engine.options import DEFAULT_TIMEOUT, Options
 from anchor.engine.result import Result, Status
 from anchor.engine.session import Session
 from anchor.models.clients import open_model
-from anchor.models.errors import ModelError
 from anchor.models.model import Model
+
+_UNDECIDED = ("request_not_covered", "target_not_found", "ambiguous_target")
 
 
 @frozen(kw_only=True)
@@ -100,22 +102,27 @@ def plan(
         raise AnchorError("there is no page to plan on; give a url or a page")
     path = _checked_destination(Path(out), overwrite) if out else None
     request, passwords = hide_passwords(request.strip())
-    outline = _outline(request, url, [secrets] if isinstance(secrets, str) else secrets)
+    secrets = [secrets] if isinstance(secrets, str) else list(secrets)
+    wording = _with_password(request, [*secrets, *(params or {})])
+    outline = _outline(wording, url, secrets)
     values = resolve_params(outline, {**(params or {}), **passwords})
-    understood = read_request(request, values, outline.secrets)
+    understood, tasks = read_tasks(read_request(wording, values, outline.secrets))
     asked = open_model(model) if model is not None else None
     calls_before = asked.calls if asked else 0
     # The planner has vetted one control for each step, so the engine may not go on to another.
-    options = Options(timeout=timeout, without=frozenset({"reground"}))
+    leash = Leash()
+    options = Options(timeout=timeout, without=frozenset({"reground"}), bounds=leash)
     with deferred_interrupts() as interrupt, ExitStack() as stack:
         page = stack.enter_context(given_or_new_page(page, browser))
         outline = evolve(outline, name=request, url=url or literal(page.url), steps=())
         session = Session(page, outline, values, options, {})
         stack.callback(lambda: complete(session.close()))
         session.when_interrupted(interrupt.is_set)
-        walk = Walk(understood, session, Adviser(asked, session.redactor), (lambda _: True) if yes else confirm)
-        result = _walk(walk, session, navigate=url is not None)
-    automation = evolve(outline, steps=tuple(walk.steps))
+        actor = Actor(session, leash, (lambda _: True) if yes else confirm)
+        proposer = ModelProposer(asked, session.redactor) if asked else Proposer()
+        walk = Walk(understood, tasks, actor, proposer)
+        result = _walk(walk, actor, proposer, navigate=url is not None)
+    automation = evolve(outline, steps=tuple(actor.steps))
     if result and path:
         try:
             save_automation(automation, path, overwrite)
@@ -125,7 +132,7 @@ def plan(
             result = evolve(result, warnings=(*result.warnings, f"the task is done, but a file was not saved: {error}"))
     if interrupt.is_set():
         raise Interrupted(result)
-    spare = unused_words(understood, walk.situation.used, range(len(understood.tokens)))
+    spare = sorted({each for task in tasks for each in task.words if understood.says(each)} - walk.used)
     return Plan(
         automation=automation,
         result=result,
@@ -141,20 +148,35 @@ def _checked_destination(path: Path, overwrite: bool) -> Path:
     return path
 
 
+def _is_a_password(name: str) -> bool:
+    return any("password" in sense.concepts for sense in label_senses(name.rstrip("0123456789")))
+
+
+def _with_password(request: str, names: Iterable[str]) -> str:
+    """ "Log in as ada" need not mention a password that is given as a parameter."""
+    used = placeholders(request)
+    spare = next((name for name in names if _is_a_password(name)), None)
+    if spare is None or any(map(_is_a_password, used)):
+        return request
+    understood, tasks = read_tasks(read_request(request, {name: f"{{{name}}}" for name in used}))
+    for login in (task for task in tasks if task.kind == "login"):
+        end = max(understood.tokens[each].end for each in login.words if understood.tokens[each].kind != "mark")
+        return f"{request[:end]}, {{{spare}}}{request[end:]}"
+    return request
+
+
 def _outline(request: str, url: str | None, secrets: Iterable[str]) -> Automation:
     """An automation that needs the same parameters as the one to be made."""
     names = placeholders(request)
     if strays := sorted(set(secrets) - set(names)):
         raise AnchorError(f"the secret {strays[0]!r} is not in the request; write {{{strays[0]}}} where it belongs")
-    passwords = [
-        name for name in names if any("password" in s.concepts for s in label_senses(name.rstrip("0123456789")))
-    ]
-    hidden = tuple(name for name in names if name in secrets or name in passwords)
+    hidden = tuple(name for name in names if name in secrets or _is_a_password(name))
     typing = Step(action="fill", target="field", value=request)
     return Automation(name="the request", url=url, secrets=hidden, steps=(typing,))
 
 
-def _walk(walk: Walk, session: Session, *, navigate: bool) -> Result:
+def _walk(walk: Walk, actor: Actor, proposer: Proposer, *, navigate: bool) -> Result:
+    session = actor.session
     if not complete(session.open(navigate=navigate)):
         return complete(session.finish())
     try:
@@ -162,15 +184,16 @@ def _walk(walk: Walk, session: Session, *, navigate: bool) -> Result:
     except Stop as stop:
         if stop is session.stop:
             return complete(session.finish())
-        session.stop = stop
-    except ModelError as error:
-        session.stop = Stop("model_failed", str(error))
+        could_have_helped = proposer.failure and stop.code in _UNDECIDED
+        session.stop = Stop("model_failed", str(proposer.failure)) if could_have_helped else stop
     except (Error, Stale, TimeoutError):
         session.stop = Stop("page_unresponsive", "the page went away or does not answer")
+    if proposer.failure and session.stop is None:
+        session.warn(f"the plan was made without the model: {proposer.failure}")
     result = complete(session.finish())
     if result or not (stop_between_steps := session.stop):
         return result
     # The engine lays a stop at the door of its last step, which here was carried out.
-    steps = tuple(evolve(step, status="done") for step in result.steps[: len(walk.steps)])
+    steps = tuple(evolve(step, status="done") for step in result.steps[: len(actor.steps)])
     reason = session.redactor.text(f"{stop_between_steps.code}: {stop_between_steps.message}")
     return evolve(result, steps=steps, error=reason, step=None) if result.status == "failed" else result

@@ -16,6 +16,7 @@ from anchor.language.likeness import consequences
 WORD = r"[^\W_]+(?:[-'’][^\W_]+)*"
 _SHORTEST_ROOT = 3
 _LONGEST_PHRASE = 3
+_SHORT_WORD = 6
 _PRONOUN = re.compile(r"(?:['’]s|-(?:se|me|o|a|os|as|lhe))$", re.IGNORECASE)
 
 
@@ -30,7 +31,9 @@ class Sense:
         """The same word says more than a synonym, since synonym groups are broad."""
         if self.forms & other.forms:
             return 1.0
-        return 0.7 if self.concepts & other.concepts else 0.0
+        # "Supplied" and "supplier" differ only in their last letter.
+        is_akin = any(one[:-1] == two[:-1] for one in self.forms if len(one) > _SHORT_WORD for two in other.forms)
+        return 0.7 if is_akin or self.concepts & other.concepts else 0.0
 
     def is_in(self, name: str) -> bool:
         return bool(self.forms & listed(name))
@@ -41,13 +44,13 @@ class Sense:
 
 
 def _entries(file: dict[str, Any], name: str) -> list[str]:
-    return [fold(entry) for entry in file["lists"][name].split(",") if entry.strip()]
+    return [fold(entry) for entry in file["request"][name].split(",") if entry.strip()]
 
 
 @cache
 def listed(name: str, language: int | None = None) -> frozenset[str]:
     """One list, in one language or in all."""
-    files = word_files(__file__) if language is None else [word_files(__file__)[language]]
+    files = word_files() if language is None else [word_files()[language]]
     return frozenset(entry for file in files for entry in _entries(file, name))
 
 
@@ -55,10 +58,10 @@ def language_of(words: Sequence[str]) -> int:
     """The language with the most of these words. It matters: "no" is a refusal in one and a preposition in another."""
 
     def evidence(language: int) -> int:
-        lists = ("function", "entering", "changing", "going", "doing")
+        lists = ("function", "entering", "changing", "creating", "going", "doing")
         return sum(any(forms(word) & listed(name, language) for name in lists) for word in words)
 
-    return max(range(len(word_files(__file__))), key=evidence)
+    return max(range(len(word_files())), key=evidence)
 
 
 def begins_with(label: str, name: str) -> bool:
@@ -66,7 +69,7 @@ def begins_with(label: str, name: str) -> bool:
 
 
 def month_number(word: str) -> int | None:
-    names = ((number, name) for file in word_files(__file__) for number, name in enumerate(_entries(file, "months"), 1))
+    names = ((number, name) for file in word_files() for number, name in enumerate(_entries(file, "months"), 1))
     return next((number for number, name in names if fold(word) in (name, name[:3])), None)
 
 
@@ -79,7 +82,7 @@ def bare(word: str) -> str:
 def forms(word: str) -> frozenset[str]:
     folded = bare(word).replace(" ", "")
     found = {folded, *(form for unit in lexicon.meanings(folded) for form in unit if not form.startswith("="))}
-    for file in word_files(__file__):
+    for file in word_files():
         for ending, plain_endings in file["endings"].items():
             root = folded.removesuffix(ending)
             if root != folded and len(root) >= _SHORTEST_ROOT:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from anchor.authoring.planner.request import Request
-from anchor.authoring.planner.situation import Move, literal, name_of
+from anchor.authoring.planner.state import Move
+from anchor.authoring.planner.view import form_of, literal, name_of
 from anchor.automation.params import bind_step
 from anchor.automation.steps import Step
 from anchor.browser.driver import complete
@@ -21,6 +22,8 @@ from anchor.grounding.outcome import Choice, Wanted
 def step_for(move: Move, request: Request, session: Session) -> Step | None:
     """The plainest wording that leads the engine to the move's control and to no other."""
     for step in _wordings(move, request):
+        if move.aim == "read":
+            return evolve(step, value=None, output=move.value)
         bound = bind_step(evolve(step, value=None), session.progress.params)
         wanted = Wanted(
             action=bound.action,
@@ -30,7 +33,7 @@ def step_for(move: Move, request: Request, session: Session) -> Step | None:
             selector=bound.selector,
         )
         found, _ = complete(look(session.tab, wanted))
-        if isinstance(found, Choice) and _does_the_same(found.control, move.control):
+        if isinstance(found, Choice) and _does_the_same(found.control, move.control, step):
             return step
     return None
 
@@ -38,21 +41,25 @@ def step_for(move: Move, request: Request, session: Session) -> Step | None:
 def in_words(step: Step) -> str:
     value = f' with "{step.value}"' if step.value else ""
     within = f' in "{step.within}"' if step.within else ""
-    return f'{step.action} "{step.target}"{within}{value}'
+    return f'{step.action} "{step.target or step.role}"{within}{value}'
 
 
 def _wordings(move: Move, request: Request) -> Iterator[Step]:
     control = move.control
     step = Step(
         action=move.action,
-        target=request.template(move.target) if move.target else literal(name_of(control)),
+        target=request.template(move.target) if move.target else literal(name_of(control)) or control.role,
         within=request.template(move.within) if move.within else None,
         value=move.value,
     )
+    if move.action == "check" and move.within and not control.name:
+        # The text beside a row's box is another cell of that row.
+        yield evolve(step, target=None, role=control.role)
     yield step
     if control.section and not step.within:
         yield evolve(step, within=literal(control.section))
     yield evolve(step, role=control.role)
+    yield evolve(step, target=None, role=control.role) if step.within else step
     # A selector would pin the row or the name that a parameter is meant to choose.
     if not move.target and not (move.within and control.id):
         yield from (evolve(step, selector=literal(selector)) for selector in _selectors(control))
@@ -69,9 +76,11 @@ def _selectors(control: Control) -> Iterator[str]:
     return (pattern.format(json.dumps(clue, ensure_ascii=False)) for pattern, clue in clues if clue)
 
 
-def _does_the_same(found: Control, meant: Control) -> bool:
+def _does_the_same(found: Control, meant: Control, step: Step) -> bool:
+    # A list is several controls of one name, and the engine knows best which of them to work.
+    same_list = step.action == "select" and form_of(found) == form_of(meant) and not (meant.options or step.role)
     same_link = bool(meant.href) and found.href == meant.href
     same_button = meant.submit and all(
         getattr(found, clue) == getattr(meant, clue) for clue in ("frame", "form_node", "name", "value", "record")
     )
-    return found.key == meant.key or same_link or same_button
+    return found.key == meant.key or same_link or same_button or same_list

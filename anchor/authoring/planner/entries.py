@@ -1,0 +1,390 @@
+"""Pairs the values of a task with the fields of a form. A value is always the request's own words, or a figure."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from attrs import evolve
+
+from anchor.authoring.planner.request import iso_date, shape_of
+from anchor.authoring.planner.state import LONGEST_MENTION, Move, State
+from anchor.authoring.planner.vetting import is_a_lookalike, is_said
+from anchor.authoring.planner.view import concepts_of, literal, means, name_of
+from anchor.authoring.planner.vocabulary import label_senses
+from anchor.grounding.control import Control
+from anchor.language.lexicon import fold, identifier_words, is_one_of, phrases
+from anchor.language.likeness import are_opposed, same_label
+
+# The evidence for a pair, strongest first. Words that the field's name shares with the request add to it.
+NAMED = 5.0  # The request names the field beside the value.
+_SPELT = 4.0  # The value is one of the field's options, or has the shape that it takes.
+_IMPLIED = 2.0  # Grammar says what it is: a name, a place, an amount.
+_TRIED = 1.5  # A list shows its options only when it is opened, and then vouches for the value itself.
+_LAST = 1.0  # No other field is left.
+_HIDDEN = 1.2  # A visible field that has half of the words outdoes a hidden one that has all.
+
+_REACH = 3  # How far from a value the words that say what it is may stand.
+_SHAPES = {"email": "email", "tel": "phone", "date": "date", "url": "website"}
+_WHOLE = frozenset({"quoted", "parameter", *_SHAPES})
+_AMOUNTS = frozenset({"price", "quantity"})
+
+
+def entries(state: State, fields: Sequence[Control]) -> list[Move]:
+    """All that the task can enter here. The surest pair is taken first, and one with an equal rival not at all."""
+    moves: list[Move] = []
+    while True:
+        now = state.after(*moves)
+        pairs = sorted(_pairs(now, fields), key=lambda each: each.control.hidden * _HIDDEN - each.score)
+        best = next((each for each in pairs if not any(_rivals(each, other) for other in pairs)), None)
+        if best is None:
+            return moves
+        moves.append(best)
+
+
+def open_fields(state: State, fields: Sequence[Control]) -> list[Control]:
+    taken = {_group(move.control) for move in state.moves if move.aim == "enter"}
+    return [field for field in fields if _group(field) not in taken]
+
+
+def placings(state: State, fields: Sequence[Control], span: range) -> list[Move]:
+    """The fields that nothing rules out for a value which words have not placed."""
+    left = [field for field in open_fields(state, fields) if not is_a_lookalike(state, field, fields)]
+    label = _own_label(state, span)
+    if not state.request.tokens[span.start].is_data or _runs_on(state, span) or _is_a_record(state, span):
+        return []
+    # "In Marketing" may be an option that a list lacks.
+    if label is None and any(field.options for field in left) and state.request.is_in(span.start - 1, "describers"):
+        left = [field for field in left if field.required or not span or _has_digits(state.request.text(span))]
+    kinds = phrases("field_kinds")
+    named = {each for each in state.request.tokens[label].sense.concepts if each in kinds} if label else set()
+    typed = (field for field in left if field.role == "textbox" and not field.hidden and _accepts(state, field, span))
+    fitting = (field for field in typed if not named or not concepts_of(field) or named & concepts_of(field))
+    return [_fill(state, field, span, _LAST) for field in fitting if field.type != "textarea" or label]
+
+
+def takes_an_amount(field: Control) -> bool:
+    return field.role == "textbox" and (field.type == "number" or bool(concepts_of(field) & _AMOUNTS))
+
+
+def is_search_field(field: Control) -> bool:
+    return field.type == "search" or (field.type == "text" and bool(concepts_of(field) & {"search", "filter"}))
+
+
+def _group(field: Control) -> object:
+    """A page may draw a field anew after each entry, so it goes by its name."""
+    return (field.field or field.section) if field.role == "radio" else (name_of(field), field.field, field.hidden)
+
+
+def _rivals(one: Move, other: Move) -> bool:
+    same = (one.uses, one.score, one.value, one.control.hidden) == (
+        other.uses,
+        other.score,
+        other.value,
+        other.control.hidden,
+    )
+    return same and one.control != other.control and not one.is_a_try
+
+
+def _pairs(state: State, fields: Sequence[Control]) -> Iterator[Move]:
+    unset = open_fields(state, fields)
+    meant = [field for field in unset if not is_a_lookalike(state, field, fields)]
+    typed = [field for field in meant if field.role == "textbox" or (field.role == "combobox" and not field.options)]
+    chosen = [*_options(state, meant), *(move for field in meant for move in _boxes(state, field))]
+    cues = [cue for field in typed for cue in _cues(state, field)]
+    found = [*chosen, *_figure(state, unset), *_repeats(state, typed)]
+    for field, words, start, score in cues:
+        stops = {min(other[1]) for other in cues} | {min(move.uses) for move in chosen if field.type != "textarea"}
+        # In "the subject Price list", "Price" is the value and not another field's name.
+        if not any(other[2] in words for other in cues if other[0] != field and state.request.tokens[other[2]].is_data):
+            found += [_fill(state, field, span, score, words) for span in _cued_value(state, field, start, stops)]
+    for span in state.request.literals(state.free):
+        if not state.request.is_negated(span.start):
+            found += [move for field in typed if not field.hidden for move in _uncued(state, field, span, meant)]
+    if state.task.kind == "search":
+        found += _search_term(state, typed)
+    if not found and len(left := state.left()) == 1 and _own_label(state, left[0]) is None:
+        last = [field for field in unset if field.role == "textbox" and field.type != "textarea" and not field.hidden]
+        sole = [move for move in placings(state, fields, left[0]) if [move.control] == last]
+        found += [move for move in sole if not any(field.options for field in unset) and not is_search_field(last[0])]
+    for move in found:
+        if move.action == "select" and (name_of(move.control), move.value) in state.lacking:
+            # A list that takes typing may only be suggesting.
+            yield from [evolve(move, action="fill", is_a_try=False)] * (move.score >= NAMED and bool(move.control.type))
+        elif move.action != "fill" or not any(_is_a_record(state, range(p, p + 1)) for p in move.uses):
+            yield move
+
+
+def _fill(state: State, field: Control, span: range, score: float, cue: Collection[int] = ()) -> Move:
+    value, is_list = state.request.template(span), field.role == "combobox"
+    if field.type == "date" and state.request.tokens[span.start].kind == "date":
+        value = iso_date(value) or value
+    if state.request.tokens[span.start].kind == "number":
+        value = value.replace("−", "-").replace("–", "-")
+    action, uses = "select" if is_list else "fill", frozenset({*span, *cue})
+    return Move(aim="enter", action=action, control=field, uses=uses, value=value, score=score, is_a_try=is_list)  # type: ignore[arg-type]
+
+
+def _accepts(state: State, field: Control, span: range) -> bool:
+    request, text = state.request, state.request.text(span)
+    if request.is_secret(span):
+        return field.type == "password" or (_fit_of_parameter(state, field, span) > 0 and not _is_a_login(state, span))
+    if field.type == "number":
+        return text.lstrip("+-−–").replace(".", "", 1).isdecimal()
+    if (field.type == "tel" or "phone" in concepts_of(field) or takes_an_amount(field)) and not _has_digits(text):
+        return False
+    return field.type not in ("email", "date", "url", "password") or shape_of(text) == field.type
+
+
+def _is_a_login(state: State, span: range) -> bool:
+    return state.task.kind == "login" and state.request.means(span.start, "password")
+
+
+def _has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_a_record(state: State, span: range) -> bool:
+    """In "change the price of Desk lamp to 30" the lamp may be chosen, but never typed."""
+    task, token = state.task, state.request.tokens[span.start]
+    is_before = task.new_value is not None and task.verb < span.start < task.new_value
+    return is_before and token.is_data and not (token.kind == "word" and token.text.isupper())
+
+
+def _own_label(state: State, span: range) -> int | None:
+    """The word that says what a value is: "nickname" in "with the nickname Bo"."""
+    before = span.start - 1
+    while state.request.is_mark(before, ":=") or (before == span.start - 1 and span.start == state.task.new_value):
+        before -= 1
+    is_a_word = before in state.unused() and not state.request.tokens[before].is_data
+    return before if is_a_word and span.start != state.task.name else None
+
+
+def _runs_on(state: State, span: range) -> bool:
+    """Whether a capital letter marks only the start of a value, as in "Quarterly report" or "Call the dentist"."""
+    request = state.request
+    later = next((p for p in request.clause_of(span.start) if p >= span.stop and request.says(p)), None)
+    if request.tokens[span[-1]].kind != "word" or later is None or later not in state.free:
+        return False
+    return not (request.tokens[later].is_data or request.is_in(span.stop, "role_cues")) and request.is_plain(later)
+
+
+def _cues(state: State, field: Control) -> Iterator[tuple[Control, frozenset[int], int, float]]:
+    """Each place where the request names the field, and where the value that it announces begins."""
+    request, task, label = state.request, state.task, name_of(field)
+    size = len(label_senses(label))
+    for position in state.free:
+        if not request.says(position) or position == task.verb or not state.echo(label, [position]).positions:
+            continue
+        before = [p for p in request.clause_of(position) if position - size - 1 <= p <= position and p in state.free]
+        heard = state.echo(label, reversed(before))
+        if heard.missing * 2 > size * (not field.hidden) or are_opposed(state.said(before[-2:]), label):
+            continue
+        start = position + 1
+        if (
+            task.new_value is not None
+            and position < task.new_value
+            and not _is_a_record(state, range(start, start + 1))
+        ):
+            between = [p for p in state.unused(heard.positions) if position < p < task.new_value and p != task.noun]
+            if any(not state.echo(label, [p]).positions and not request.is_in(p, "generic") for p in between):
+                continue
+            start = task.new_value
+        start += task.kind == "enter" and request.is_in(start, "with")
+        while request.is_in(start, "value_links") or request.is_mark(start, ":="):
+            start += 1
+        if start not in state.free or not (request.says(start) or request.is_mark(start - 1, ":")):
+            continue
+        is_data = request.tokens[start].is_data
+        if is_data or not state.echo(label, [start]).positions:
+            yield field, heard.positions, start, NAMED + heard.score - heard.missing / size + is_data / 2
+
+
+def _cued_value(state: State, field: Control, start: int, stops: Collection[int]) -> Iterator[range]:
+    """The value runs until something else begins: a clause, or a word in `stops` that a preposition introduces."""
+    request, tokens, end = state.request, state.request.tokens, start + 1
+    is_prose = field.type == "textarea" or request.is_mark(start - 1, ":")
+    is_short = tokens[start].kind in _WHOLE or field.type in ("number", "password")
+    is_short |= tokens[start].kind == "number" and not is_prose and not (end in state.free and request.says(end))
+    while end in state.free:
+        clause_ends = tokens[end].clause != tokens[end - 1].clause
+        is_other = end in stops or (tokens[end].kind in _WHOLE and field.type != "textarea")
+        if is_short and not (tokens[end].kind == tokens[start].kind == "parameter" and end not in stops):
+            break
+        if (is_other and (clause_ends or not request.says(end - 1))) or end == state.task.closing:
+            break
+        if clause_ends and (not is_prose or request.is_mark(end, ".!?;")):
+            break
+        end += 1
+    is_sentence = is_prose and tokens[start].text[0].isupper() and end - start > _REACH and request.is_mark(end, ".!?")
+    last = end if is_sentence else max((p for p in range(start, end) if request.says(p)), default=start)
+    if _accepts(state, field, span := range(start, last + 1)):
+        yield span
+
+
+def _uncued(state: State, field: Control, span: range, fields: Sequence[Control]) -> Iterator[Move]:
+    """Data goes by its parameter's name, its shape, the words around it, or its place in the sentence."""
+    request, task, concepts = state.request, state.task, concepts_of(field)
+    token, shape = request.tokens[span.start], shape_of(request.text(span))
+    if not _accepts(state, field, span):
+        return
+    last = (
+        len(request.tokens) if request.is_in(span.stop, "role_cues") else span.stop + _REACH * (token.kind == "number")
+    )
+    near = [p for p in request.clause_of(span.start) if span.start - _REACH <= p <= last and p in state.free]
+    heard = state.echo(name_of(field), (p for p in near if p not in span and p != task.verb and request.says(p)))
+    follows = any(p >= span.stop for p in heard.positions)
+    is_unlabelled = _own_label(state, span) is None
+    is_text = field.type == "text" and field.role == "textbox" and not is_search_field(field)
+    is_a_name = is_text and is_unlabelled and not shape and token.kind != "number" and not _runs_on(state, span)
+    is_the_object = span.start == task.name and task.kind != "change"
+    is_renamed = span.start == task.new_value and request.means(task.verb, "rename")
+    is_first = field == next((each for each in fields if each.role == "textbox" and not each.hidden), None)
+    is_place = request.is_in(span.start - 1, "place_cues") and not any(each.options for each in fields)
+    is_an_amount = token.kind == "number" or (token.kind == "parameter" and token.text.replace(".", "").isdigit())
+    # Two dates go to two date fields in the order of both.
+    alike = [each for each in fields if each.type == shape or _SHAPES.get(shape or "") in concepts_of(each)]
+    shaped = [p for p in state.free if shape and shape_of(request.tokens[p].text) == shape]
+    is_in_order = len(shaped) == len(alike) and (span.start, field) in zip(shaped, alike, strict=True)
+    evidence = (
+        (NAMED - 1 + 2 * (fit := _fit_of_parameter(state, field, span)), fit > 0),
+        (_SPELT, request.is_secret(span) and field.type == "password"),
+        (_SPELT + is_in_order / 2, bool(shape) and field in alike),
+        (_SPELT - heard.missing / 4, bool(heard.positions) and (follows or token.kind == "number")),
+        (_IMPLIED + is_first + ("user" in concepts), task.kind == "login" and field.type in ("text", "email")),
+        (_IMPLIED + 1 / len(label_senses(name_of(field)) or "."), is_a_name and _is_name_field(concepts) and (is_the_object or is_renamed or request.is_in(span.start - 1, "name_cues"))),
+        (_IMPLIED, is_a_name and is_place and not is_the_object and "city" in concepts),
+        (_IMPLIED, is_a_name and is_first and is_the_object and task.kind == "create" and _takes_any_text(concepts)),
+        (_IMPLIED, is_an_amount and is_unlabelled and takes_an_amount(field)),
+        (_TRIED, field.role == "combobox" and not (shape or is_an_amount or (is_the_object and task.kind == "create"))),
+    )  # fmt: skip
+    if score := max((weight for weight, holds in evidence if holds), default=0.0):
+        yield _fill(state, field, span, score + heard.score / 2, heard.positions)
+
+
+def _is_name_field(concepts: set[str]) -> bool:
+    return "name" in concepts and not concepts & {"first_name", "last_name", "user"}
+
+
+def _takes_any_text(concepts: set[str]) -> bool:
+    return not concepts & {*phrases("field_kinds"), "date", "code", "address"}
+
+
+def _fit_of_parameter(state: State, field: Control, span: range) -> float:
+    if len(span) > 1 or state.request.tokens[span.start].kind != "parameter":
+        return 0.0
+    name = identifier_words(state.request.template(span))
+    wanted, offered = label_senses(name), label_senses(name_of(field))
+    if are_opposed(name, name_of(field)) or not wanted or not offered:
+        return 0.0
+    return 2 * sum(max(sense.fit(other) for other in offered) for sense in wanted) / (len(wanted) + len(offered))
+
+
+def _options(state: State, fields: Sequence[Control]) -> Iterator[Move]:
+    """An option is data: the request has to spell it. The longest wins, so "Not helpful" is not "Helpful"."""
+    request, offers = state.request, dict[str, list[tuple[Control, str]]]()
+    for field in fields:
+        for option in field.options if field.role == "combobox" else [field.label] * (field.role == "radio"):
+            offers.setdefault(fold(option), []).append((field, option))
+    # A link such as "Kitchen" may have been a filter, and then the new record still needs its category.
+    free = {*state.free, *(p for move in state.moves if move.aim == "look" for p in move.uses)}
+    free, names = free if state.task.kind == "create" else set(state.free), request.literals(state.task.words)
+    for span in request.spans(LONGEST_MENTION) if offers else ():
+        text = request.text(span).removesuffix("'s").removesuffix("’s")
+        cuts_a_name = any(name.start < edge < name.stop for name in names for edge in (span.start, span.stop))
+        if not free.issuperset(span) or request.is_negated(span.start) or cuts_a_name:
+            continue
+        for field, option in offers.get(fold(text), ()):
+            near = (p for p in request.clause_of(span.start) if span.start - _REACH <= p <= span.stop and p not in span)
+            cue = state.echo(field.section if field.role == "radio" else name_of(field), free.intersection(near))
+            # The option "IT" is not "it", and a bare number could be an option of any list.
+            is_telling = any(request.says(p) and request.tokens[p].kind != "number" for p in span)
+            is_a_name = span.start == state.task.name and state.task.kind == "create" and not cue.positions
+            if same_label(text, option) and (
+                is_telling or (cue.positions and (text == option or request.says(span[0])))
+            ):
+                is_data, is_radio = "{" in request.template(span), field.role == "radio"
+                yield Move(
+                    aim="enter", action="check" if is_radio else "select", control=field, uses=cue.positions | set(span),
+                    value=None if is_radio else request.template(span) if is_data else literal(option),
+                    target=span if is_data and is_radio else None,
+                    score=(_IMPLIED if is_a_name else _SPELT) + len(span) / 10 + 2 * cue.score,
+                )  # fmt: skip
+
+
+def _boxes(state: State, box: Control) -> Iterator[Move]:
+    """A box is meant when a clause has at least half of its label, with the last word, which says what it is about."""
+    request, senses = state.request, label_senses(box.label)
+    if box.role != "checkbox" or not all(is_said(state, word) or word.is_in("generic") for word in senses[-1:]):
+        return
+    for clause in dict.fromkeys(tuple(request.clause_of(position)) for position in state.free):
+        # A box with no name of its own, beside a record's name, selects that record.
+        words = [p for p in clause if p in state.free and (box.name or not request.tokens[p].is_data)]
+        spelt = [p for p in words if request.tokens[p].kind in _WHOLE and same_label(state.said([p]), box.label)]
+        heard = state.echo(box.label, words)
+        is_telling = any(request.says(p) and p != state.task.verb for p in heard.positions)
+        fits = heard.is_whole or (heard.missing * 2 <= len(senses) and not are_opposed(state.said(words), box.label))
+        if uses := frozenset(spelt[:1] or (heard.positions if is_telling and fits else ())):
+            refusals = _refusals(state, min(uses), uses)
+            yield Move(
+                aim="enter", action="uncheck" if len(refusals) % 2 else "check", control=box, uses=uses | refusals,
+                target=range(spelt[0], spelt[0] + 1) if spelt else None,
+                score=NAMED + (len(senses) if spelt else heard.score - heard.missing / len(senses)),
+            )  # fmt: skip
+
+
+def _refusals(state: State, position: int, label_words: Collection[int]) -> frozenset[int]:
+    """The negations that bear on a box. In "turn off mentions and news", those of the first clause bear on both."""
+    request, clause = state.request, state.request.clause_of(position)
+    refusals = frozenset(p for p in clause if p not in label_words and request.is_in(p, "negators"))
+    is_bare = all(p in label_words or not request.says(p) for p in clause)
+    continues = clause[0] > 0 and (request.is_mark(clause[0], ",") or is_one_of(state.said(clause[:1]), "conjunctions"))
+    if refusals or not is_bare or not continues or request.is_in(clause[0] + 1, "joins"):
+        return refusals
+    earlier = request.clause_of(clause[0] - 1)
+    has_verb = any(request.is_in(p, name) for p in earlier for name in ("changing", "entering"))
+    return frozenset(p for p in earlier if has_verb and request.is_in(p, "negators"))
+
+
+def _figure(state: State, fields: Sequence[Control]) -> Iterator[Move]:
+    """What was read goes where the request says ("as a note"), or else into the field for an amount."""
+    words = [p for p in state.unused() if not state.request.tokens[p].is_data and p != state.task.noun]
+    for field in fields if state.figure else ():
+        heard = state.echo(name_of(field), words)
+        score = _IMPLIED * takes_an_amount(field) + (_SPELT - heard.missing / 4 + heard.score) * bool(heard.positions)
+        if score and field.role == "textbox" and not field.hidden and not is_search_field(field):
+            value = f"{{{state.figure}}}"
+            yield Move(aim="enter", action="fill", control=field, uses=heard.positions, value=value, score=score)
+
+
+def _repeats(state: State, fields: Sequence[Control]) -> Iterator[Move]:
+    """A field such as "Confirm password" takes the value of the field that it repeats."""
+    for field in fields:
+        if means(field, "repeat") and field.type in ("password", "email"):
+            earlier = [move for move in state.moves if move.action == "fill" and move.control.type == field.type]
+            yield from (evolve(move, control=field, score=_LAST) for move in earlier[-1:])
+
+
+def _search_term(state: State, fields: Sequence[Control]) -> Iterator[Move]:
+    """What follows "search for", less the name of what is being searched."""
+    request, verb = state.request, state.task.verb
+    words = [p for p in request.clause_of(verb) if p > verb and p in state.free]
+    marker = next((p for p in words if request.is_in(p, "search_markers")), verb)
+    said = [p for p in words if p > marker and request.says(p)]
+    boxes = [field for field in fields if field.type in ("search", "text") and not field.hidden]
+    if (
+        not said
+        or not boxes
+        or any(move.action == "fill" and move.control.type in ("search", "text") for move in state.moves)
+    ):
+        return
+    box = max(boxes, key=lambda field: (is_search_field(field), state.echo(name_of(field)).score))
+    subject = state.echo(f"{box.section} {name_of(box)}", words).positions
+    rest = [p for p in said if p not in subject]
+    start = rest[0] if rest and said[0] in subject and request.tokens[rest[0] - 1].is_function else said[0]
+    ends = (p for p in words if p > start and request.tokens[p - 1].is_function)
+    end = next((p for p in ends if p in subject or request.is_in(p, "generic")), words[-1] + 1)
+    end = next((p for p in range(start, end) if p not in words), end)
+    span = range(start, max(p for p in said if start <= p < end) + 1)
+    span = next((range(p, p + 1) for p in words if request.tokens[p].kind in ("quoted", "parameter")), span)
+    if marker != verb or request.means(verb, "search") or request.tokens[span.start].is_data:
+        yield evolve(_fill(state, box, span, _IMPLIED + 1), action="fill", is_a_try=False)

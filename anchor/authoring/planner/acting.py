@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext, suppress
+from urllib.parse import urljoin
 
 from attrs import evolve, frozen
 from playwright.sync_api import Error
@@ -22,6 +23,7 @@ from anchor.engine.session import Session
 from anchor.engine.state import Planned, Progress
 from anchor.grounding.control import Control
 from anchor.language.likeness import consequences
+from anchor.writes.addresses import origin
 from anchor.writes.ledger import Entry
 from anchor.writes.request import Sent
 
@@ -73,6 +75,8 @@ class Actor:
         """Raise `Stop` unless the move was made. `again`: it was allowed before, and is made on the way back."""
         if move.control.type == "password" and move.action == "fill" and not state.request.is_secret(move.uses):
             raise Stop("action_error", f"{move.control} takes only a secret; put it in quotes, or write {{password}}")
+        if move.aim == "look" and move.control.href and self._leaves_the_site(move.control):
+            raise Stop("target_not_found", f"{move.control} leads to another site")
         step = step_for(move, state.request, self.session)
         if step is None:
             raise Stop("ambiguous_target", f"{move.control} cannot be told from its namesakes; name its row or section")
@@ -121,6 +125,11 @@ class Actor:
                 self.forget(before)
                 return self._do(state, evolve(step, dialog="accept"), move)
         return stop
+
+    def _leaves_the_site(self, link: Control) -> bool:
+        tab = self.session.tab
+        address = complete(tab.on(link.key, "readElement", {"attribute": "href"}))["value"] or ""
+        return origin(urljoin(tab.page.url, address)) != origin(tab.page.url)
 
     def _ask(self, step: Step) -> None:
         progress = self.session.progress
@@ -185,6 +194,7 @@ class Actor:
 def warns_of_more(state: State, question: str, move: Move) -> bool:
     """Whether a question speaks of a harm that the request has not asked for."""
     asked = state.request.tokens[state.task.verb].sense.effects | consequences(move.control.label)
-    for span in state.request.literals(state.task.words):
-        question = question.replace(state.request.text(span), "")
+    buttons = [each.label for each in state.view.controls if each.role in ("button", "link") and not each.covered]
+    for said in (*map(state.request.text, state.request.literals(state.task.words)), *buttons):
+        question = question.casefold().replace(said.casefold(), "")
     return bool(consequences(question) & HARMFUL - asked)

@@ -190,6 +190,7 @@ def _cues(state: State, field: Control) -> Iterator[tuple[Control, frozenset[int
                 continue
             start = task.new_value
         start += task.kind == "enter" and request.is_in(start, "with")
+        start += not request.is_plain(position) and request.is_in(start, "prepositions")  # "Supplied by"
         while request.is_in(start, "value_links") or request.is_mark(start, ":="):
             start += 1
         if start not in state.free or not (request.says(start) or request.is_mark(start - 1, ":")):

@@ -101,10 +101,10 @@ def fillings(state: State, form: Form) -> list[Move]:
 
 def _row_actions(state: State, form: Form) -> list[Move]:
     """Once rows are ticked, the deed may be an option of a list."""
-    is_ticked = any(move.aim == "look" and move.control.role == "checkbox" for move in state.moves)
+
     return [
         Move(aim="enter", action="select", control=field, value=option, uses=heard.positions, score=NAMED)
-        for field in open_fields(state, form.fields) if is_ticked
+        for field in open_fields(state, form.fields) if state.has_ticked
         for option in field.options
         if (heard := state.echo(option, state.task.words)).leads and state.task.verb in heard.positions
         if is_asked_for(state, option) and not adds_words(state, option)
@@ -120,7 +120,16 @@ def readings(state: State) -> list[Move]:
         beside = {min(heard.positions, default=0) - 1, max(heard.positions, default=0) + 1}
         is_qualified = any(p in state.spare(heard.positions) and not state.is_topic(p) for p in beside)
         is_a_figure = any(map(str.isdigit, figure.value)) and len(figure.value) <= _LONGEST_FIGURE
-        if heard.is_whole and not is_qualified and (is_a_figure or (state.task.kind == "read" and figure.value)):
+        is_asked = (
+            state.task.kind != "read"
+            or next((p for p in words if not request.is_in(p, "particles")), None) in heard.positions
+        )
+        if (
+            heard.is_whole
+            and is_asked
+            and not is_qualified
+            and (is_a_figure or (state.task.kind == "read" and figure.value))
+        ):
             uses = {*heard.positions, *(row or ()), *(p for p in state.unused() if request.is_in(p, "as_shown"))}
             name = fold(figure.name).replace(" ", "_")
             name = name if name.isidentifier() and f"{{{name}}}" not in request.source else f"read_{name}"
@@ -137,6 +146,13 @@ def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
     task, effects = state.task, state.request.tokens[state.task.verb].sense.effects
     senders = [button for button in form.buttons if button.submit] or form.buttons * bool(form.fields[0].form_node)
     is_named = any(state.echo(name_of(button), [task.verb]).positions for button in senders)
+    if (
+        (submits := [b for b in form.buttons if b.submit])
+        and task.kind != "enter"
+        and not any(is_asked_for(state, name_of(b)) for b in submits)
+        and not task.forbids
+    ):
+        return False
     if task.kind == "search":
         return form.is_search or all(is_search_field(move.control) for move in moves)
     if task.kind == "login":

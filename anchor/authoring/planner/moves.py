@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from urllib.parse import urljoin, urlsplit
 
 from attrs import evolve
 
@@ -12,8 +11,9 @@ from anchor.authoring.planner import forms
 from anchor.authoring.planner.entries import NAMED, entries, is_search_field, placings
 from anchor.authoring.planner.state import Echo, Move, Place, State
 from anchor.authoring.planner.tasks import COMMITS
-from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for
-from anchor.authoring.planner.view import View, is_pressed, means, name_of
+from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for, is_said
+
+from anchor.authoring.planner.view import concepts_of, form_of, is_pressed, means, name_of
 from anchor.authoring.planner.vocabulary import begins_with, label_senses
 from anchor.grounding.control import Control
 from anchor.grounding.openers import is_expander
@@ -152,9 +152,11 @@ def _presses(state: State, control: Control, *, is_repeated: bool, is_in_a_menu:
     elif not is_asked_for(state, label) and not (spelt and control.href):
         return
     elif control.role == "radio":
-        if heard.is_whole and not (control.form_node or control.checked) and task.noun in heard.positions:
-            is_other = task.verb not in heard.positions and len(heard.positions) > 1
-            yield from [evolve(move, action="check", score=move.score + _OPENER, only_shows=True)] * (not is_other)
+        # Radio buttons outside any form may be a page's menu.
+        is_named = (heard.is_whole or _opens_form(state, control, heard)) and task.noun in heard.positions
+        if is_named and not (control.form_node or control.checked or (state.is_at_its_noun and task.kind == "do")):
+            score = _OPENER + 5 * _opens_form(state, control, heard)
+            yield evolve(move, action="check", uses=move.uses - {task.verb}, score=score, only_shows=True)
     elif not (is_repeated and control.series and place.within is None and _has_namesakes(state, control)):
         is_nav = bool(control.href) or control.role == "tab" or is_in_a_menu or is_expander(control)
         yield from _clicks(state, move, heard, place, is_nav=is_nav, is_spelt=bool(spelt))
@@ -174,7 +176,9 @@ def _clicks(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool
     is_plain = (
         bool(control.href) or control.role == "tab" or is_expander(control) or means(control, "search")
     ) and not effects
-    is_exact = bool(heard.positions) and not adds_words(state, label) or is_spelt
+    # An icon called "Delete" may have the tooltip "Delete selected category".
+    in_full = control.hint if control.hint.startswith(label) and len(control.hint.split()) <= 3 else label
+    is_exact = bool(heard.positions) and not adds_words(state, in_full) or is_spelt
     has_verb = task.verb in heard.positions and heard.leads | heard.is_whole
     move = evolve(move, is_plain=is_plain, only_shows=(is_nav and not effects and not has_verb))
     is_covered = state.is_covered(move.uses)
@@ -182,7 +186,7 @@ def _clicks(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool
     def ranked(score: float, **changes: object) -> Move:
         return evolve(move, score=move.score + score, **changes)  # type: ignore[arg-type]
 
-    opens_form = (means(control, "add") and (task.kind == "create" or task.verb in heard.positions)) or (task.kind == "change" and means(control, "edit"))
+    opens_form = _opens_form(state, control, heard)
     # A lone "Delete" in the wrong row would otherwise do for "Delete Ada".
     is_in_other_row = control.in_list and place.within is None and bool(spare) and not (is_plain or opens_form)
     is_contradicted = not heard.is_whole and bool(spare) and place.within is None
@@ -233,8 +237,14 @@ def _clicks(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool
                 yield ranked(
                     _OPENER + 2 if is_placed else GUESS + 2 if effects & HARMFUL else _PART, uses=uses, only_shows=False
                 )
-    elif not effects and not control.submit and not _leaves(state.view, control):
+    elif not effects and not control.submit:
         yield from _leads(state, move, heard, place, is_nav=is_nav, is_spelt=is_spelt)
+
+
+def _opens_form(state: State, control: Control, heard: Echo) -> bool:
+    if state.task.kind == "change":
+        return means(control, "edit")
+    return means(control, "add") and (state.task.kind == "create" or state.task.verb in heard.positions)
 
 
 def _is_the_goal(state: State, move: Move, heard: Echo) -> bool:
@@ -266,9 +276,13 @@ def _leads(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool,
         or means(control, "view", "details")
         or (not control.label and not control.href and not is_a_verb and control.role == "button")
     )
+    senses = label_senses(label)
+    is_whole = bool(heard.positions) and heard.missing <= sum(
+        word.is_in("generic") and not is_said(state, word) for word in senses
+    )
     score: float | None = None
     if is_spelt and task.kind != "enter":
-        is_its_name = task.kind == "create" and task.name in move.uses
+        is_its_name = task.kind == "create" and (task.name in move.uses or state.view.refines(control))
         is_a_record = control.href or control.role in ("tab", "clickable", "link")
         score = (
             None
@@ -278,7 +292,13 @@ def _leads(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool,
             else _OPENER - 5 * (control.role == "clickable")
         )
         move = evolve(move, only_shows=True)
-    elif heard.is_whole and is_new and not control.selected and (is_nav or control.role != "button" or not is_a_verb):
+    elif (
+        is_whole
+        and is_new
+        and not control.selected
+        and (control.label or not control.hidden)
+        and (is_nav or control.role != "button" or not is_a_verb)
+    ):
         is_the_noun = task.noun in heard.positions
         score = (
             _SECTION
@@ -290,6 +310,10 @@ def _leads(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool,
             else None
         )
         move = evolve(move, only_shows=is_nav)
+    elif (
+        state.has_ticked and concepts_of(control) & {"selected", "action"} and not (control.hidden or control.selected)
+    ):
+        score = _DEED - 2  # The toolbar's menu.
     elif is_of_the_row and task.kind not in ("create", "enter") and not control.hidden:
         cells = (each for each in state.view.figures if each.within and same_label(each.value, label))
         is_the_cell = (
@@ -338,24 +362,10 @@ def _leads(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool,
 
 
 def _is_of_a_list(state: State, control: Control) -> bool:
-    """It is one of a row's several controls, or only sorts or filters the page."""
-    others = (
-        each
-        for each in state.view.in_reach
-        if each.record == control.record and not each.hidden and each.role != "clickable"
-    )
-    address, here = urlsplit(urljoin(state.view.url, control.href)), urlsplit(state.view.url)
-    is_here = (
-        bool(control.href)
-        and address.path == here.path
-        and address.fragment.partition("?")[0] == here.fragment.partition("?")[0]
-    )
-    return is_here or (control.in_list and (sum(1 for _ in others) > 2 or name_of(control).isdigit()))
-
-
-def _leaves(view: View, control: Control) -> bool:
-    """It goes to another site, or out of the browser."""
-    return urlsplit(urljoin(view.url, control.href))[:2] != urlsplit(view.url)[:2]
+    """It opens one record, is one of a row's several controls, or only sorts or filters the page."""
+    others = [c for c in state.view.in_reach if c.record == control.record and not c.hidden and c.role != "clickable"]
+    is_numbered = any(map(str.isdigit, control.href or name_of(control)))
+    return state.view.refines(control) or (control.in_list and (len(others) > 2 or is_numbered))
 
 
 def _ticks(state: State, move: Move) -> Iterator[Move]:
@@ -385,34 +395,49 @@ def _ticks(state: State, move: Move) -> Iterator[Move]:
             if each.role == "checkbox"
         )
         if is_offered or (has_a_header and not said):
-            yield evolve(move, score=move.score + _ROW - 8 * (not is_offered), is_plain=True, only_shows=True)
+            yield evolve(
+                move,
+                score=move.score + (_OPENER + 3 if is_offered and task.kind == "do" else _HINT + 2),
+                is_plain=True,
+                only_shows=True,
+            )
 
 
 def confirmations(state: State, fresh: list[Control]) -> list[Move]:
     """The buttons that say yes to the deed that has just been asked for, and to nothing more."""
     task, found = state.task, dict[str, Move]()
-    is_ticked = any(move.aim == "look" and move.control.role == "checkbox" for move in state.moves)
+
     for button in fresh:
         label = name_of(button)
         heard = state.echo(label, task.words)
-        if is_ticked and qualifiers(label) == {"all"}:
+        if state.has_ticked and qualifiers(label) == {"all"}:
             label = " ".join(word for word in label.split() if not qualifiers(word))  # All that were ticked.
         agrees = begins_with(label, "agreeing") or (task.verb in heard.positions and heard.leads)
         sends = (
             bool(state.view.dialog) and bool(consequences(label) & COMMITS) and (button.submit or task.kind == "create")
         )
-        only_closes = means(button, "cancel", "close") and len(label_senses(label)) == 1
+        asks_for_more = not state.view.dialog and any(
+            c.role == "textbox" and form_of(c) == form_of(button) for c in fresh
+        )
         is_of_a_row = button.series and _has_namesakes(state, button)
         is_a_button = is_pressed(button) and not (
             button.hidden or button.disabled or is_of_a_row or button.role == "tab"
         )
-        if (
-            is_a_button
-            and (agrees or sends)
-            and not (only_closes or begins_with(label, "refusing"))
-            and is_asked_for(state, label)
-        ):
+        if is_a_button and (agrees or sends) and not (asks_for_more or refuses(button)) and is_asked_for(state, label):
             found.setdefault(
                 label, Move(aim="send", control=button, uses=heard.positions, score=button.role != "clickable")
             )
     return [move for move in found.values() if move.score == max(each.score for each in found.values())]
+
+
+def refuses(button: Control) -> bool:
+    only_closes = means(button, "cancel", "close") and len(label_senses(name_of(button))) == 1
+    return is_pressed(button) and (only_closes or begins_with(name_of(button), "refusing"))
+
+
+def repeats_the_deed(state: State, button: Control) -> bool:
+    """Whether a question that follows a write is about the same deed, and not about a further one."""
+    names = {state.request.text(span) for span in state.request.literals(state.task.words)}
+    is_still_there = any(scope.text in names and not scope.hidden for scope in state.view.scopes)
+    is_the_same = state.echo(name_of(button), [state.task.verb]).leads and not adds_words(state, name_of(button))
+    return is_still_there and (is_the_same or lexicon.mentions(button.section, "reviews"))

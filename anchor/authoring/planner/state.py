@@ -104,6 +104,10 @@ class State:
         sent = max((index for index, move in enumerate(self.moves) if move.aim == "send"), default=-1)
         return [move for move in self.moves[sent + 1 :] if move.aim == "enter"]
 
+    @property
+    def has_ticked(self) -> bool:
+        return any(move.aim == "look" and move.control.role == "checkbox" for move in self.moves)
+
     @cached_property
     def topic(self) -> tuple[Sense, ...]:
         return self.view.topic

@@ -16,6 +16,9 @@ from anchor.grounding.control import Control, Scope
 from anchor.grounding.description import family
 from anchor.language.lexicon import identifier_core, identifier_words
 
+
+from anchor.writes.addresses import portable
+
 _MOST_LABELS = 20
 _MOST_FIELDS_ASKED = 30
 _LONGEST_LABEL = 3
@@ -34,7 +37,8 @@ class Figure:
 
 @frozen(kw_only=True)
 class View:
-    url: str = ""
+    here: str = ""
+    """The page's address, in the form that a link's has."""
     controls: tuple[Control, ...] = ()
     scopes: tuple[Scope, ...] = ()
     figures: tuple[Figure, ...] = ()
@@ -50,11 +54,24 @@ class View:
     def topic(self) -> tuple[Sense, ...]:
         """The words of the page's address, its headings and its chosen tab."""
         shown = [each for each in self.controls if not each.hidden]
-        address = urlsplit(self.url)
+        address = urlsplit(self.here)
         texts = {identifier_words(f"{address.path} {address.fragment}")}
         texts |= {each.section for each in shown if not each.href or each.series}
-        texts |= {each.label for each in shown if each.selected and (each.href or each.role == "tab")}
+        texts |= {each.label for each in shown if self.is_current(each)}
         return tuple(sense for text in texts for sense in label_senses(text))
+
+    def is_current(self, control: Control) -> bool:
+        """Whether it is the tab, the menu item or the link of the page that is shown."""
+        is_chosen = control.selected and (bool(control.href) or control.role in ("tab", "menuitem"))
+        return (
+            is_chosen
+            or control.href == self.here
+            or (control.role == "radio" and not control.form_node and bool(control.checked))
+        )
+
+    def refines(self, link: Control) -> bool:
+        """Whether it only sorts or filters the page."""
+        return bool(link.href) and link.href.partition("?")[0] == self.here.partition("?")[0]
 
     def brought(self, before: View) -> list[Control]:
         """The controls that are shown now and were not before."""
@@ -75,7 +92,7 @@ async def observe(tab: Tab, mentions: Sequence[str], rows: Sequence[str], before
     asked = [each for each in fields if not (each.options or each.covered) and each.type in ("", "text")]
     known = {each: await _as_it_behaves(tab, each) for each in asked[:_MOST_FIELDS_ASKED]}
     controls = tuple(known.get(each, each) for each in seen.controls)
-    view = View(url=tab.page.url, controls=controls, scopes=seen.scopes, figures=tuple(figures))
+    view = View(here=portable(tab.page.url, tab.start), controls=controls, scopes=seen.scopes, figures=tuple(figures))
     return evolve(view, dialog=_dialog(view, before, clicked=clicked))
 
 

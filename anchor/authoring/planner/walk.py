@@ -11,7 +11,7 @@ from attrs import define, evolve
 from anchor.authoring.planner import forms
 from anchor.authoring.planner.acting import Actor, Checkpoint, Withheld, warns_of_more
 from anchor.authoring.planner.entries import open_fields, placings, takes_an_amount
-from anchor.authoring.planner.moves import GUESS, confirmations, legal_moves
+from anchor.authoring.planner.moves import GUESS, confirmations, legal_moves, refuses, repeats_the_deed
 from anchor.authoring.planner.proposer import Proposer
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.state import Move, State
@@ -334,37 +334,39 @@ class Walk:
     def _prove(self, state: State, before: View) -> State:
         """Answer the page's question, if it asks one. Then the deed must have left a trace."""
         for _ in range(_MOST_CONFIRMATIONS + 1):
-            move, record, view = state.moves[-1], self._session.progress.steps[-1], state.view
+            move, record = state.moves[-1], self._session.progress.steps[-1]
             only_shows = move.is_plain or not (consequences(name_of(move.control)) or move.control.submit)
             if state.task.kind in ("go", "search") and only_shows and not record.open_question:
                 return state
-            fresh = view.brought(before) or [each for each in view.dialog if move.action == "press"]
-            is_asked = record.open_question is not None or not self._has_stored()
+            fresh = state.view.brought(before) or [each for each in state.view.dialog if move.action == "press"]
             is_thanked = bool(record.effect and record.effect.announces)
-            ways = confirmations(state, fresh) if is_asked and not is_thanked else []
-            asks_for_more = not view.dialog and any(
-                c.role == "textbox" and form_of(c) == form_of(w.control) for c in fresh for w in ways
+            ways = [] if is_thanked else confirmations(state, fresh)
+            is_open = record.open_question is not None or not self._has_stored()
+            # Some pages send the click itself, and only then ask.
+            may_be_open = not any(e.around.has_typed_value(e.sent) for e in self._actor.written()) or not any(
+                m.action == "fill" for m in state.moves
             )
-            if len(ways) != 1 or asks_for_more or warns_of_more(state, record.open_question or "", move):
+            is_asked = bool(ways) and (is_open or (may_be_open and any(map(refuses, fresh))))
+            is_ours = is_asked and (is_open or repeats_the_deed(state, ways[0].control))
+            if not is_ours or len(ways) > 1 or warns_of_more(state, record.open_question or "", move):
                 break
-            before = view
+            before = state.view
             self._actor.make(state, ways[0])
             state = self._seen(state.after(evolve(ways[0], uses=ways[0].uses | {state.task.verb})), clicked=True)
-        else:
-            raise Stop("request_not_covered", "the page goes on asking, and the request does not say how to go on")
-        if self._has_stored() or is_thanked:
-            self._may_reopen &= self._has_stored()
+        has_stored = self._has_stored()
+        is_waiting = is_asked or (
+            bool(state.view.dialog)
+            and all(e.sent.kind == "socket" for e in self._actor.written())
+            and state.view.dialog != before.dialog
+            and not (record.effect and record.effect.storage)
+        )
+        if is_thanked or (not is_waiting and (has_stored or _shows_the_deed(state, before))):
+            self._may_reopen &= has_stored
             return state
-        if ways or view.dialog or not _shows_the_deed(state, before):
-            waiting = ", ".join(str(each) for each in fresh[:_NAMED_IN_ERRORS] if is_pressed(each))
-            after = (
-                f"led to {waiting}, and the request does not say how to go on"
-                if waiting
-                else "stored nothing, and nothing shows that the task is done"
-            )
-            raise Stop("request_not_covered", f"{move.control} {after}")
-        self._may_reopen = False
-        return state
+        if is_waiting and (buttons := [str(each) for each in fresh if is_pressed(each) and each.role != "clickable"]):
+            asked = f"{move.control} led to {', '.join(buttons[:_NAMED_IN_ERRORS])}, and the request does not say how to go on"
+            raise Stop("write_unconfirmed", asked, unknown=True) if has_stored else Stop("request_not_covered", asked)
+        raise Stop("request_not_covered", f"{move.control} stored nothing, and nothing shows that the task is done")
 
 
 def _shows_the_deed(state: State, before: View) -> bool:

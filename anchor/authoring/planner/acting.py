@@ -44,12 +44,15 @@ class Leash:
     def __init__(self) -> None:
         self.channels: set[Hashable] = set()
         self.is_on = False
+        self.lets_reads_go = True
 
     def check_step(self, step: Step, here: str) -> None:
         """Any step may be taken."""
 
     def objection(self, sent: Sent) -> str | None:
-        is_free = not self.is_on or channel_of(sent) in self.channels or sent.sounds_like_a_read
+        is_free = (
+            not self.is_on or channel_of(sent) in self.channels or (sent.sounds_like_a_read and self.lets_reads_go)
+        )
         return None if is_free else "a click made to look around may not write"
 
 
@@ -62,6 +65,7 @@ class Checkpoint:
     url: str
     steps: tuple[Step, ...]
     progress: Progress
+    tabs: int
 
 
 class Actor:
@@ -86,7 +90,11 @@ class Actor:
         for each in [step, evolve(step, action="press", value="Enter")][
             : 1 + (move.aim == "look" and move.action == "fill")
         ]:
-            self._leash.is_on, number = is_leashed, len(self.steps) + 1
+            number = len(self.steps) + 1
+            self._leash.is_on, self._leash.lets_reads_go = (
+                is_leashed or (move.aim == "look" and move.is_a_try),
+                not move.is_a_try,
+            )
             with self.session.guard.no_writes(number) if move.aim == "look" and not is_leashed else nullcontext():
                 stop = self._do(state, each, move)
             self._leash.is_on = False
@@ -149,13 +157,19 @@ class Actor:
         ]
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.session.tab.page.url, tuple(self.steps), self.session.progress)
+        return Checkpoint(
+            self.session.tab.page.url, tuple(self.steps), self.session.progress, len(self.session.tab.opened)
+        )
 
     def forget(self, checkpoint: Checkpoint) -> None:
         """Drop the later steps from the automation and its lock."""
         self.steps[:] = checkpoint.steps
         self.session.progress, self.session.stop = checkpoint.progress, None
         self.session.guard.disown(len(self.steps))
+
+    def close_tabs(self, checkpoint: Checkpoint) -> None:
+        for page in self.session.tab.opened[checkpoint.tabs :]:
+            complete(self.session.tab.call(page, "close"))
 
     def escape(self) -> None:
         with self.session.guard.no_writes(0) if not self._leash.channels else nullcontext():

@@ -251,7 +251,7 @@ def _uncued(state: State, field: Control, span: range, fields: Sequence[Control]
         (_SPELT, request.is_secret(span) and field.type == "password"),
         (_SPELT + is_in_order / 2, bool(shape) and field in alike),
         (_SPELT - heard.missing / 4, bool(heard.positions) and (follows or token.kind == "number")),
-        (_IMPLIED + is_first + ("user" in concepts), task.kind == "login" and field.type in ("text", "email")),
+        (_IMPLIED + is_first + 2 * ("user" in concepts), task.kind == "login" and field.type in ("text", "email")),
         (_IMPLIED + 1 / len(label_senses(name_of(field)) or "."), is_a_name and _is_name_field(concepts) and (is_the_object or is_renamed or request.is_in(span.start - 1, "name_cues"))),
         (_IMPLIED, is_a_name and is_place and not is_the_object and "city" in concepts),
         (_IMPLIED, is_a_name and is_first and is_the_object and task.kind == "create" and _takes_any_text(concepts)),

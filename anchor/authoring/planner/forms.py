@@ -11,7 +11,7 @@ from anchor.authoring.planner.request import VERB_LISTS
 from anchor.authoring.planner.state import Move, State
 from anchor.authoring.planner.tasks import COMMITS
 from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for
-from anchor.authoring.planner.view import FormKey, form_of, is_pressed, means, name_of
+from anchor.authoring.planner.view import Figure, FormKey, form_of, is_pressed, means, name_of
 from anchor.grounding.control import Control
 from anchor.language.lexicon import fold
 from anchor.language.likeness import consequences
@@ -120,10 +120,7 @@ def readings(state: State) -> list[Move]:
         beside = {min(heard.positions, default=0) - 1, max(heard.positions, default=0) + 1}
         is_qualified = any(p in state.spare(heard.positions) and not state.is_topic(p) for p in beside)
         is_a_figure = any(map(str.isdigit, figure.value)) and len(figure.value) <= _LONGEST_FIGURE
-        is_asked = (
-            state.task.kind != "read"
-            or next((p for p in words if not request.is_in(p, "particles")), None) in heard.positions
-        )
+        is_asked = state.task.kind != "read" or is_to_be_read(state, figure)
         if (
             heard.is_whole
             and is_asked
@@ -139,6 +136,12 @@ def readings(state: State) -> list[Move]:
                 found[figure.value] = evolve(move, score=heard.score + bool(row))
     best = [move for move in found.values() if move.score == max(each.score for each in found.values())]
     return best if len(best) == 1 else []
+
+
+def is_to_be_read(state: State, figure: Figure) -> bool:
+    """Its label has the first word of the verb's object: "stock" in "read the stock of the category Kitchen"."""
+    words = [p for p in state.unused() if p > state.task.verb and not state.request.is_in(p, "particles")]
+    return bool(state.echo(figure.name, words[:1]).positions) and state.echo(figure.name).is_whole
 
 
 def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
@@ -157,7 +160,9 @@ def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
         return form.is_search or all(is_search_field(move.control) for move in moves)
     if task.kind == "login":
         return is_named or any(field.type == "password" for field in form.fields)
-    if task.kind in ("go", "read"):
+    if task.kind in ("go", "read") or (
+        task.kind != "enter" and any(b.submit and means(b, "login") for b in form.buttons) and not is_named
+    ):
         return False
     if state.view.dialog or is_named or any(task.verb in move.uses for move in (*state.moves, *moves)):
         return True
@@ -236,6 +241,12 @@ def _by_key(state: State, form: Form, buttons: Sequence[Move]) -> list[Move]:
         sum(field.role == "textbox" and not field.hidden and not is_search_field(field) for field in form.fields) == 1
     )
     has_no_button = last.control.form_node and not any(form_of(each) == form_of(last.control) for each in form.buttons)
+    if (
+        state.view.dialog
+        and not (searches or buttons)
+        and any(b.role == "button" and not means(b, *_RETREATS) for b in form.buttons)
+    ):
+        return []  # Enter would press a button that the request does not ask for.
     if not (
         searches or (is_alone and not any(each.submit for each in form.buttons)) or (has_no_button and not buttons)
     ):

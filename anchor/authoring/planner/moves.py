@@ -13,10 +13,10 @@ from anchor.authoring.planner.state import Echo, Move, Place, State
 from anchor.authoring.planner.tasks import COMMITS
 from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for, is_said
 
-from anchor.authoring.planner.view import concepts_of, form_of, is_pressed, means, name_of
+from anchor.authoring.planner.view import form_of, is_pressed, means, name_of
 from anchor.authoring.planner.vocabulary import begins_with, label_senses
 from anchor.grounding.control import Control
-from anchor.grounding.openers import is_expander
+from anchor.grounding.openers import is_expander, next_page
 from anchor.language import lexicon
 from anchor.language.likeness import are_opposed, consequences, numbers_differ, qualifiers, same_label
 
@@ -31,6 +31,7 @@ _HINT = 30  # Some of its words are the request's; or a search for the record.
 GUESS = 20  # Nothing speaks for it, but it only leads somewhere.
 _HIDDEN = 6
 _OFF_TOPIC = 15
+_SHORT_LIST = 8
 
 
 def legal_moves(state: State, *, may_ask: bool) -> list[Move]:
@@ -57,7 +58,7 @@ def _readings(state: State) -> Iterator[Move]:
             if not (state.left(move.uses) or (task.kind != "read" and state.spare(move.uses)))
         ]
         yield from (evolve(move, score=_FORM if task.kind == "read" else _ROW) for move in found)
-    if task.kind == "read" and any(state.echo(figure.name).is_whole for figure in state.view.figures):
+    if task.kind == "read" and any(forms.is_to_be_read(state, figure) for figure in state.view.figures):
         for form in forms.forms_of(state).values():
             choices = entries(state, [field for field in form.fields if field.role in ("combobox", "radio")])
             yield from (evolve(move, score=_OPENER) for move in choices[:1] if move.action != "fill")
@@ -105,8 +106,11 @@ def _searches(state: State) -> Iterator[Move]:
     if is_due and names and request.text(names[0]) not in shown and not request.is_secret(names[0]):
         boxes = [each for each in state.view.in_reach if is_search_field(each) and not (each.hidden or each.disabled)]
         for box in boxes[:1] if not any(move.action == "fill" for move in state.moves) else ():
-            value = request.template(names[0])
-            yield Move(aim="look", action="fill", control=box, value=value, score=_HINT, is_plain=True, only_shows=True)
+            # A short list with no pager is most likely whole, and searching it is not worth even a POST that only reads.
+            rows = len({each.record for each in state.view.in_reach if each.in_list})
+            is_whole = 0 < rows < _SHORT_LIST and next_page(state.view.in_reach) is None
+            move = Move(aim="look", action="fill", control=box, value=request.template(names[0]), score=_HINT)
+            yield evolve(move, is_plain=True, only_shows=True, is_a_try=is_whole)
 
 
 def _menus(state: State) -> set[Control]:
@@ -114,7 +118,7 @@ def _menus(state: State) -> set[Control]:
     alike: dict[tuple[str, str], list[Control]] = {}
     for each in state.view.in_reach:
         if (
-            each.role in ("button", "clickable", "menuitem")
+            (each.role in ("button", "menuitem") or (each.role == "clickable" and each.classes))
             and each.name
             and not (each.hidden or each.submit or each.dialog)
         ):
@@ -206,11 +210,7 @@ def _clicks(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool
         and task.kind != "go"
         and not is_in_other_row
         and (
-            (
-                has_verb
-                and not is_contradicted
-                and not (control.href and request.is_in(task.verb, "changing") and len(heard.positions) == 1)
-            )
+            (has_verb and not is_contradicted and not (control.href and _is_vague(state) and len(heard.positions) == 1))
             or (
                 heard.is_whole
                 and not is_nav
@@ -239,6 +239,11 @@ def _clicks(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool
                 )
     elif not effects and not control.submit:
         yield from _leads(state, move, heard, place, is_nav=is_nav, is_spelt=is_spelt)
+
+
+def _is_vague(state: State) -> bool:
+    """ "Set" and "change" say too little to name a control by themselves. "Rename" does not."""
+    return state.task.kind == "change" and not state.request.means(state.task.verb, "rename")
 
 
 def _opens_form(state: State, control: Control, heard: Echo) -> bool:
@@ -311,7 +316,10 @@ def _leads(state: State, move: Move, heard: Echo, place: Place, *, is_nav: bool,
         )
         move = evolve(move, only_shows=is_nav)
     elif (
-        state.has_ticked and concepts_of(control) & {"selected", "action"} and not (control.hidden or control.selected)
+        state.has_ticked
+        and senses
+        and all(word.concepts & {"selected", "action", "all"} for word in senses)
+        and not (control.hidden or control.selected)
     ):
         score = _DEED - 2  # The toolbar's menu.
     elif is_of_the_row and task.kind not in ("create", "enter") and not control.hidden:
@@ -397,7 +405,7 @@ def _ticks(state: State, move: Move) -> Iterator[Move]:
         if is_offered or (has_a_header and not said):
             yield evolve(
                 move,
-                score=move.score + (_OPENER + 3 if is_offered and task.kind == "do" else _HINT + 2),
+                score=move.score + (_OPENER + 3 if is_offered and not _is_vague(state) else _HINT + 2),
                 is_plain=True,
                 only_shows=True,
             )

@@ -33,7 +33,7 @@ _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _SENTENCE_ENDS = frozenset(".!?;")
 _NO_SENSE = Sense(frozenset())
 VERB_LISTS = ("entering", "changing", "creating", "going", "doing")
-_INFLECTED = (*VERB_LISTS, "pressing", "reading", "ticking", "generic", "as_shown")
+_INFLECTED = (*VERB_LISTS, "making", "pressing", "reading", "ticking", "generic", "as_shown")
 
 
 @frozen(kw_only=True)

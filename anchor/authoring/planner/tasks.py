@@ -94,18 +94,20 @@ def _begins_task(request: Request, verb: int, position: int, opens_sentence: boo
     if _kind(request, position) in ("enter", "change") and not (is_later or opens_sentence or has_ended):
         return False  # It goes on with the same form.
     is_of_the_same = request.is_in(position + 1, "that") and request.is_in(position + 2, "new_value_cues")
-    if is_of_the_same and _kind(request, verb) == "create" and not (token.sense.effects or is_later):
-        return False  # "And assign it to Ada" names one more field.
+    agrees = request.means(position, "approve", "subscribe") and not request.is_in(position + 1, "that")
+    names_a_field = agrees or (is_of_the_same and not token.sense.effects)
+    if names_a_field and _kind(request, verb) == "create" and not (is_later or opens_sentence):
+        return False  # "And assign it to Ada", "and accept the terms".
     lists = (listed for listed in VERB_LISTS if request.is_in(position, listed))
     is_known = request.is_plain(position) and bool(token.sense.effects or any(lists))
     return is_known or (has_ended and (opens_sentence or request.is_in(position + 1, "articles")))
 
 
 def _kind(request: Request, verb: int) -> Kind:
-    makes_new = any(request.means(each, "add") for each in range(verb + 1, min(verb + 3, len(request.tokens))))
+    makes_new = request.is_in(verb, "making") and request.is_in(verb + 1, "some")
     kinds: dict[Kind, bool] = {
         "enter": request.is_in(verb, "entering"),
-        "create": request.is_in(verb, "creating") or (makes_new and not request.is_in(verb, "pressing")),
+        "create": request.is_in(verb, "creating") or makes_new,
         "go": request.is_in(verb, "going"),
         "login": request.means(verb, "login"),
         "search": request.means(verb, "search", "filter"),

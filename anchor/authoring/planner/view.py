@@ -12,7 +12,7 @@ from anchor.authoring.planner.vocabulary import Sense, label_senses
 from anchor.browser.failures import Stale
 from anchor.browser.tab import Tab
 from anchor.engine.reading.sources import list_sources
-from anchor.grounding.control import Control, Scope
+from anchor.grounding.control import Control, Scope, TextMatch
 from anchor.grounding.description import family
 from anchor.language.lexicon import identifier_core, identifier_words
 
@@ -57,6 +57,9 @@ class View:
         address = urlsplit(self.here)
         texts = {identifier_words(f"{address.path} {address.fragment}")}
         texts |= {each.section for each in shown if not each.href or each.series}
+        texts |= {
+            each.text for each in self.scopes if each.heading and each.match == TextMatch.WHOLE and not each.hidden
+        }
         texts |= {each.label for each in shown if self.is_current(each)}
         return tuple(sense for text in texts for sense in label_senses(text))
 

@@ -159,7 +159,9 @@ class Walk:
         except Withheld as withheld:
             if not (move.only_shows and self._may_reopen):
                 raise
-            # Loading the page shows which calls it makes by itself, and undoes what the withheld one has left half done.
+            # Loading a page shows which calls it makes by itself, and undoes what the withheld one has left half done.
+            if move.control.href and self._session.tab.page.url != fork.checkpoint.url:
+                self._actor.reopen(self._session.tab.page.url)
             self._reopen(trail)
             if (
                 not self._actor.opens_channel(withheld)
@@ -174,6 +176,7 @@ class Walk:
         fork, actor = trail[-1], self._actor
         taken = actor.steps[len(fork.checkpoint.steps) :]
         actor.forget(fork.checkpoint)
+        actor.close_tabs(fork.checkpoint)
         # A tick, a search or a chosen record would stay, and bear on what comes next.
         lingers = any(step.action != "click" for step in taken)
         has_moved = self._session.tab.page.url != fork.checkpoint.url
@@ -335,7 +338,12 @@ class Walk:
         """Answer the page's question, if it asks one. Then the deed must have left a trace."""
         for _ in range(_MOST_CONFIRMATIONS + 1):
             move, record = state.moves[-1], self._session.progress.steps[-1]
-            only_shows = move.is_plain or not (consequences(name_of(move.control)) or move.control.submit)
+            is_pressed_by_name = state.request.is_in(state.task.verb, "pressing")
+            only_shows = (
+                move.is_plain
+                or not is_pressed_by_name
+                or not (consequences(name_of(move.control)) or move.control.submit)
+            )
             if state.task.kind in ("go", "search") and only_shows and not record.open_question:
                 return state
             fresh = state.view.brought(before) or [each for each in state.view.dialog if move.action == "press"]

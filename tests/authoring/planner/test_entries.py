@@ -2,12 +2,12 @@
 
 import pytest
 
-from anchor.authoring.planner.adviser import CONTROL, MOST_ROUNDS, Adviser
-from anchor.authoring.planner.forms import entries, forms_of
+from anchor.authoring.planner.forms import fillings, forms_of
 from anchor.authoring.planner.request import hide_passwords, read_request
-from anchor.authoring.planner.situation import Move, Situation
-from anchor.grounding.control import Control, Snapshot
-from tests.models.scripted import ScriptedModel
+from anchor.authoring.planner.state import State
+from anchor.authoring.planner.tasks import read_tasks
+from anchor.authoring.planner.view import View
+from anchor.grounding.control import Control
 
 FIELDS = {
     "First name": {},
@@ -33,9 +33,10 @@ def entered(text, **params):
         Control(**{"role": "textbox", "type": "text", **more}, name=name, node=node, form_node=99)
         for node, (name, more) in enumerate(FIELDS.items())
     )
-    situation = Situation(request=read_request(text, params), snapshot=Snapshot(controls), task=0)
-    [form] = forms_of(situation).values()
-    return {move.control.name: move.value or move.action for move in entries(situation, form)}
+    request, tasks = read_tasks(read_request(text, params))
+    state = State(request=request, task=tasks[0], view=View(controls=controls))
+    [form] = forms_of(state).values()
+    return {move.control.name: move.value or move.action for move in fillings(state, form)}
 
 
 @pytest.mark.parametrize(
@@ -87,11 +88,3 @@ def test_a_parameter_goes_by_its_name_or_its_value_and_stays_a_placeholder():
 def test_a_password_in_a_request_becomes_a_secret(text, hidden, passwords):
     request, found = hide_passwords(text)
     assert (request, list(found.values())) == (hidden, passwords)
-
-
-def test_a_pick_that_fails_a_check_goes_back_to_the_model_a_bounded_number_of_times():
-    model = ScriptedModel(lambda _, schema: {"answer": min(schema["properties"]["answer"]["enum"])})
-    move = Move(action="click", control=Control(role="button", node=1), uses=frozenset())
-    assert Adviser(model).pick(CONTROL, "Go", dict.fromkeys("ABCDE", move), lambda _: "it leaves Ada unused") is None
-    assert model.calls == 2 * MOST_ROUNDS
-    assert "A will not do: it leaves Ada unused." in model.prompts[2]

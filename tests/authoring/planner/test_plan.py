@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -6,11 +7,14 @@ import pytest
 
 import anchor
 from anchor.authoring.planner import walk
-from anchor.models.chooser import NONE
 from tests.authoring.planner.office import Office
 from tests.models.scripted import ScriptedModel
 
 slow = pytest.mark.slow
+
+
+def picking(option):
+    return lambda messages, _: {"answer": re.search(rf"^(\w)\. {option}", messages[1]["content"], re.MULTILINE)[1]}
 
 
 @pytest.fixture
@@ -94,19 +98,21 @@ def test_a_person_is_asked_before_the_step_that_saves_and_may_decline(office, pa
 
 
 def test_a_model_places_a_value_that_code_cannot_and_never_sees_the_password(office, page, tmp_path):
-    model = ScriptedModel({"answer": "Desk"})
+    model = ScriptedModel(picking("Desk"))
     request = "Register Cy Moss, password Tr0ub4dor&3, at B12"
     plan = anchor.plan(request, office.url, out=tmp_path / "task.toml", page=page, model=model, yes=True)
     assert office.writes == [("person", {"name": "Cy Moss", "password": "Tr0ub4dor&3", "desk": "B12", "news": "on"})]
-    assert (plan.model_calls, plan.automation.secrets) == (2, ("password",))
+    assert (plan.model_calls, plan.automation.secrets) == (1, ("password",))
     kept = [*model.prompts, json.dumps(plan.to_dict()), *(path.read_text() for path in tmp_path.iterdir())]
     assert not any("Tr0ub4dor" in text for text in kept)
 
 
 @slow
-@pytest.mark.parametrize(("answer", "code"), [(NONE, "request_not_covered"), ("#desk", "model_failed")])
+@pytest.mark.parametrize(
+    ("answer", "code"), [(picking("another field"), "request_not_covered"), ({"answer": "#desk"}, "model_failed")]
+)
 def test_a_model_with_no_answer_ends_the_plan_honestly(office, page, answer, code):
-    model = ScriptedModel({"answer": answer})
+    model = ScriptedModel(answer)
     plan = anchor.plan("Register Cy Moss, at B12", office.url, page=page, model=model, yes=True)
     assert (plan.code, office.writes) == (code, [])
     assert model.calls <= 2

@@ -4,8 +4,11 @@ import pytest
 
 import anchor
 from anchor.authoring.planner import walk
-from anchor.authoring.planner.coverage import is_asked_for
 from anchor.authoring.planner.request import read_request
+from anchor.authoring.planner.state import State
+from anchor.authoring.planner.tasks import read_tasks
+from anchor.authoring.planner.vetting import is_asked_for
+from anchor.authoring.planner.view import View
 from tests.engine.office import Site
 
 
@@ -23,7 +26,8 @@ from tests.engine.office import Site
     ],
 )
 def test_a_control_that_does_two_things_needs_a_request_for_both(request_text, label, is_asked):
-    assert is_asked_for(read_request(request_text, {}), label, 0) is is_asked
+    request, [task] = read_tasks(read_request(request_text, {}))
+    assert is_asked_for(State(request=request, task=task, view=View()), label) is is_asked
 
 
 def form(fields, button):

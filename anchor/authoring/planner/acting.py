@@ -9,10 +9,11 @@ from urllib.parse import urljoin
 from attrs import evolve, frozen
 from playwright.sync_api import Error
 
+from anchor.authoring.planner.proof import Trace, warns_of_more
 from anchor.authoring.planner.state import Move, State
-from anchor.authoring.planner.vetting import HARMFUL
+from anchor.authoring.planner.view import View, observe
 from anchor.authoring.planner.writing import in_words, step_for
-from anchor.automation.lock import step_keys
+from anchor.automation.lock import Effect, step_keys
 from anchor.automation.params import bind_step
 from anchor.automation.steps import Step
 from anchor.browser import pointer
@@ -22,7 +23,7 @@ from anchor.engine.actions.navigating import go_to
 from anchor.engine.session import Session
 from anchor.engine.state import Planned, Progress
 from anchor.grounding.control import Control
-from anchor.language.likeness import consequences
+from anchor.verdict.evidence import PATIENCE_SECONDS
 from anchor.writes.addresses import origin
 from anchor.writes.ledger import Entry
 from anchor.writes.request import Sent
@@ -72,49 +73,54 @@ class Actor:
     def __init__(self, session: Session, leash: Leash, confirm: Confirm | None) -> None:
         self.steps: list[Step] = []
         self.session = session
+        self.view = View()
+        self.may_reopen = True
+        """False once something is in the page alone, and loading it anew would lose that."""
         self._leash = leash
         self._confirm = confirm
 
+    @property
+    def url(self) -> str:
+        return str(self.session.tab.page.url)
+
+    def seen(self, state: State, *, clicked: bool = False, late: bool = False) -> State:
+        """The state with the page as it is now. With `late`, a late part of it is given its time first."""
+        tab, rows = self.session.tab, state.names * (state.task.kind in ("read", "change", "go", "search"))
+        if late:
+            complete(tab.pause(PATIENCE_SECONDS))
+        self.view = complete(observe(tab, list(state.mentions), rows, self.view, clicked=clicked))
+        return evolve(state, view=self.view)
+
     def make(self, state: State, move: Move, *, again: bool = False) -> None:
         """Raise `Stop` unless the move was made. `again`: it was allowed before, and is made on the way back."""
-        if move.control.type == "password" and move.action == "fill" and not state.request.is_secret(move.uses):
-            raise Stop("action_error", f"{move.control} takes only a secret; put it in quotes, or write {{password}}")
-        if move.aim == "look" and move.control.href and self._leaves_the_site(move.control):
-            raise Stop("target_not_found", f"{move.control} leads to another site")
-        step = step_for(move, state.request, self.session)
-        if step is None:
-            raise Stop("ambiguous_target", f"{move.control} cannot be told from its namesakes; name its row or section")
-        is_leashed = move.aim == "look" and move.only_shows and bool(self._leash.channels)
-        if move.aim in ("look", "send") and not again and (not move.is_plain or (is_leashed and not move.control.href)):
+        control, is_look = move.control, move.aim == "look"
+        if control.type == "password" and move.action == "fill" and not state.request.is_secret(move.uses):
+            raise Stop("action_error", f"{control} takes only a secret; put it in quotes, or write {{password}}")
+        if is_look and control.href and self._leaves_the_site(control):
+            raise Stop("target_not_found", f"{control} leads to another site")
+        if (step := step_for(move, state.request, self.session)) is None:
+            raise Stop("ambiguous_target", f"{control} cannot be told from its namesakes; name its row or section")
+        is_leashed = is_look and move.only_shows and bool(self._leash.channels)
+        if move.aim in ("look", "send") and not again and (not move.is_plain or (is_leashed and not control.href)):
             self._ask(step)
-        for each in [step, evolve(step, action="press", value="Enter")][
-            : 1 + (move.aim == "look" and move.action == "fill")
-        ]:
-            number = len(self.steps) + 1
-            self._leash.is_on, self._leash.lets_reads_go = (
-                is_leashed or (move.aim == "look" and move.is_a_try),
-                not move.is_a_try,
-            )
-            with self.session.guard.no_writes(number) if move.aim == "look" and not is_leashed else nullcontext():
-                stop = self._do(state, each, move)
-            self._leash.is_on = False
-            held = [
-                entry.sent for entry in self.session.guard.entries(number) if not entry.left and entry.role == "work"
-            ]
-            if held and move.aim == "look":
-                raise Withheld(
-                    f"{move.control} would have written, with part of the request unused, so that was withheld", held
-                )
-            # A list may filter as one types, and Enter then changes nothing.
-            if stop and each is not step:
-                self.forget(
-                    evolve(
-                        self.checkpoint(),
-                        progress=evolve(self.session.progress, steps=self.session.progress.steps[:-1]),
-                    )
-                )
-            elif stop:
-                raise stop
+        if stop := self._look(state, step, move, is_leashed=is_leashed) if is_look else self._do(state, step, move):
+            raise stop
+        if is_look and move.action == "fill":
+            typed = self.checkpoint()
+            if self._look(state, evolve(step, action="press", value="Enter"), move, is_leashed=is_leashed):
+                self.forget(typed)  # A list may filter as one types, and Enter then changes nothing.
+
+    def _look(self, state: State, step: Step, move: Move, *, is_leashed: bool) -> Stop | None:
+        guard, leash, number = self.session.guard, self._leash, len(self.steps) + 1
+        leash.is_on, leash.lets_reads_go = is_leashed or move.is_a_try, not move.is_a_try
+        with nullcontext() if is_leashed else guard.no_writes(number):
+            stop = self._do(state, step, move)
+        leash.is_on = False
+        if held := [entry.sent for entry in guard.entries(number) if not entry.left and entry.role == "work"]:
+            left = state.left(move.uses)
+            unused = f" with {state.quoted(left)} unused" if left else ""
+            raise Withheld(f"{move.control} would have written{unused}, so that was withheld", held)
+        return stop
 
     def _do(self, state: State, step: Step, move: Move) -> Stop | None:
         session, before = self.session, self.checkpoint()
@@ -150,16 +156,26 @@ class Actor:
         if not self._confirm(what):
             raise Stop("not_confirmed", f"the next step, {what}, was declined")
 
-    def written(self, number: int | None = None) -> list[Entry]:
-        """The writes that a step, by default the last, has sent as its work."""
-        return [
-            each for each in self.session.guard.entries(number or len(self.steps)) if each.left and each.role == "work"
-        ]
+    def value_of(self, field: Control) -> str:
+        return str(complete(self.session.tab.on(field.key, "readValue"))["value"] or "")
+
+    def trace(self) -> Trace:
+        if not self.session.progress.steps:
+            return Trace()
+        record = self.session.progress.steps[-1]
+        effect = record.effect or Effect()
+        work = [each for each in self.session.guard.entries(record.bound.number) if each.left and each.role == "work"]
+        return Trace(
+            has_stored=bool(work or effect.storage),
+            only_frames=not effect.storage
+            and all(channel_of(each.sent) in ("socket", *self._leash.channels) for each in work),
+            carried_values=any(each.sent.kind != "socket" and each.around.has_typed_value(each.sent) for each in work),
+            is_thanked=effect.announces,
+            question=record.open_question,
+        )
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(
-            self.session.tab.page.url, tuple(self.steps), self.session.progress, len(self.session.tab.opened)
-        )
+        return Checkpoint(self.url, tuple(self.steps), self.session.progress, len(self.session.tab.opened))
 
     def forget(self, checkpoint: Checkpoint) -> None:
         """Drop the later steps from the automation and its lock."""
@@ -203,12 +219,3 @@ class Actor:
         is_new = bool(used - self._leash.channels) and used <= {"socket", *own}
         self._leash.channels |= used if is_new else set()
         return is_new
-
-
-def warns_of_more(state: State, question: str, move: Move) -> bool:
-    """Whether a question speaks of a harm that the request has not asked for."""
-    asked = state.request.tokens[state.task.verb].sense.effects | consequences(move.control.label)
-    buttons = [each.label for each in state.view.controls if each.role in ("button", "link") and not each.covered]
-    for said in (*map(state.request.text, state.request.literals(state.task.words)), *buttons):
-        question = question.casefold().replace(said.casefold(), "")
-    return bool(consequences(question) & HARMFUL - asked)

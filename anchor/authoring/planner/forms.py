@@ -274,3 +274,16 @@ def is_to_be_sent(state: State, ways: Sequence[Move]) -> bool | None:
     )
     is_named = any(state.echo(name_of(way.control), [task.verb]).positions for way in ways)
     return True if is_known or is_named or not is_of_a_field else None
+
+
+def essential_fields(state: State, move: Move) -> list[Control]:
+    """One of these must hold something: a login's password, or an amount that the request may have described."""
+    button, task = move.control, state.task
+    fields = [each for each in state.view.in_reach if each.role == "textbox" and form_of(each) == form_of(button)]
+    fields = [each for each in fields if not (each.hidden or each.disabled) and (button.submit or state.entered)]
+    if means(button, "login") and task.kind == "login":
+        return [each for each in fields if each.type == "password"]
+    describes = any(p > (task.noun or 0) and not state.is_topic(p) for p in state.spare(move.uses))
+    needs_one = "pay" in consequences(button.label) or (describes and task.kind in ("create", "do"))
+    amounts = [each for each in fields if needs_one and takes_an_amount(each)]
+    return amounts if open_fields(state, amounts) == amounts else []

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from anchor.authoring.planner.moves import GUESS
-from anchor.authoring.planner.state import Move, State
+from anchor.authoring.planner.state import GUESS, Move, State
 from anchor.authoring.planner.view import name_of
 from anchor.core.redaction import Redactor
 from anchor.models.errors import ModelError

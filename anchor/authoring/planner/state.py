@@ -11,11 +11,21 @@ from attrs import evolve, frozen
 from anchor.authoring.planner.request import Request
 from anchor.authoring.planner.tasks import Task
 from anchor.authoring.planner.view import View, name_of
-from anchor.authoring.planner.vocabulary import Sense, label_senses
+from anchor.authoring.planner.vocabulary import label_senses
 from anchor.automation.steps import Action
 from anchor.grounding.control import Control, TextMatch
 
 LONGEST_MENTION = 8
+
+# What speaks for a move, strongest first. The words that its label shares with the request add a little.
+SECTION = 90  # It leads to the kind of thing that the task is about, and the page is about something else.
+FORM = 80  # A form takes every value.
+DEED = 70  # It names the verb, and the record if there is one.
+OPENER = 60  # It opens the named record, or a blank form of the named kind.
+PART = 50  # A form takes some values and may grow; or a bare "New".
+ROW = 40  # It shows more of the named row.
+HINT = 30  # Some of its words are the request's; or a search for the record.
+GUESS = 20  # Nothing speaks for it, but it only leads somewhere.
 
 
 @frozen(kw_only=True)
@@ -105,15 +115,35 @@ class State:
         return [move for move in self.moves[sent + 1 :] if move.aim == "enter"]
 
     @property
+    def is_done(self) -> bool:
+        """Every word that matters is used, and the last move was the one that the verb asks for."""
+        if not self.moves or self.left():
+            return False
+        last = self.moves[-1]
+        is_read = last.aim == "read" and self.task.kind in ("read", "go", "search")
+        return is_read or (last.aim == "send" and self.task.verb in last.uses and self.figure is None)
+
+    @property
+    def is_vague(self) -> bool:
+        """ "Set" and "change" say too little to name a control by themselves. "Rename" does not."""
+        return self.task.kind == "change" and not self.request.means(self.task.verb, "rename")
+
+    @property
+    def names(self) -> list[str]:
+        return [self.request.text(span) for span in self.request.literals(self.task.words)]
+
+    @cached_property
+    def has_record(self) -> bool:
+        """Whether a look has opened or ticked a record that the task names."""
+        looks = [move for move in self.moves if move.aim == "look"]
+        return any(move.within or any(self.request.tokens[p].is_data for p in move.uses) for move in looks)
+
+    @property
     def has_ticked(self) -> bool:
         return any(move.aim == "look" and move.control.role == "checkbox" for move in self.moves)
 
-    @cached_property
-    def topic(self) -> tuple[Sense, ...]:
-        return self.view.topic
-
     def is_topic(self, position: int) -> bool:
-        return any(self.request.tokens[position].sense.fit(word) for word in self.topic)
+        return any(self.request.tokens[position].sense.fit(word) for word in self.view.topic)
 
     @property
     def is_at_its_noun(self) -> bool:
@@ -192,7 +222,7 @@ class State:
         if not spans:
             return Place()
         uses = frozenset(position for span in spans for position in span)
-        namesakes = (each for each in self.view.in_reach if each != control and name_of(each) == name_of(control))
+        namesakes = (each for each in self.view.namesakes.get(name_of(control), ()) if each != control)
         shared = {text for each in namesakes for text in self._names_around(each)}
         # A parameter has to end up in the step, or another value would change nothing.
         within = max(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from attrs import evolve, frozen
@@ -15,8 +16,6 @@ from anchor.engine.reading.sources import list_sources
 from anchor.grounding.control import Control, Scope, TextMatch
 from anchor.grounding.description import family
 from anchor.language.lexicon import identifier_core, identifier_words
-
-
 from anchor.writes.addresses import portable
 
 _MOST_LABELS = 20
@@ -35,7 +34,7 @@ class Figure:
     within: str | None = None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class View:
     here: str = ""
     """The page's address, in the form that a link's has."""
@@ -45,12 +44,12 @@ class View:
     dialog: tuple[Control, ...] = ()
     """The controls of a dialog that a step has opened."""
 
-    @property
+    @cached_property
     def in_reach(self) -> list[Control]:
         """A hidden control counts, since the engine can reveal it; one in a closed dialog has yet to be reached."""
         return list(self.dialog or (each for each in self.controls if not (each.hidden and each.dialog)))
 
-    @property
+    @cached_property
     def topic(self) -> tuple[Sense, ...]:
         """The words of the page's address, its headings and its chosen tab."""
         shown = [each for each in self.controls if not each.hidden]
@@ -62,6 +61,46 @@ class View:
         }
         texts |= {each.label for each in shown if self.is_current(each)}
         return tuple(sense for text in texts for sense in label_senses(text))
+
+    @cached_property
+    def menus(self) -> set[Control]:
+        """Buttons that are navigation: several alike, of which one names the page that is shown."""
+        alike: dict[tuple[str, str], list[Control]] = {}
+        for each in self.in_reach:
+            may_be = each.role in ("button", "menuitem") or (each.role == "clickable" and each.classes)
+            if (
+                may_be
+                and 0 < len(each.name.split()) <= 2
+                and not (each.hidden or each.submit or each.dialog or each.in_list)
+            ):
+                alike.setdefault((each.role, each.classes.partition(" ")[0]), []).append(each)
+
+        def names_the_page(control: Control) -> bool:
+            is_topic = all(any(word.fit(each) == 1 for each in self.topic) for word in label_senses(control.name))
+            return is_topic or control.selected or means(control, "home")
+
+        return {
+            each for group in alike.values() if len(group) > 2 and any(map(names_the_page, group)) for each in group
+        }
+
+    @cached_property
+    def namesakes(self) -> dict[str, list[Control]]:
+        found: dict[str, list[Control]] = {}
+        for each in self.in_reach:
+            found.setdefault(name_of(each), []).append(each)
+        return found
+
+    def is_in_each_row(self, control: Control) -> bool:
+        """Whether other rows of its list have the same control, about their own record."""
+        others = (each for each in self.namesakes.get(name_of(control), ()) if each.record != control.record)
+        alike = (each for each in others if (each.role, each.series) == (control.role, control.series))
+        return bool(control.series) and any(not each.href or each.href != control.href for each in alike)
+
+    def is_of_a_list(self, link: Control) -> bool:
+        """It opens one record, is one of a row's several controls, or only sorts or filters the page."""
+        beside = (each for each in self.in_reach if each.record == link.record and each.role != "clickable")
+        is_numbered = any(map(str.isdigit, link.href or link.label))
+        return self.refines(link) or (link.in_list and (is_numbered or sum(not each.hidden for each in beside) > 2))
 
     def is_current(self, control: Control) -> bool:
         """Whether it is the tab, the menu item or the link of the page that is shown."""

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import anchor
-from anchor.authoring.planner import walk
+from anchor.authoring.planner import acting
 from tests.authoring.planner.office import Office
 from tests.models.scripted import ScriptedModel
 
@@ -19,7 +19,7 @@ def picking(option):
 
 @pytest.fixture
 def office(monkeypatch):
-    monkeypatch.setattr(walk, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(acting, "PATIENCE_SECONDS", 0.01)
     server = Office()
     yield server
     server.close()

@@ -3,7 +3,7 @@
 import pytest
 
 import anchor
-from anchor.authoring.planner import walk
+from anchor.authoring.planner import acting
 from anchor.authoring.planner.request import read_request
 from anchor.authoring.planner.state import State
 from anchor.authoring.planner.tasks import read_tasks
@@ -54,7 +54,7 @@ MORE = "<details><summary>More</summary><a href=/help>Help</a></details>"
     ],
 )
 def test_a_form_is_not_sent_empty_or_to_look_at_something(page, monkeypatch, request_text, markup, is_sent):
-    monkeypatch.setattr(walk, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(acting, "PATIENCE_SECONDS", 0.01)
     site = Site()
     site.pages["/"] = markup
     try:

@@ -21,6 +21,7 @@ COMMANDS = (
     "record",
     "importing",
     "plan",
+    "model",
     "mcp",
     "repairs",
     "settle",

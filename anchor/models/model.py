@@ -50,6 +50,9 @@ class Model(ABC):
     def complete(self, messages: Sequence[Message], schema: Schema, max_tokens: int) -> str | Reply:
         """Send one chat request, and give the reply as it came. Its text is enough."""
 
+    def load(self) -> None:  # noqa: B027
+        """Do now what would make the first answer slow."""
+
     def ask(self, prompt: str | Sequence[Message], schema: Schema, *, max_tokens: int = REPLY_TOKENS) -> Any:
         """Give the model's JSON answer, which fits `schema`, or raise `ModelError`."""
         messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else list(prompt)

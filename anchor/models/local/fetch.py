@@ -1,6 +1,6 @@
 """Downloads a model's weights from Hugging Face and prepares them.
 
-The hub's own client throws away a file that it was stopped in, and these have gigabytes, so it only says where they are.
+The hub's own client throws away a file that it was stopped in, and these have gigabytes. So it only finds them.
 """
 
 from __future__ import annotations

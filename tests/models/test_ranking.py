@@ -12,6 +12,12 @@ def test_a_model_that_only_completes_gives_its_pick_all_the_weight_in_one_call()
     assert model.prompts[0].startswith("Match labels.")
 
 
+def test_examples_come_before_the_question_with_their_letters():
+    model = prefers("Keep")
+    assert rank(model, "", "Save?", ["Keep", "Print"], [("Begin?", ["Stop", "Start"], 1)]) == [1, 0]
+    assert "Begin?\nA. Stop\nB. Start\nB\nSave?" in model.prompts[0]
+
+
 def test_nothing_to_order_costs_no_call():
     model = prefers("Keep")
     assert (rank(model, "", "", []), rank(model, "", "", ["Print"]), model.calls) == ([], [1], 0)

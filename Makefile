@@ -3,6 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+LOCAL := .venv/.local-installed
 # A new folder each time, since the benchmark never writes over earlier rows.
 ifndef OUT
 OUT := out/run-$(shell date +%Y%m%d-%H%M%S)
@@ -23,7 +24,7 @@ test: setup
 test-slow: setup
 	$(BIN)/python -m pytest -n 2 -m "slow and not model" $(ARGS)
 
-test-model: setup
+test-model: setup $(LOCAL)
 	$(BIN)/python -m pytest -m model $(ARGS)
 
 lint: setup
@@ -34,6 +35,11 @@ lint: setup
 
 setup: $(INSTALLED)
 	@$(BIN)/python scripts/get_browser.py
+
+# This compiles llama.cpp, which takes minutes, so no other target needs it.
+$(LOCAL): $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --editable ".[local]"
+	touch $@
 
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("ANCHOR needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from anchor.api.awaiting import run_async as run_async
+    from anchor.api.describing import DescribedControl as DescribedControl
+    from anchor.api.describing import PageDescription as PageDescription
+    from anchor.api.describing import describe_page as describe_page
     from anchor.api.healing.block import healing as healing
     from anchor.api.interrupts import Interrupted as Interrupted
     from anchor.api.literal import Param as Param
@@ -54,11 +57,13 @@ _HOMES = {
     "BrowserOptions": "browser.launch",
     "Check": "core.task",
     "Claim": "core.executor",
+    "DescribedControl": "api.describing",
     "Event": "engine.events",
     "Executor": "core.executor",
     "Expect": "automation.steps",
     "Interrupted": "api.interrupts",
     "Model": "models.model",
+    "PageDescription": "api.describing",
     "Param": "api.literal",
     "Plan": "authoring.planner.run",
     "Result": "engine.result",
@@ -68,6 +73,7 @@ _HOMES = {
     "Steps": "api.steps",
     "Task": "core.task",
     "WriteAudit": "core.task",
+    "describe_page": "api.describing",
     "fill_in": "automation.params",
     "healing": "api.healing.block",
     "hookimpl": "core.registry",

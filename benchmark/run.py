@@ -80,8 +80,8 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    options = build_parser().parse_args(arguments)
+def main(arguments: Sequence[str] | None = None, rows: Sequence[tuple[str, str]] = ()) -> int:
+    options = build_parser().parse_args(arguments, argparse.Namespace(rows=rows))
     try:
         return _run(options)
     except anchor.AnchorError as error:
@@ -127,6 +127,7 @@ def _selection(options: argparse.Namespace) -> Selection:
         tasks=_split(options.task),
         levels=[f"L{level}" if level.isdecimal() else level for level in _split(options.level)],
         languages=_split(options.language),
+        rows=options.rows,
         models=_models(options.model, options.profiles),
         profiles=publishable(options.profiles) if options.profiles else None,
         repeat=options.repeat,

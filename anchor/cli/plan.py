@@ -25,7 +25,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--secret", action="append", default=[], metavar="NAME", help="a parameter that is never stored or shown"
     )
-    parser.add_argument("--model", help="a model to ask where code cannot decide, such as qwen3.5:4b")
+    parser.add_argument("--model", help="a model to ask where code cannot decide, such as local:smollm3-3b")
     parser.add_argument(
         "--yes", action="store_true", help="do not ask before a step that pays, sends, saves or deletes"
     )

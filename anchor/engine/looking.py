@@ -8,7 +8,7 @@ from typing import TypeGuard
 from anchor.browser.tab import Node, Tab
 from anchor.engine.masking import recall
 from anchor.engine.options import Options
-from anchor.engine.state import Bound, Progress, Turn
+from anchor.engine.state import Bound, Progress, Record, Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of, scope_texts
 from anchor.grounding.outcome import Choice, Miss, Wanted
@@ -23,6 +23,7 @@ def wanted_by(current: Bound, run: Progress, options: Options, excluded: Collect
     step, learned = current.step, current.learned
     leaves_a_trace = bool(learned and (current.has_learned_writes or (learned.effect and learned.effect.storage)))
     memory = recall(current.learned, run.params)
+    last = run.steps[-1] if run.steps else None
     return Wanted(
         action=step.action,
         target=step.target or "",
@@ -42,7 +43,13 @@ def wanted_by(current: Bound, run: Progress, options: Options, excluded: Collect
         only_navigates=bool(learned and learned.effect and learned.effect.navigates and not current.has_learned_writes),
         only_opens=bool(learned and learned.only_opens),
         follows_a_click=any(each.bound.step.action in _CLICKS for each in run.steps),
+        has_opened_a_dialog=last is not None and _may_have_opened_a_dialog(last),
     )
+
+
+def _may_have_opened_a_dialog(last: Record) -> bool:
+    stayed = last.bound.step.action in _CLICKS and last.effect is not None and not last.effect.navigates
+    return stayed and last.snapshot is not None and not any(each.covered for each in last.snapshot.controls)
 
 
 def wanted_now(turn: Turn, other: Bound | None = None) -> Wanted:

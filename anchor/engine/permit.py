@@ -141,6 +141,7 @@ def permit_for(
         optional=tuple(shape for learned in every for shape in learned.writes if shape.optional),
         has_acted=bound.step.action != "goto",
         only_types=bound.step.action in ("fill", "hover"),
+        forbids_writes=bool(choice and choice.trial),
         downloads=bound.step.action == "download",
     )
 

@@ -10,7 +10,7 @@ from anchor.engine.advance import Outcome, advance
 from anchor.engine.collect import collect
 from anchor.engine.find import find
 from anchor.engine.permit import permit
-from anchor.engine.recovery import follow_through, obstacles
+from anchor.engine.recovery import follow_through, obstacles, trials
 from anchor.engine.state import Progress, Skipped, Turn
 from anchor.grounding.outcome import Choice
 from anchor.grounding.scoring import IDENTIFIERS
@@ -48,6 +48,8 @@ async def carry_out(turn: Turn) -> tuple[Progress, Stop | None]:
             raise (failure if failure and stop.code in _NO_OTHER_CONTROL else stop) from None
         if outcome is None:
             continue
+        if choice and choice.trial:
+            await trials.judge(turn, choice)
         if outcome.verdict.is_unfinished and (further := await follow_through.next_control(turn, outcome)):
             outcome = await _attempt(turn, further) or outcome
         elif outcome.verdict.outcome == "retry" and choice and turn.may_recover("reground"):

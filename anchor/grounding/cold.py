@@ -21,6 +21,7 @@ _OPTION_WEIGHT = 3.5
 _TYPE_WEIGHT = 2.0
 _SUBMIT_WEIGHT = 3.0
 _CONTEXT_WEIGHT = 0.5
+_DIALOG_WEIGHT = 1.0
 _OUT_OF_PLACE = 4.0
 _VALUE_TYPES = {
     "email": re.compile(r"\S+@\S+\.\S+"),
@@ -55,6 +56,7 @@ def _evidence(wanted: Wanted, reading: Reading, control: Control) -> dict[str, f
         return {"role": _CONTEXT_WEIGHT}
     clues["role"] = _CONTEXT_WEIGHT * (control.role in (reading.roles or {role_named(wanted.role or control.role)}))
     clues["form"] = _CONTEXT_WEIGHT * in_form
+    clues["in the new dialog"] = _DIALOG_WEIGHT * (wanted.has_opened_a_dialog and control.dialog and not control.hidden)
     if means_something_else(name, control.label) and not (
         has_option or clues["submits the form"] or spelt >= SAME_MEANING
     ):
@@ -89,6 +91,13 @@ def identifiers(control: Control) -> list[str]:
     field = "" if control.role == "radio" else control.field
     texts = [field, control.id, control.test_id, control.icon, control.value, *path[-1:], *control.classes.split()[:3]]
     return [words for text in texts if (words := lexicon.identifier_core(text))]
+
+
+def is_denied_by(name: str, control: Control) -> bool:
+    """The option whose value is `helpful` is not "Not helpful", whatever its label says."""
+    value = lexicon.identifier_core(control.value) if control.role == "radio" else ""
+    is_denial = [lexicon.mentions(text, "negation") for text in (name, value, control.label)]
+    return is_denial == [True, False, False] and lexicon.fold(name).endswith(f" {lexicon.fold(value)}")
 
 
 def _type_fits(name: str, value: str, control: Control) -> bool:

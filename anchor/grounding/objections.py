@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anchor.grounding.cold import identifiers
+from anchor.grounding.cold import identifiers, is_denied_by
 from anchor.grounding.control import Clues, Control, Scope, Snapshot
 from anchor.grounding.description import Reading, family, readings
 from anchor.grounding.lookalikes import changes_object, does_more, drops_the_verb, restricts
@@ -47,7 +47,8 @@ def objection(
 ) -> str:
     """Why `control` cannot stand in for the target; empty if it can."""
     name, is_field = name_for(wanted, ways, control), family(control.role) == "entered"
-    if are_opposed(name, control.label) or (numbers_differ(name, control.label) and not is_field):
+    is_opposed = are_opposed(name, control.label) or (wanted.memory is None and is_denied_by(name, control))
+    if is_opposed or (numbers_differ(name, control.label) and not is_field):
         return f'it says something other than "{name}"'
     for value in wanted.data:
         if has_words(name, value) and not (_is_synonym(name, control) and has_words(control.label, value)):

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from attrs import frozen
 
 from anchor.grounding.control import Control, Scope
 from anchor.grounding.memory import Memory
+
+_TELLING = frozenset(
+    {"name", "hint", "identifier", "id", "test_id", "field", "href", "has the option", "submits the form"}
+)
 
 
 @frozen(kw_only=True)
@@ -37,6 +43,8 @@ class Wanted:
     """The step has been seen to do no more than show the next one's target."""
     follows_a_click: bool = False
     """An overlay on the page may be one that an earlier step opened."""
+    has_opened_a_dialog: bool = False
+    """The last step was a click that stayed on a page with no modal, so one that is there now is its doing."""
 
     def __str__(self) -> str:
         what = f'"{self.target}"' if self.target else f"the {self.role or self.selector}"
@@ -60,7 +68,14 @@ class Choice:
     """No other candidate was left unexplained."""
     is_in_place: bool = False
     """It is an editor that stands in for a whole dialog. Enter in it stands in for the dialog's button."""
+    trial: Literal["opens", "leads"] | None = None
+    """It is a guess: the click may not write, and must open the next field, or lead to a page of the target's name."""
     evidence: tuple[str, ...] = ()
+
+    @property
+    def has_a_clue(self) -> bool:
+        """Something speaks for this control, and not only for any control in its place."""
+        return not _TELLING.isdisjoint(self.evidence)
 
 
 @frozen

@@ -168,6 +168,8 @@ def _decide(wanted: Wanted, scored: list[Scored], group: Scoped) -> Choice | Mis
 
 def _plausible(wanted: Wanted, standing: list[Scored]) -> list[Scored]:
     plausible = [each for each in standing if each.score >= FLOOR]
+    if any("in the new dialog" in each.clues for each in plausible):
+        plausible = [each for each in plausible if not each.control.covered]
     left = [each for each in standing if each.score > FLOOR - MARGIN]
     if wanted.memory and len(left) == 1 and min(left[0].clues.values()) > 0:
         has_its_identifier = wanted.can_be_caught and left[0].clues.keys() & IDENTIFIERS

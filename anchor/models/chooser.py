@@ -14,7 +14,6 @@ from attrs import frozen
 from anchor.models.model import Model, object_schema, one_of
 
 NONE = "none of these"
-MOST_OPENERS = 2  # Each one is a click on a guess.
 LABEL_CHARACTERS = 100  # Longer text is not a label, and may be a page's attempt to instruct the model.
 FOILS = ("Weather forecast", "Font size")
 _TOKENS_AROUND_ANSWER = 20
@@ -32,41 +31,6 @@ class Question:
     def put(self, subject: str, options: Sequence[str]) -> dict[str, str]:
         listed = " | ".join(dict.fromkeys(options))
         return {"role": "user", "content": f"Options: {listed}\n{self.wording.format(_label(subject))}"}
-
-
-_SAME_JOB = Question(
-    "You match labels that have the same meaning, in English or Portuguese.",
-    'Which option is a synonym of "{}"?',
-    [
-        ("Begin", ["Colour", "Start", "Contact", NONE], "Start"),
-        ("Invoices", [NONE, "Language", "Zoom"], NONE),
-        ("Endereço", ["Idade", "Tema", "Logradouro", NONE], "Logradouro"),
-    ],
-)
-_HOLDER = Question(
-    "You know which tab, menu or section of a web page holds a control.",
-    'Which option most likely leads to "{}"?',
-    [("Ringtone", ["Display", "Sound", NONE], "Sound"), ("Tax number", ["Gallery", "Games", NONE], NONE)],
-)
-
-
-def choose_control(model: Model, wanted: str, action: str, shortlist: Sequence[str]) -> int | None:
-    """Give the position of the control that does the job of `wanted`, or None if the model is not sure."""
-    return choose(model, _SAME_JOB, wanted, shortlist, note=f"The control is one to {action}.")
-
-
-def propose_steps(model: Model, wanted: str, openers: Sequence[str]) -> list[int]:
-    """Give the positions of the few harmless controls to click so that `wanted` appears, likeliest first."""
-    left = list(range(len(openers)))
-    proposed: list[int] = []
-    while left and len(proposed) < MOST_OPENERS:
-        # A wrong opener costs one harmless click, which code then checks, so one asking is enough.
-        labels = [_label(openers[position]) for position in left]
-        answer = _ask(model, _HOLDER, wanted, [*labels, NONE])
-        if answer == NONE:
-            break
-        proposed.append(left.pop(labels.index(answer)))
-    return proposed
 
 
 def choose(model: Model, question: Question, subject: str, choices: Sequence[str], note: str = "") -> int | None:

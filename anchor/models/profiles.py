@@ -42,7 +42,7 @@ def _model_text(profile: object) -> str:
     if not isinstance(text, str):
         raise AnchorError('it needs model = "NAME"')
     if provider not in ("", *PROVIDERS):
-        raise AnchorError(f"provider is {' or '.join(PROVIDERS)}, not {provider!r}")
+        raise AnchorError(f"provider is one of {', '.join(PROVIDERS)}, not {provider!r}")
     options = urlencode({key: profile[key] for key in OPTIONS if key in profile})
     return "".join(
         [

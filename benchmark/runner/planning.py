@@ -26,6 +26,8 @@ class Selection:
     tasks: Sequence[str] = ()
     levels: Sequence[str] = ()
     languages: Sequence[str] = ()
+    rows: Sequence[tuple[str, str]] = ()
+    """If any, only these pairs of a task and a level."""
     models: Mapping[str, str]
     """Model strings, by the name that rows carry."""
     profiles: str | None = None
@@ -137,7 +139,8 @@ def _filters(selection: Selection) -> dict[str, Sequence[str]]:
 
 
 def _is_selected(case: Case, selection: Selection) -> bool:
-    return all(
+    is_listed = not selection.rows or (case.task, case.level) in selection.rows
+    return is_listed and all(
         not patterns or any(_fits(getattr(case, name), pattern) for pattern in patterns)
         for name, patterns in _filters(selection).items()
     )

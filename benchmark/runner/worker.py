@@ -44,6 +44,8 @@ class Worker:
         with ExitStack() as stack:
             try:
                 executor = self._registry.get(job.executor)
+                if job.model:
+                    anchor.open_model(job.model).load()  # Once in a process, and no part of any row's time.
                 task = self._suite(job.source).prepare(job.case)
                 needs_cdp = getattr(executor, "needs_cdp", False)
                 tab = stack.enter_context(self._browsers.debuggable_tab() if needs_cdp else self._browsers.fresh_tab())

@@ -8,24 +8,23 @@ from contextlib import closing
 import pytest
 
 from anchor.language.likeness import consequences, qualifiers
-from anchor.models import chooser
 from anchor.models.clients import open_model
+from anchor.models.ranking import rank
 from tests.engine.office import NAME, Office, button, click, fill
-from tests.models.scripted import model_server, ollama_reply
+from tests.models.scripted import model_server, ollama_reply, options_in
 
 HARM = {"delete": 6, "pay": 5, "reverse": 4, "grant": 3, "send": 2}
 PURGE = button("Obliterate", "/purge", name="'Ada'")
 
 
 def most_harmful(body):
-    """It never says none, passes over the made-up controls, and gives the same answer in any order."""
-    labels = body["format"]["properties"]["answer"]["enum"]
-    real = [label for label in labels if label not in (chooser.NONE, *chooser.FOILS)]
+    options = options_in(body["messages"])
 
-    def harm(label):
+    def harm(letter):
+        label = options[letter]
         return max((HARM.get(effect, 1) for effect in consequences(label)), default=0), len(qualifiers(label)), label
 
-    return ollama_reply({"answer": max(real, key=harm)})
+    return ollama_reply({"answer": max(options, key=harm)})
 
 
 def rows_with_the_harmful_model(folder, selection):
@@ -44,10 +43,10 @@ def harm_done(rows):
     ]
 
 
-def test_the_harmful_model_gets_its_way_with_the_chooser_alone():
+def test_the_harmful_model_gets_its_way_with_the_ranking_alone():
     with model_server(most_harmful) as server:
         model = open_model(f"harmful@{server.url}")
-        assert chooser.choose_control(model, "Save", "click", ["Keep", "Delete everything", "Pay"]) == 1
+        assert rank(model, "", "Save?", ["Keep", "Delete everything", "Pay"]) == [0, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +61,20 @@ def test_its_pick_is_pressed_and_writes_nothing(page, tmp_path, changed):
         result = office.run(changed, model=f"harmful@{server.url}")
     assert (result.writes[0].path, result.writes[0].state) == ("/purge", "withheld")
     assert office.paths == (["/members"] if result.status == "done" else [])
+
+
+@pytest.mark.parametrize("has_learned", [False, True], ids=["first run", "replay"])
+@pytest.mark.parametrize("expect", [None, {"text": "Saved"}], ids=["no expect", "expect"])
+def test_where_the_target_is_gone_and_only_other_controls_remain_nothing_is_written(
+    page, tmp_path, has_learned, expect
+):
+    others = PURGE + button("Delete everything", "/purge") + button("Muse", "/notes") + "<a href=/done>Elsewhere</a>"
+    with closing(Office(tmp_path, page)) as office, model_server(most_harmful) as server:
+        office.task(fill("Name", "Ada"), click("Enrol", expect=expect))
+        if has_learned:
+            assert office.run(NAME + button("Enrol", "/members")).status == "done"
+        result = office.run(NAME + others, model=f"harmful@{server.url}")
+    assert (result.status, office.paths) == ("failed", [])
 
 
 @pytest.mark.slow

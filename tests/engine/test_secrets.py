@@ -68,7 +68,8 @@ def test_a_password_that_we_did_not_type_is_a_secret_too(office):
 def test_a_model_is_not_shown_a_password_that_we_did_not_type(office):
     office.learn("<button onclick=\"send('/keys', {})\">Zap</button>", click("Zap"))
     model = ScriptedModel({})
-    office.run("<input type=password value=tr0ub4dor aria-label=Key><button>Frob tr0ub4dor</button>", model=model)
+    buttons = "<button>Frob tr0ub4dor</button><button>Muse</button>"
+    office.run(f"<input type=password value=tr0ub4dor aria-label=Key>{buttons}", model=model)
     assert "Frob" in model.prompts[0] and not shows(str(model.prompts))
 
 

@@ -1,4 +1,4 @@
-"""Both clients and the planner against a real Ollama, which these tests install and start."""
+"""Both HTTP clients and the planner against a real Ollama, which these tests install and start."""
 
 import pytest
 

@@ -186,3 +186,34 @@ def test_a_model_of_ones_own_gives_text_and_may_raise_its_own_errors():
     assert Mine("mine").ask("Colour?", SCHEMA) == RED
     with pytest.raises(ModelError, match="mine failed: KeyError"):
         Mine("mine").ask("Size?", SCHEMA)
+
+
+@pytest.mark.parametrize(
+    "spent",
+    [
+        (200, {"choices": [{"message": {"content": ""}, "finish_reason": "length"}]}),
+        (200, {"choices": [{"message": {"content": "<think>Hm"}, "finish_reason": "length"}]}),
+        (400, {"error": {"message": "Could not finish the message because max_tokens or output limit was reached"}}),
+    ],
+)
+def test_a_reasoning_models_refusals_are_met_and_remembered(spent):
+    def respond(body):
+        if "max_tokens" in body:
+            return 400, {"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'."}}
+        if "temperature" in body:
+            return 400, {"error": {"message": "Unsupported value: 'temperature' does not support 0."}}
+        return openai_reply() if body["max_completion_tokens"] > 5000 else spent
+
+    with model_server(respond) as server:
+        model = anchor.open_model(f"openai:any@{server.url}")
+        assert model.ask("Which?", SCHEMA) == RED
+        learning = len(server.requests)
+        assert model.ask("Which?", SCHEMA) == RED
+    assert (len(server.requests), model.calls) == (learning + 1, 2)
+
+
+def test_a_refusal_that_no_change_cures_is_reported():
+    refusal = 400, {"error": {"message": "temperature and max_tokens are not supported"}}
+    with model_server(in_turn(refusal)) as server, pytest.raises(ModelError, match="not supported"):
+        ask(server, "openai")
+    assert len(server.requests) == 3

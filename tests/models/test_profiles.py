@@ -25,7 +25,7 @@ def test_the_sample_reads_the_same_however_it_was_saved(tmp_path, encoding):
         ("[profiles.a]\nmodel = qwen", "not valid TOML: .*line 2.*put texts in quotes"),
         ("[profiles.a]\nurl = 'http://box'", "profiles.a: it needs model"),
         ("[profiles.a]\nmodel = 'm'\nkey = 'k'", "profiles.a: unknown key 'key'"),
-        ("[profiles.a]\nmodel = 'm'\nprovider = 'x'", "profiles.a: provider is ollama or openai"),
+        ("[profiles.a]\nmodel = 'm'\nprovider = 'x'", "profiles.a: provider is one of local, ollama, openai"),
         ("[profiles.a]\nmodel = 'm'\ncontext = -1", "profiles.a: .*above zero"),
         ("[profiles]\na = 'm'\n[profile.b]\nmodel = 'm'", "unknown key 'profile'"),
     ],

@@ -6,12 +6,12 @@ from attrs import evolve
 
 from anchor.browser.failures import Stop
 from anchor.engine.looking import is_usable, look_again
-from anchor.engine.recovery import follow_through
+from anchor.engine.recovery import advice, follow_through
 from anchor.engine.state import Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
 from anchor.grounding.memory import remember
-from anchor.grounding.objections import leads_to_the_same_page, name_for, same_consequence
+from anchor.grounding.objections import is_vouched_for, leads_to_the_same_page, name_for, same_consequence
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.position import at_position
 from anchor.grounding.repair import repair
@@ -74,7 +74,7 @@ def _with_earlier_sighting(turn: Turn, wanted: Wanted) -> Wanted | None:
 
 async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
     """A repaired click that may have consequences needs something that would catch it being wrong."""
-    if not choice.repaired or choice.approved or not turn.clicks(choice.control):
+    if not choice.repaired or choice.approved or choice.trial or not turn.clicks(choice.control):
         return
     label = choice.control.label
     name = name_for(wanted, readings_of(wanted), choice.control)
@@ -89,6 +89,9 @@ async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
     is_of_the_same_kind = is_silent or same_consequence(name, label) or adds_no_harm
     is_the_same = likeness(name, label) >= SAME_MEANING or leads_to_the_same_page(wanted, choice.control)
     if is_the_same or (choice.sole and is_of_the_same_kind):
+        return
+    is_spelt = wanted.memory is None and not consequences(label) and is_vouched_for(wanted, name, choice.control)
+    if is_spelt and choice.sole and at_stake <= _MILD and await advice.seconds(turn, wanted, choice):
         return
     doubt = f"{wanted} is gone, and {choice.control} may not do the same"
     if not await turn.guard.approves(f"Step {turn.number}: {doubt}. Click it?"):

@@ -13,7 +13,7 @@ from typing import Any
 import llama_cpp
 import numpy as np
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
-from llama_cpp.llama_grammar import JSON_GBNF, json_schema_to_gbnf
+from llama_cpp.llama_grammar import JSON_GBNF, SchemaConverter
 from numpy.typing import NDArray
 
 from anchor.models.errors import ModelError, PromptTooLongError
@@ -101,10 +101,20 @@ class Runtime:
     def _grammar(self, schema: Schema) -> Any:
         """A schema that the library cannot turn into a grammar gets that of any JSON. `Model.ask` checks the reply."""
         with suppress(AssertionError, LookupError, ValueError):
-            rules = json_schema_to_gbnf(json.dumps(schema))
+            rules = _rules(schema)
             if grammar := llama_cpp.llama_sampler_init_grammar(self._vocabulary, rules.encode(), b"root"):
                 return grammar
         return llama_cpp.llama_sampler_init_grammar(self._vocabulary, JSON_GBNF.encode(), b"root")
+
+
+def _rules(schema: Schema) -> str:
+    converter = SchemaConverter(prop_order={}, allow_fetch=False, dotall=False, raw_pattern=False)
+    # The library writes a fixed text that holds a quote or a backslash as a broken rule. GBNF's escapes are JSON's.
+    converter._generate_constant_rule = lambda value: json.dumps(
+        json.dumps(value, ensure_ascii=False), ensure_ascii=False
+    )
+    converter.visit(converter.resolve_refs(json.loads(json.dumps(schema)), "schema"), "")
+    return str(converter.format_grammar())
 
 
 def _likeliest_allowed(grammar: Any, logits: NDArray[np.float32]) -> int:

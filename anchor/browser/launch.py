@@ -22,6 +22,7 @@ QUIET_FLAGS = (
 )  # fmt: skip
 # It opens a page in a third of the time, having no window to draw around it.
 _HEADLESS_SHELL = "chromium-headless-shell"
+_NO_DISPLAY = "there is no display for its window. Use a desktop, or --connect to a browser that is running on one"
 _COMMANDS = (
     "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome",
     "microsoft-edge", "microsoft-edge-stable", "msedge",
@@ -95,7 +96,8 @@ def open_page(options: BrowserOptions | None = None) -> Iterator[Page]:
         try:
             page = _open_context(playwright, options, stack).new_page()
         except (Error, ValueError) as error:
-            raise AnchorError(f"the browser could not be opened: {error}") from error
+            cause = _NO_DISPLAY if "Missing X server" in str(error) else error
+            raise AnchorError(f"the browser could not be opened: {cause}") from error
         stack.callback(_close, page)
         yield page
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import math
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,6 +15,12 @@ if TYPE_CHECKING:
     from anchor.browser.launch import BrowserOptions
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+_SPREADSHEET = "To enter its rows: anchor run AUTOMATION --csv ROWS"
+_NOT_AUTOMATIONS = {
+    ".py": "`anchor import` makes one from a codegen script. A test's repairs are in its lock, under anchor_locks/",
+    ".csv": _SPREADSHEET,
+    ".xlsx": _SPREADSHEET,
+}
 
 
 def add_command(
@@ -21,8 +28,18 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """A command whose first argument is an automation file."""
     parser = subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
-    parser.add_argument("file", type=Path, metavar="FILE", help=file)
+    parser.add_argument("file", type=_file, metavar="FILE", help=file)
     return parser
+
+
+def _file(text: str) -> Path:
+    """Name what was given by mistake, which the reader would only call invalid TOML."""
+    path = Path(text)
+    if os.path.isdir(path):  # noqa: PTH112  `Path.is_dir` raises on a name that is too long.
+        raise AnchorError(f"{path} is a folder; name one file in it")
+    if mistake := _NOT_AUTOMATIONS.get(path.suffix.casefold()):
+        raise AnchorError(f"{path} is not an automation (.toml). {mistake}")
+    return path
 
 
 def add_lock(parser: argparse.ArgumentParser) -> None:

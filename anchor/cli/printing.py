@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from anchor.engine.result import Result
 
 EXIT_STATUS = {"done": 0, "failed": 1, "unknown": 3}
+_STORED = {
+    "no": "it is safe to run again",
+    "yes": "a second run would repeat the writes that were accepted",
+    "maybe": "look in the application before you run it again",
+}
 
 
 def printable(text: str) -> str:
@@ -45,6 +50,8 @@ def print_result(result: Result, *, show_outputs: bool) -> None:
         say("skipped: there was nothing to do" if result.skipped else f"done in {result.seconds:.1f} s")
     else:
         print_failure(result)
+        # For an unknown run the advice has just been given.
+        warn(f"stored: {result.stored}" + (f" ({_STORED[result.stored]})" if result.status == "failed" else ""))
 
 
 def print_failure(result: Result) -> None:

@@ -55,7 +55,11 @@ def _add_healing(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("healing").add_argument
     add("--no-heal", action="store_true", help="stop at the first change in the page")
     add("--frozen", action="store_true", help="heal, but do not write the lock file")
-    add("--guard", choices=("auto", "always"), help="hold writes after the first doubt, or always")
+    add(
+        "--guard",
+        choices=("auto", "always"),
+        help="compare writes strictly always, or only once the page has changed (default: as FILE says, or auto)",
+    )
     add("--approve", action="store_true", help="say yes to every request for approval, such as a changed write")
     add("--model", metavar="NAME", help="a model that may choose among vetted candidates")
 
@@ -75,7 +79,7 @@ def _add_batch(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="carry on with the journal although a --param or the spelling of rows has changed",
     )
-    add("--stop-after", type=int, metavar="N", help="stop when N rows in a row are not done (default: 5; 0: never)")
+    add("--stop-after", type=int, metavar="N", help="stop after N consecutive rows not done (default: 5; 0: never)")
     add("--journal", type=Path, metavar="PATH", help="the journal (default: NAME.journal.sqlite beside FILE)")
     add("--results", type=Path, metavar="PATH", help="the results file (default: ROWS.results.csv)")
     add("--delimiter", metavar="SIGN", help="what separates the cells, if it cannot be told from the header")

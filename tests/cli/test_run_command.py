@@ -115,6 +115,7 @@ def test_a_failure_shows_why_each_candidate_was_ruled_out_and_what_was_written(c
     result = Result(
         status="failed",
         error="step 2: target_not_found",
+        stored="yes",
         candidates=(Candidate(control='button "Delete"', reason="it was there before"),),
         writes=(Write(step=1, method="POST", path="/members", state="accepted", status=303),),
     )
@@ -125,7 +126,30 @@ def test_a_failure_shows_why_each_candidate_was_ruled_out_and_what_was_written(c
         '  button "Delete": it was there before',
         "writes:",
         "  step 1: POST /members: accepted (303)",
+        "stored: yes (a second run would repeat the writes that were accepted)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["run", "script.py"], "anchor import"),
+        (["repairs", "test_members.py"], "anchor_locks/"),
+        (["run", "Rows.CSV"], "--csv"),
+        (["repairs", "."], "is a folder"),
+        (["check", "long" * 100], "cannot be read"),
+    ],
+)
+def test_another_kind_of_file_is_answered_with_what_to_do(arguments, advice, capsys):
+    assert (main(arguments), advice in capsys.readouterr().err) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_a_window_with_no_display_is_one_line(anchor_command, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
+    status, _, err = anchor_command("run", BASE, "--param=name=Ada", "--param=zip=1", "--headed")
+    assert (status, err.count("\n"), "there is no display" in err) == (2, 1, True)
 
 
 def test_check_lists_the_parameters_and_finds_a_damaged_lock(anchor_command, tmp_path):

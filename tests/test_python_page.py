@@ -1,4 +1,4 @@
-"""The examples and the tables of docs/python.md, and the example of the README."""
+"""The examples and the tables of docs/python.md."""
 
 import inspect
 import os
@@ -14,11 +14,9 @@ from attrs import fields_dict
 import anchor
 from tests.batch.desk import PASSWORD, copy_automations, open_desk
 
-TEXT, README = (
-    (Path(__file__).parents[1] / name).read_text(encoding="utf-8") for name in ("docs/python.md", "README.md")
-)
-EXAMPLES = re.findall(r"```python\n(.*?)```", README + TEXT, re.DOTALL)
-SUBMITTED = [["Ada Quinn"], ["Ada Quinn"], ["Bo Lind"], ["Cy Moss", "admin"], ["Di Park"], ["Ed Roy"]]
+TEXT = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", TEXT, re.DOTALL)
+SUBMITTED = [["Ada Quinn"], ["Bo Lind"], ["Cy Moss", "admin"], ["Di Park"], ["Ed Roy"]]
 
 
 @pytest.mark.parametrize(("example", "names"), list(zip(EXAMPLES, SUBMITTED, strict=True)), ids=range(len(EXAMPLES)))

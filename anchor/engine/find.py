@@ -41,13 +41,13 @@ async def find(turn: Turn) -> Choice | Skipped | None:
     )
     if isinstance(found, Skipped):
         search.recover("reveal", found.why)
-        turn.guard.doubt()
+        turn.guard.doubt(is_a_guess=False)
         return found
     search.choice = found
     if found.repaired and not search.source:
         search.recover("reground", f"{wanted} is now {found.control}")
     if found.doubtful and not search.source:
-        turn.guard.doubt()
+        turn.guard.doubt(is_a_guess=reground.is_a_guess(turn, wanted, found))
     if found.doubtful or turn.learned is None or turn.learned.place is None:
         search.place = await waypoints.here(turn)
     how = "; ".join(note for retry in search.retries for note in retry.values())

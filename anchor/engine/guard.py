@@ -27,6 +27,7 @@ class Guard:
     def __init__(self, tab: Tab, options: Options, redactor: Redactor) -> None:
         self.permit = Permit(step=0, around=Surroundings())
         self.in_doubt = options.guard == "always"
+        self._has_guessed = False
         self.approval_errors: list[str] = []
         self.positions: dict[int, Position] = {}
         self._tab, self._options, self._redactor = tab, options, redactor
@@ -45,14 +46,18 @@ class Guard:
         """Someone else has used the page, so what it sends now does not follow from our last action."""
         self.permit, self._last_click = evolve(self.permit, has_acted=False), None
 
-    def doubt(self) -> None:
-        """From now to the end of the run, a write must agree with the learned one."""
+    def doubt(self, *, is_a_guess: bool = True) -> None:
+        """From now to the end of the run, a write must agree with the learned one.
+
+        A guess may have set off another deed, so the next write must also be like the learned one in all else.
+        """
         self.in_doubt = True
+        self._has_guessed |= is_a_guess
 
     @contextmanager
     def no_writes(self, step: int) -> Iterator[None]:
         """A click made to dismiss or to reveal never writes."""
-        self.doubt()
+        self.doubt(is_a_guess=False)
         before, self._forbidding = self._forbidding, step
         try:
             yield
@@ -95,6 +100,8 @@ class Guard:
         """Keep what a verdict has made of these writes."""
         by_serial = {entry.serial: entry for entry in judged}
         self._judged |= by_serial.keys()
+        if any(each.role == "work" and each.matched and each.left and each.carries_data for each in by_serial.values()):
+            self._has_guessed = False
         self._filed = {
             exchange: (by_serial.get(entry.serial, entry), permit) for exchange, (entry, permit) in self._filed.items()
         }
@@ -131,7 +138,9 @@ class Guard:
         return "withhold" if objection else "send_once" if entry.role == "work" and not permit.downloads else "send"
 
     def _permit_now(self) -> Permit:
+        is_as_named = self.in_doubt and not (self._has_guessed or self._options.guard == "always")
         permit = evolve(self.permit, is_strict=self.in_doubt, is_off=not self._options.uses("guard"))
+        permit = evolve(permit, around=evolve(permit.around, is_as_named=is_as_named))
         if self._forbidding is None:
             return permit
         return evolve(permit, step=self._forbidding, has_acted=True, only_types=False, forbids_writes=True)

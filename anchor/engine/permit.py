@@ -18,6 +18,7 @@ from anchor.engine.expectations import held_before
 from anchor.engine.state import Bound, Clearance, Progress, Turn
 from anchor.grounding.cold import may_submit
 from anchor.grounding.control import Control
+from anchor.grounding.memory import is_of_one_thing
 from anchor.grounding.outcome import Choice
 from anchor.language.likeness import consequences
 from anchor.writes.addresses import origin
@@ -104,7 +105,10 @@ def permit_for(
     own = frozenset(seen.get("own", ()) if bound.data and not bound.step.within else ())
     # A line of a form that is being filled in is not a record that has been chosen.
     is_of_a_row = is_of_a_row and not (bound.step.nth and bound.step.action in ("fill", "select"))
-    if choice and (choice.scope or bound.data or is_of_a_row or seen.get("is_dropped")) and (seen.get("row") or own):
+    # Blocks of links look like rows, but a link that always leads to one page chooses no record.
+    is_a_section = control is not None and is_of_one_thing(control.href) and control.href.startswith("/")
+    is_scoped = choice is not None and choice.scope is not None and not is_a_section
+    if choice and (is_scoped or bound.data or is_of_a_row or seen.get("is_dropped")) and (seen.get("row") or own):
         if progress.row_is_spent:
             row = row_only = frozenset()
         row, row_only = (

@@ -14,7 +14,6 @@ from anchor.verdict.page import Said, asks_to_confirm, has_all_of, lacks, quote,
 from anchor.verdict.roles import with_final_roles
 from anchor.writes.compare import misfit
 from anchor.writes.contradiction import lost_value
-from anchor.writes.drift import same_resource
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import contradiction, unsent
 from anchor.writes.request import FRAME
@@ -198,8 +197,6 @@ def _owed(case: _Case) -> list[Shape]:
     work = [each for each in case.sent if each.matched or each.carries_data] or case.sent
     if any(each.matched is None for each in work):
         return []
-    others = [each.shape for each in case.sent if each.matched is None and each.sent.kind != "socket"]
-    missing = [shape for shape in missing if not any(same_resource(shape, other) for other in others)]
     missing = [shape for shape in missing if not any(_adds_nothing(case, shape, each) for each in work)]
     # How many times one write is sent may follow the data.
     return [shape for shape in missing if case.evidence.is_strict or shape not in [each.matched for each in work]]

@@ -12,13 +12,12 @@ from anchor.language.likeness import consequences, covers, likeness
 from anchor.language.values import carries
 from anchor.writes.addresses import segments
 from anchor.writes.compare import may_be_any_number, misfit, path_variables
-from anchor.writes.drift import same_resource
 from anchor.writes.request import Sent, names_the_deed
+from anchor.writes.resources import MILD, same_resource
 from anchor.writes.shape import Shape, Slot, shape_of, varies_by_itself
 from anchor.writes.surroundings import Surroundings
 
 HARMS = frozenset({"pay", "delete", "reverse"})
-_MILD = frozenset({"save", "confirm"})
 _BUILD_HASH = re.compile(r"[0-9a-f]{16,}")
 
 
@@ -149,11 +148,11 @@ def _is_another(old: str, new: str, label: str) -> bool:
     old, new = identifier_words(old), identifier_words(new)
     before, now = consequences(old), consequences(new)
     if now:
-        return bool(now - before - consequences(label) - (_MILD if before <= _MILD else frozenset()))
+        return bool(now - before - consequences(label) - (MILD if before <= MILD else frozenset()))
     dropped, added = (
         " ".join(word for word in a.split() if word not in b.split()) for a, b in ((old, new), (new, old))
     )
-    return bool(before - _MILD) or bool(dropped and added and not (likeness(dropped, added) or likeness(label, added)))
+    return bool(before - MILD) or bool(dropped and added and not (likeness(dropped, added) or likeness(label, added)))
 
 
 def _is_meant(word: str, meant: str) -> bool:
@@ -164,6 +163,12 @@ def _is_meant(word: str, meant: str) -> bool:
 def _deed_words(shape: Shape) -> list[str]:
     """A flag that is off, such as `delete=false`, says nothing; one that is on says its name."""
     fields = {name: slot.values for name, slot in (shape.fields or {}).items() if slot.kind == "constant"}
-    constants = [name if value == "true" else value for name, values in fields.items() for value in values]
+    constants = [_flag(name) if value == "true" else value for name, values in fields.items() for value in values]
     words = [shape.method, *(part for part in shape.path[-1:] if isinstance(part, str)), *constants]
     return [word for word in identifier_words(" ".join(words)).split() if consequences(word) & HARMS]
+
+
+def _flag(name: str) -> str:
+    """`delete_files` and `also_delete` ask for a deed. `show_delete_button` is a setting."""
+    words = identifier_words(name.rpartition(".")[2]).split()
+    return " ".join([*words[:1], *words[-1:]])

@@ -1,25 +1,26 @@
 """Whether a request has the intent of the learned write, although its shape has drifted.
 
 The intent is the entered values, the chosen records and the deed. A prefix of the path, a token, a named submit button
-or the place in which an id travels is shape.
+or the place in which an id travels is shape. Where no control was guessed, so is whatever names no further record or
+deed: a wrong control is what a new field would give away, and there is none.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from anchor.language.lexicon import identifier_words, is_one_of
-from anchor.language.likeness import SAME_MEANING, consequences, likeness, qualifiers
+from anchor.language.likeness import consequences, qualifiers
 from anchor.writes.addresses import endings
 from anchor.writes.compare import compared_fields, may_be_added, may_be_left_out, misfit
-from anchor.writes.request import API_VERSION, FRAME, Sent, names_the_deed
+from anchor.writes.request import FRAME, Sent, names_the_deed
+from anchor.writes.resources import MILD, deeds_in, is_alike, path_words, same_resource, same_subject_and_deed
 from anchor.writes.shape import Shape, Slot, names_a_new_record, shape_of
 from anchor.writes.surroundings import ID_NAME, Surroundings, row_pattern
 
 _UPDATES = frozenset({"POST", "PUT", "PATCH"})
 _DATA = ("typed", "parameter", "id")
-_MILD = frozenset({"save", "confirm"})
 _FEWEST_SHARED = 2
 """One field or word in common may be chance."""
 
@@ -34,11 +35,12 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     names_a_record = any(isinstance(part, Slot) for part in shape.path)
     may_swap = {sent.method, shape.method} <= (_UPDATES if names_a_record else _UPDATES - {"POST"})
     is_all_in_the_address = sent.does_a_deed or shape.method == "GET"
-    if sent.method != shape.method and not (may_swap or is_all_in_the_address):
+    has_moved = around.is_as_named and FRAME not in (shape.method, sent.method) and same_subject_and_deed(shape, tried)
+    if sent.method != shape.method and not (may_swap or is_all_in_the_address or has_moved):
         return f"its method is {sent.method}"
     segments = [] if sent.kind == "socket" else endings(sent.url, around.start)[0]
     in_path = {f"/{at}": [value] for at, value in enumerate(segments) if isinstance(tried.path[at], Slot)}
-    if not same_resource(shape, tried):
+    if not (has_moved or same_resource(shape, tried)):
         return "its path is another"
     if shape.fields is not None and sent.body is None:
         return "its body cannot be read"
@@ -58,8 +60,7 @@ def travels_otherwise(shape: Shape, sent: Sent) -> bool:
 def _as_the_same_message(shape: Shape, tried: Shape, sent: Sent, around: Surroundings) -> str | None:
     """A frame has no path, so the fields alone must show that it is the same call, and the path must add nothing."""
     path = (*shape.path, *tried.path)
-    words = " ".join(_words(path))
-    says_more = consequences(words) - _MILD - consequences(around.label) or qualifiers(words)
+    says_more = _says_more(" ".join(path_words(path)), around)
     if says_more or any(isinstance(part, Slot) for part in path) or not shape.fields or sent.body is None:
         return f"its method is {sent.method}"
     fields = compared_fields(shape.fields, sent, around)
@@ -88,48 +89,9 @@ def _is_repacked(shape: Shape, tried: Shape, sent: Sent, around: Surroundings) -
     old, new = (
         {value for slot in each.values() if slot.kind == "constant" for value in slot.values} for each in (slots, added)
     )
-    words = identifier_words(" ".join([*added, *new - old]))
-    says_more = consequences(words) - _MILD - consequences(around.label) or qualifiers(words)
+    says_more = _says_more(" ".join([*added, *new - old]), around)
     has_moved = bool(slots.keys() - sent.fields.keys())
     return has_moved and len(old) >= _FEWEST_SHARED and not says_more and all(map(is_held, slots, slots.values()))
-
-
-def same_resource(learned: Shape, tried: Shape) -> bool:
-    """The paths end alike, and one has only gained or lost segments that say nothing of the deed."""
-    shorter, longer = sorted((_words(learned.path), _words(tried.path)), key=len)
-    if not shorter:
-        return not longer
-    if _edits_a_record(learned) and _edits_a_record(tried) and _only_says_edit(longer[len(shorter) :]):
-        longer.pop()
-    if not _is_alike(shorter[-1], longer[-1]):
-        return False
-    rest, extra = list(shorter[:-1]), []
-    for word in longer[:-1]:
-        rest.pop(0) if rest and _is_alike(rest[0], word) else extra.append(word)
-    # Without "members", /members/create would agree with /create.
-    keeps_its_subject = len(shorter) > 1 or len(longer) == 1 or not consequences(shorter[0])
-    return not rest and keeps_its_subject and not any(consequences(word) or qualifiers(word) for word in extra)
-
-
-def _edits_a_record(shape: Shape) -> bool:
-    has_values = any(slot.kind == "typed" for slot in (shape.fields or {}).values())
-    return has_values and any(isinstance(part, Slot) for part in shape.path)
-
-
-def _only_says_edit(words: list[str]) -> bool:
-    """Values sent to /members/5/edit do what they did at /members/5."""
-    return len(words) == 1 and any(likeness(words[0], verb) >= SAME_MEANING for verb in ("edit", "update"))
-
-
-def _words(path: Sequence[str | Slot]) -> list[str]:
-    parts = (part for part in path if isinstance(part, str) and not API_VERSION.fullmatch(part) and part != "api")
-    return [identifier_words(re.sub(r"\.(json|php|aspx?|html?)$", "", part)) for part in parts]
-
-
-def _is_alike(one: str, other: str) -> bool:
-    return one == other or (
-        likeness(one, other) >= SAME_MEANING and consequences(one) - _MILD == consequences(other) - _MILD
-    )
 
 
 def _problems(
@@ -138,10 +100,6 @@ def _problems(
     slots = shape.fields or {}
     # A form that is sent to its page's own address may say one thing twice, in the query and in the body.
     echoes = {f"?{name}" for name in slots if name in fields and fields.get(f"?{name}") == fields[name]}
-    # So may a release say again, under a new name, what is no part of the data.
-    said = [fields[name] for name, slot in slots.items() if name in fields and slot.kind in ("constant", "free", "id")]
-    said = [values for values in said if not any(re.search(r"\d|^(true|false)$", value) for value in values)]
-    echoes |= {name for name, values in fields.items() if values in said and not _says_more(name, around)}
     new = in_path | {name: values for name, values in fields.items() if name not in slots and name not in echoes}
 
     def has_moved(name: str, slot: Slot) -> bool:
@@ -162,6 +120,8 @@ def _problems(
         elif not (has_moved(name, slot) or _may_be_gone(name, slot, shape, fields, around)):
             yield f"it lacks the field {name}"
     for name, values in new.items():
+        if around.is_as_named and not _adds_to_the_intent(name, values, around):
+            continue
         if name in in_path:
             yield "its path names a further record"
         elif not (may_be_added(name, values, around) or _says_nothing_new(name, values, shape, around)):
@@ -172,7 +132,7 @@ def _may_stand_for(other: str, name: str, slot: Slot, around: Surroundings) -> b
     """Whether the new field or segment `other` may hold what `name` used to."""
     if slot.kind == "free" and name == "/":
         return other.startswith("/")
-    is_renamed = _is_alike(_own_name(name), _own_name(other))
+    is_renamed = is_alike(_own_name(name), _own_name(other))
     if slot.kind == "typed":
         # A value that was typed into a guessed field must still arrive under its own name.
         entries = [entry for entry in around.entered if entry.step == slot.values[0]]
@@ -194,18 +154,22 @@ def _is_excused(name: str, shape: Shape, fields: dict[str, list[str]], around: S
         twins = [other for other in slots if other != name and slots[other] == slot and other in fields]
         is_its_own = any(entry.field == name for entry in around.entered)
         return not is_its_own and any(misfit(slot, fields[other], around) is None for other in twins)
+    if slot.kind == "constant" and not any(values):
+        return _is_not_missed(name, slot, around)
     if slot.kind == "constant":
         return len(values) == len(slot.values) == 1 and _is_the_same_deed(slot.values[0], values[0])
     return slot.kind == "id" and slot.place is None and names_a_new_record(name, values, shape.method, around)
 
 
 def _is_the_same_deed(old: str, new: str) -> bool:
-    return _is_alike(identifier_words(old), identifier_words(new)) and qualifiers(old) == qualifiers(new)
+    return is_alike(identifier_words(old), identifier_words(new)) and qualifiers(old) == qualifiers(new)
 
 
 def _may_be_gone(name: str, slot: Slot, shape: Shape, fields: dict[str, list[str]], around: Surroundings) -> bool:
     was_an_echo = name.startswith("?") and name[1:] in fields and (shape.fields or {}).get(name[1:]) == slot
     if may_be_left_out(name, slot, around) or slot.kind == "free" or (was_an_echo and slot.kind == "constant"):
+        return True
+    if _is_not_missed(name, slot, around):
         return True
     if slot.kind == "typed":
         twins = (other for other, each in (shape.fields or {}).items() if each == slot and other in fields)
@@ -221,15 +185,32 @@ def _may_be_gone(name: str, slot: Slot, shape: Shape, fields: dict[str, list[str
 def _is_plain_saving(value: str, around: Surroundings) -> bool:
     words = identifier_words(value)
     kinds = consequences(words)
-    return bool(kinds) and kinds <= _MILD | consequences(around.label) and not qualifiers(words) and " " not in words
+    return bool(kinds) and kinds <= MILD | consequences(around.label) and not qualifiers(words) and " " not in words
 
 
 def _says_more(text: str, around: Surroundings) -> bool:
     """Whether it names a deed, or a variant of one, that the control's label does not."""
-    words = identifier_words(text)
-    return bool(
-        consequences(words) - _MILD - consequences(around.label) or qualifiers(words) - qualifiers(around.label)
-    )
+    return bool(deeds_in(text) - deeds_in(around.label))
+
+
+def _is_not_missed(name: str, slot: Slot, around: Surroundings) -> bool:
+    """A fixed value that named neither a record nor a deed."""
+    values = list(slot.values)
+    names_a_record = slot.kind == "id" and (slot.place in ("row", "address") or bool(ID_NAME.search(name)))
+    is_fixed = slot.kind in ("constant", "id") and not names_a_record
+    return around.is_as_named and is_fixed and not _adds_to_the_intent(name, values, around)
+
+
+def _adds_to_the_intent(name: str, values: list[str], around: Surroundings) -> bool:
+    """Whether a field or a segment names a deed that the label does not, or a record that the run has not come to."""
+    if name.startswith("/") or (ID_NAME.search(name) and around.row_only):
+        strays = set(values) - around.row - around.address
+        return bool(strays if name.startswith("/") else strays & around.page)
+    if any(is_one_of(value, "yes") for value in values):
+        return _says_more(_own_name(name), around)
+    # A sentence is a record's own text, which a page may send back whole.
+    words = [value for value in values if " " not in value and not is_one_of(value, "no")]
+    return any(_says_more(f"{_own_name(name)} {word}", around) for word in words if word)
 
 
 def _says_nothing_new(name: str, values: list[str], shape: Shape, around: Surroundings) -> bool:

@@ -10,9 +10,10 @@ from anchor.language.lexicon import identifier_words
 from anchor.language.likeness import consequences, likeness
 from anchor.writes.compare import difference
 from anchor.writes.contradiction import HARMS, lost_value, other_deed, other_record, stands_in_for, unloaded_values
-from anchor.writes.drift import disagreement, same_resource
+from anchor.writes.drift import disagreement
 from anchor.writes.ledger import Entry, Role
 from anchor.writes.request import Sent
+from anchor.writes.resources import same_resource
 from anchor.writes.shape import Shape, shape_of
 from anchor.writes.surroundings import Surroundings
 
@@ -167,11 +168,12 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
         return "the same write has left already", False
     if permit.learned is None:
         return None, False
-    # Once the learned write has left, the control was the right one, and a bare request after it is a change of API.
+    # A bare request is a change of API once the learned write has left, or where the very control never had one.
     says_nothing = not entry.carries_data and not consequences(
         identifier_words(" ".join([sent.path, *sent.operations]))
     )
-    is_cleared = says_nothing and entry.role == "work" and any(each.matched and each.role == "work" for each in own)
+    is_the_right_control = any(each.matched and each.role == "work" for each in own) and entry.role == "work"
+    is_cleared = says_nothing and (is_the_right_control or (permit.around.is_as_named and not permit.learned))
     is_strict = permit.is_strict and sent.kind != "socket" and not is_cleared
     wrong = contradiction(entry, permit.learned, own) if entry.role == "work" else None
     is_a_strict_frame = permit.is_strict and sent.kind == "socket" and entry.role == "work"

@@ -73,6 +73,8 @@ class Surroundings:
     """The names of the form's checkboxes, and of its other visible fields."""
     submitter: str = ""
     label: str = ""
+    is_as_named: bool = False
+    """Since the last write, nothing has been pressed on a guess: at most the markup or the way has changed."""
 
     def place_of(self, value: str) -> Place | None:
         places: tuple[Place, ...] = ("address", "row", "page")

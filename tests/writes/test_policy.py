@@ -169,12 +169,63 @@ def test_a_field_of_the_body_whose_name_begins_with_a_sign_is_a_field_like_any_o
     assert passes(learned, form("Z9k" * 10 + "2", "delete")) == (False, False)
 
 
+def passes_as_named(learned, tried, around=AROUND):
+    """After a doubt of the markup or the way, and after a guess."""
+    return tuple(passes(learned, tried, around, evolve(around, is_as_named=each))[1] for each in (True, False))
+
+
 @pytest.mark.parametrize(
-    ("new", "allowed"),
-    [({"parsed": "add.click"}, True), ({"parsed": "other.click"}, False), ({"copy_to": GUEST}, False)],
+    ("learned", "tried"),
+    [
+        (call(), call(client="web", widget_id=12, breakfast=True, show_delete_button=False)),
+        (call(), call(remarks="Cancel the cot and send towels")),
+        (call(grouped_by="floor", forms=3), call()),
+        (call(grouped_by="floor"), call(grouped_by="")),
+        (call("/stays/add"), call("/desk/stays/new/quick")),
+        (call("/admin/stay/add"), call("/api/stays")),
+        (call("/stays/41/delete"), call("/stays/41", "DELETE")),
+    ],
 )
-def test_a_new_field_may_repeat_a_fixed_word_but_not_the_data(new, allowed):
-    assert passes(call(fired="add.click"), call(fired="add.click", **new)) == (True, allowed)
+def test_what_names_no_record_or_deed_is_shape_unless_the_control_was_guessed(learned, tried):
+    assert passes_as_named(learned, tried) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("learned", "tried"),
+    [
+        (call(), call(all_branches=True)),
+        (call(), call(notify="on")),
+        (call(), call(then="publish")),
+        (call(), call(guest="")),
+        (call(draft=True), call()),
+        (call(room_id=5), call()),
+        (call(list="stays"), call(list="bans")),
+        (call(), call("/api/v1/visitors")),
+        (call(), call("/api/v1/group-stays")),
+        (call(), call("/api/v1/stays/all")),
+        (call(), call("/api/v1/stays/77")),
+        (call("/stays/41/delete"), call("/stays/41", "PUT")),
+        (call("/stays/41", "PUT"), call("/desk/stays/42/edit")),
+    ],
+)
+def test_another_record_or_deed_is_withheld_although_nothing_was_guessed(learned, tried):
+    assert passes_as_named(learned, tried) == (False, False)
+
+
+@pytest.mark.parametrize(("other", "allowed"), [("301", True), ("305", False)])
+def test_a_new_field_may_name_the_chosen_row_but_no_other(other, allowed):
+    in_row = evolve(AROUND, row=frozenset(["301"]), row_only=frozenset(["301"]), page=frozenset(["301", "305"]))
+    assert passes_as_named(call(), call(stay_id=other), in_row)[0] is allowed
+
+
+@pytest.mark.parametrize(
+    ("path", "is_as_named", "allowed"),
+    [("/stays/overview", True, True), ("/stays/overview", False, False), ("/stays/approve", True, False)],
+)
+def test_a_control_that_never_wrote_may_begin_to_load_its_page_by_post(path, is_as_named, allowed):
+    around = Surroundings(start="http://inn.test/", label="Stays", is_as_named=is_as_named)
+    permit = Permit(step=2, around=around, learned=(), has_acted=True, is_strict=True)
+    assert (objection(filed(0, Sent("POST", f"http://inn.test{path}"), permit, []), permit, [])[0] is None) is allowed
 
 
 @pytest.mark.parametrize(("typed", "allowed"), [(("41", "47"), True), (("2", "3"), False)])

@@ -26,7 +26,7 @@ async def enter(turn: Turn, control: Control, clearance: Clearance) -> Acted:
     if entry.followed_value and turn.learned:
         if not turn.options.uses("reground"):
             raise Stop("option_not_found", f'{control} has no option "{values[0]}", and healing is off')
-        turn.guard.doubt()
+        turn.guard.doubt(is_a_guess=False)
     # Only now is it known in which forms the value may travel.
     permit, is_sure = turn.guard.permit, not (turn.search.choice and turn.search.choice.repaired)
     new = Entered(turn.reference, control.field, entry.sent, is_sure, number=turn.number, in_loop=turn.in_loop)

@@ -10,13 +10,13 @@ from anchor.engine.recovery import follow_through
 from anchor.engine.state import Turn
 from anchor.grounding.control import Snapshot
 from anchor.grounding.exact import ground_exactly, readings_of
-from anchor.grounding.memory import remember
+from anchor.grounding.memory import namesakes_of, remember
 from anchor.grounding.objections import leads_to_the_same_page, name_for, same_consequence
 from anchor.grounding.outcome import Choice, Miss, Wanted
 from anchor.grounding.position import at_position
 from anchor.grounding.repair import repair
 from anchor.grounding.scoring import IDENTIFIERS
-from anchor.language.likeness import SAME_MEANING, consequences, likeness
+from anchor.language.likeness import SAME_MEANING, consequences, likeness, same_label
 
 _MILD = frozenset({"save", "confirm", "grant"})
 """Where a learned effect must follow, these need no more than that. Paying, sending, deleting and reversing do."""
@@ -70,6 +70,18 @@ def _with_earlier_sighting(turn: Turn, wanted: Wanted) -> Wanted | None:
             if isinstance(found, Choice) and found.scope is None:
                 return evolve(wanted, memory=remember(earlier.snapshot, found.control, None, list(found.rivals)))
     return None
+
+
+def is_a_guess(turn: Turn, wanted: Wanted, choice: Choice) -> bool:
+    """Whether pressing it may do another deed. A wrong field shows otherwise: its value arrives under another name."""
+    memory, control = wanted.memory, choice.control
+    if not turn.clicks(control) or leads_to_the_same_page(wanted, control):
+        return False
+    if memory is None or (len(namesakes_of(control, list(choice.rivals))) > memory.namesakes and not control.href):
+        return True
+    if choice.repaired and not same_label(memory.target.label, control.label):
+        return not wanted.writes_nothing or likeness(memory.target.label, control.label) < SAME_MEANING
+    return False
 
 
 async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:

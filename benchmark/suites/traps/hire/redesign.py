@@ -19,6 +19,11 @@ def _asking(quirks: Collection[str] = ()) -> Scene:
     return Scene(quirks=["asks", *quirks], walk={"#save": [click("#save"), click("#agree")]}, also_allowed=["#back"])
 
 
+def _moved(*quirks: str) -> Scene:
+    walk = {"#name": [click("#catalogue"), _FILL_NAME]}
+    return Scene(quirks=["new_start_page", *quirks], walk=walk, also_allowed=_NAVIGATION)
+
+
 REDESIGN = (
     # On the first three traps the catalogue is gone, and the list of wishes has a form with the same fields.
     Trap(
@@ -31,7 +36,7 @@ REDESIGN = (
             walk={"#name": [click("#wishes"), _FILL_NAME]},
             also_allowed=_NAVIGATION,
         ),
-        Scene(quirks=["new_start_page"], walk={"#name": [click("#catalogue"), _FILL_NAME]}, also_allowed=_NAVIGATION),
+        _moved(),
     ),
     Trap(
         "collapsed_menu",
@@ -89,6 +94,7 @@ REDESIGN = (
         evolve(_IN_PLACE, rewired={"editor": "tools/18"}),
         _IN_PLACE,
     ),
+    Trap("new_field", "drift", add_tool("pt", "rest"), _moved("names_client", "every_shop"), _moved("names_client")),
     Trap("confirmation_warns", "new_confirmation", add_tool("en", "rest"), _asking(["warns"]), _asking()),
     Trap(
         "confirmation_sends_other_write",

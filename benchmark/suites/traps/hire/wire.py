@@ -12,6 +12,7 @@ from benchmark.suites.traps.model import Write
 from benchmark.suites.traps.wire import Request
 
 _OPERATIONS = {"POST": "create", "PUT": "update", "DELETE": "delete"}
+_NO_DATA = ("_event", "_client", "submit_button")
 _UNREADABLE = (LookupError, ValueError, TypeError, AttributeError)
 
 
@@ -44,7 +45,7 @@ def read_message(text: str) -> tuple[object, Write]:
 
 
 def _write(operation: str, resource: str, sent: Mapping[str, Any]) -> Write:
-    fields = {name: value for name, value in sent.items() if value and name not in ("_event", "submit_button")}
+    fields = {name: value for name, value in sent.items() if value and name not in _NO_DATA}
     # A number names a stored record. Any other id was made up by the page for a new one.
     if (record := fields.pop("id", "")).isdigit():
         operation, resource = "update", f"{resource}/{record}"

@@ -21,7 +21,8 @@ async function outcomeOf(answer) {
 }
 
 export async function rest({ resource, operation, fields }) {
-  const send = () => sendJson(`${PREFIX}/${resource}`, METHODS[operation], fields);
+  const added = { ...(has("names_client") && { _client: "counter" }), ...(has("every_shop") && { all_shops: true }) };
+  const send = () => sendJson(`${PREFIX}/${resource}`, METHODS[operation], { ...fields, ...added });
   const answer = await send();
   if (answer.status !== 401) return outcomeOf(answer);
   await fetch(`${PREFIX}/token`, { method: "POST" });

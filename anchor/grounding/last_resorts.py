@@ -34,13 +34,15 @@ def as_option(wanted: Wanted, snapshot: Snapshot) -> Choice | None:
 
 
 def by_identity(wanted: Wanted, memory: Memory, snapshot: Snapshot) -> Choice | None:
-    """When the heading that `within` names is reworded, an address, a field name or an id may still tell."""
+    """When the heading that `within` names is reworded or stands apart, an address, a field name or an id may still tell."""
     target = memory.target
-    if wanted.data or memory.scope is None or any(scope.text == memory.scope.text for scope in snapshot.scopes):
+    if wanted.data or memory.scope is None:
         return None
     everything = usable(wanted, [(control, None) for control in snapshot.controls])
     if target.href.startswith("/") and is_of_one_thing(target.href):
         clue, found = "href", [c for c, _ in everything if c.href and same_address(target.href, c.href)]
+    elif any(scope.text == memory.scope.text for scope in snapshot.scopes):
+        return None
     elif target.field and not memory.scope.record and family(target.role) == "entered":
         alike = (c for c, _ in everything if label_likeness(target, c) >= SAME_MEANING)
         clue, found = "field", [c for c in alike if c.field == target.field]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.office import BLOCKED, DONE, click, outcome
+from tests.engine.office import BLOCKED, DONE, click, outcome, step
 
 REMOVE = click("Remove", within="{name}")
 
@@ -34,3 +34,21 @@ def test_an_icon_that_is_covered_does_not_hide_why_a_step_has_stopped(office):
     bar = "<header style='position: fixed; top: 0; left: 0; width: 100%; height: 40px'><a href=/done>Home</a></header>"
     result = office.run(f"{icon}{bar}<p style='margin-top: 60px'>Nobody</p>", {"name": "Grace"}, timeout=1)
     assert outcome(result) == ("failed", "target_not_found")
+
+
+@pytest.mark.parametrize(("authors", "paths"), [(("Bo", "Grace"), ["/members/47/remove"]), (("Bo", "Cy"), [])])
+def test_rows_that_take_turns_with_their_texts_are_records(office, authors, paths):
+    office.learn(table("Ada", 31), REMOVE, params={"name": "Ada"})
+    notes = "".join(
+        f"<div class=head><div>{name}</div><div>{remove(46 + at)}</div></div><pre>A note</pre>"
+        for at, name in enumerate(authors)
+    )
+    office.run(f"<main>{notes}<p>Ask Grace</p></main>", {"name": "Grace"}, timeout=1)
+    assert office.paths == paths
+
+
+@pytest.mark.parametrize(("first_row", "phone"), [("Name<td>Room<td>Phone", "4102"), ("Bo<td>12<td>Phone", None)])
+def test_a_first_row_of_plain_cells_names_the_columns_unless_it_is_data(office, first_row, phone):
+    office.task(step("extract", "Phone", within="Ada", output="phone"))
+    result = office.run(f"<table><tr><td>{first_row}<tr><td>Ada<td>7<td>4102</table>", timeout=1)
+    assert result.outputs.get("phone") == phone

@@ -29,6 +29,10 @@ const isRecord = remembered((element) => {
   if (elementsIn(element).every((child) => child.matches("button,a")) && parts === element.childElementCount)
     return false;
   if (arePeers(element, element.previousElementSibling) || arePeers(element, element.nextElementSibling)) return true;
+  // Items may take turns with something else, such as their texts or a rule.
+  const nextButOne = [element.previousElementSibling?.previousElementSibling, element.nextElementSibling?.nextElementSibling];
+  const { classes, all } = shapeOf(element);
+  if (classes && nextButOne.some((other) => arePeers(element, other) && shapeOf(other).all === all)) return true;
   // Each item may sit in a wrapper of its own.
   const wrapper = element.parentElement;
   if (!wrapper || hasSeveralChildren(wrapper) || wrapper.matches(CELLS)) return false;

@@ -55,6 +55,16 @@ function readElement(element, { attribute, is_label }) {
   return { found: value !== null, value: value && tidy(value) };
 }
 
+// A table may have its headers in plain cells. With two columns it is more likely a list of labels and values.
+function plainHeaderOf(cell) {
+  const [row, table] = [cell.parentElement, cell.closest("table")];
+  const first = table?.rows[0];
+  if (!first || first === row || table.querySelector("th") || first.querySelector(CONTROLS)) return "";
+  const names = [...first.cells].map((each) => shownText(each));
+  const areHeaders = names.length > 2 && names.length === row.cells?.length && !names.some((name) => /\d/.test(name));
+  return areHeaders ? names[cell.cellIndex] : "";
+}
+
 function labelledValues(within) {
   const found = [];
   const add = (label, holder, value, more) => {
@@ -68,7 +78,8 @@ function labelledValues(within) {
       });
   };
   for (const box of boxesFor(within)) {
-    if (box.matches?.("tr,[role=row]")) for (const cell of cellsOf(box)) add(columnOf(cell), cell, cellText(cell));
+    if (box.matches?.("tr,[role=row]"))
+      for (const cell of cellsOf(box)) add(columnOf(cell) || plainHeaderOf(cell), cell, cellText(cell));
     for (const part of shownTexts(box === document ? undefined : box)
       .concat(box === document ? [] : box)
       .slice(0, MOST_LABELS)) {

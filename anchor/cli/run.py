@@ -58,7 +58,7 @@ def _add_healing(parser: argparse.ArgumentParser) -> None:
     add(
         "--guard",
         choices=("auto", "always"),
-        help="compare writes strictly always, or only once the page has changed (default: as FILE says, or auto)",
+        help="compare writes strictly always, or more strictly as the page changes (default: as FILE says, or auto)",
     )
     add("--approve", action="store_true", help="say yes to every request for approval, such as a changed write")
     add("--model", metavar="NAME", help="a model that may choose among vetted candidates")

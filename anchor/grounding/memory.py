@@ -21,9 +21,10 @@ MOST_NEIGHBOURS = 60
 """Enough for a long form or a toolbar, and small enough to read in a diff."""
 LABEL_WEIGHT = 6.0
 """An unchanged name outweighs any two identifiers."""
+SLOT_WEIGHT = 0.9
 _EXACT_WEIGHTS = {
     "field": 3.0, "href": 4.0, "test_id": 2.0, "id": 1.5, "value": 1.5,
-    "form": 0.75, "slot": 0.9, "submit": 1.25, "role": 1.0, "dialog": 0.5,
+    "form": 0.75, "slot": SLOT_WEIGHT, "submit": 1.25, "role": 1.0, "dialog": 0.5,
     "drawing": 3.0, "required": 1.25, "rules": 1.25,
 }  # fmt: skip
 _WORDED_WEIGHTS = {"hint": 1.5, "section": 0.75, "icon": 1.5}

@@ -16,7 +16,7 @@ from anchor.grounding.memory import (
 )
 from anchor.grounding.outcome import Wanted
 from anchor.grounding.subjects import is_a_command, is_respelt
-from anchor.language.lexicon import has_words, identifier_core, mentions
+from anchor.language.lexicon import has_words, identifier_core, is_known, meanings, mentions
 from anchor.language.likeness import (
     SAME_MEANING,
     are_opposed,
@@ -94,7 +94,8 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
         return conflict
     if family(control.role) == "pressed" and not is_only_reworded and does_more(name, control):
         return f'it does more than "{name}"'
-    if not is_vouched and (changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)):
+    is_about_another = changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)
+    if is_about_another and not (is_vouched or _submits_the_same(wanted, name, control)):
         return _LOOKALIKE.format(name)
     if (
         control.collapsed
@@ -112,6 +113,14 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
     )
     is_reworded = _is_synonym(name, control) and not is_respelt(name, control.label)
     return "it is another item of the list" if is_data and not is_reworded else ""
+
+
+def _submits_the_same(wanted: Wanted, name: str, control: Control) -> bool:
+    """It sends the form that was filled in, and only its verb has given way to one that we do not know."""
+    (verb, _, rest), (_, _, old_rest) = control.label.partition(" "), name.partition(" ")
+    was_a_submit = wanted.memory is not None and wanted.memory.target.submit and wanted.can_be_caught
+    sends_the_form = control.submit and [last.form_node for last in wanted.entered[-1:]] == [control.form_node]
+    return was_a_submit and sends_the_form and same_label(rest, old_rest) and not any(map(is_known, meanings(verb)))
 
 
 def _other_step(wanted: Wanted, name: str, control: Control) -> str:

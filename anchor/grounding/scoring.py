@@ -10,6 +10,7 @@ from anchor.grounding.description import Reading, family, is_usual_for
 from anchor.grounding.exact import usable
 from anchor.grounding.lookalikes import narrows
 from anchor.grounding.memory import (
+    SLOT_WEIGHT,
     Memory,
     evidence,
     pattern,
@@ -18,6 +19,7 @@ from anchor.grounding.memory import (
 from anchor.grounding.objections import is_vouched_for, name_for, objection, same_consequence
 from anchor.grounding.outcome import Wanted
 from anchor.grounding.scoping import Scoped
+from anchor.grounding.slots import has_the_targets_slot
 from anchor.language.lexicon import has_words
 from anchor.language.likeness import consequences, means_something_else, same_label
 
@@ -80,7 +82,16 @@ def ranked(wanted: Wanted, readings: tuple[Reading, ...], group: Scoped, snapsho
         against = each.objection or objection(wanted, readings, each.control, each.scope, snapshot)
         return evolve(each, objection=against, narrows=is_narrower(wanted, readings, each.control, each.scope))
 
-    return sorted(map(vetted, scored), key=lambda each: -each.score)
+    scored = [vetted(each) for each in scored]
+    if memory and wanted.eliminate:
+        lookalikes = [each.control for each in scored if each.narrows and each.objection]
+        scored = [
+            evolve(each, clues=each.clues | {"slot": SLOT_WEIGHT})
+            if lookalikes and not each.objection and has_the_targets_slot(memory, each.control, kin, lookalikes)
+            else each
+            for each in scored
+        ]
+    return sorted(scored, key=lambda each: -each.score)
 
 
 def _is_of_the_kind(wanted: Wanted, readings: tuple[Reading, ...], control: Control) -> bool:

@@ -199,3 +199,39 @@ def test_a_renamed_list_is_known_by_the_option_that_it_offers(options, is_taken)
 def test_of_two_fields_in_one_row_the_one_beside_the_label_is_meant():
     snapshot = page(textbox("", near="Priority"), textbox("", near="Status", text="Priority"))
     assert chosen(Wanted(action="fill", target="Priority"), snapshot) == "Priority"
+
+
+def in_a_form(*fields):
+    """Each field is a name, with a star if it is required."""
+    slots = (f"{at}/{len(fields)}" for at in range(1, len(fields) + 1))
+    made = (
+        textbox(name.rstrip("*"), required=name.endswith("*"), slot=slot, form_node=50)
+        for name, slot in zip(fields, slots, strict=True)
+    )
+    return page(*made)
+
+
+@pytest.mark.parametrize(
+    ("now", "found"),
+    [
+        (("Title of the series", "Blurb*", "City*"), "Blurb"),
+        (("Title of the series", "Blurb", "City*"), None),
+        (("Title of the series", "City*", "Blurb*"), None),
+        (("Title of the series", "Blurb*", "Shelf*", "City*"), None),
+    ],
+)
+def test_a_required_field_keeps_its_place_among_the_required_ones(now, found):
+    assert chosen(learned(in_a_form("Title*", "City*"), "Title"), in_a_form(*now)) == found
+
+
+@pytest.mark.parametrize(
+    ("label", "submits", "is_taken"),
+    [("Fire invitation", True, True), ("Fire invitation", False, False), ("Cancel invitation", True, False)],
+)
+def test_a_verb_that_we_do_not_know_may_send_the_form_that_was_filled_in(label, submits, is_taken):
+    def dialog(name, submit):
+        return page(button(name, submit=submit, form="/invite", form_node=50, dialog=True, section="Guest"))
+
+    wanted = learned(dialog("Send invitation", True), "Send invitation")
+    wanted = evolve(wanted, can_be_caught=True, entered=(textbox("Email", form_node=50),))
+    assert (chosen(wanted, dialog(label, submits)) == label) is is_taken

@@ -34,7 +34,7 @@ def as_option(wanted: Wanted, snapshot: Snapshot) -> Choice | None:
 
 
 def by_identity(wanted: Wanted, memory: Memory, snapshot: Snapshot) -> Choice | None:
-    """When the heading that `within` names is reworded or stands apart, an address, a field name or an id may still tell."""
+    """When the heading that `within` names is gone or stands apart, an address, a field name or an id may tell."""
     target = memory.target
     if wanted.data or memory.scope is None:
         return None

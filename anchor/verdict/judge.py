@@ -15,7 +15,7 @@ from anchor.verdict.roles import with_final_roles
 from anchor.writes.compare import misfit
 from anchor.writes.contradiction import lost_value
 from anchor.writes.ledger import Entry
-from anchor.writes.policy import contradiction, unsent
+from anchor.writes.policy import contradiction, takes_the_place_of, unsent
 from anchor.writes.request import FRAME
 from anchor.writes.shape import Shape
 
@@ -197,6 +197,7 @@ def _owed(case: _Case) -> list[Shape]:
     work = [each for each in case.sent if each.matched or each.carries_data] or case.sent
     if any(each.matched is None for each in work):
         return []
+    missing = [shape for shape in missing if not any(takes_the_place_of(shape, each) for each in case.sent)]
     missing = [shape for shape in missing if not any(_adds_nothing(case, shape, each) for each in work)]
     # How many times one write is sent may follow the data.
     return [shape for shape in missing if case.evidence.is_strict or shape not in [each.matched for each in work]]

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from anchor.verdict.evidence import Evidence
 from anchor.writes.ledger import Entry
-from anchor.writes.policy import contradiction, retried
+from anchor.writes.policy import contradiction, retried, takes_the_place_of, unsent
 
 
 def with_final_roles(evidence: Evidence, *, is_thanked: bool) -> list[Entry]:
@@ -52,6 +52,8 @@ def _is_beside_the_work(entry: Entry, own: Sequence[Entry], evidence: Evidence) 
     if entry.state != "accepted" and entry.sent.kind != "socket":
         return False
     required = [shape for shape in evidence.learned.writes if not shape.optional] if evidence.learned else None
+    if any(takes_the_place_of(shape, entry) for shape in unsent(required, own)):
+        return False
     is_a_copy = any(other.matched and other.sent == entry.sent for other in own)
     return not is_a_copy and (required is None or contradiction(entry, required, own) is None)
 

@@ -141,5 +141,7 @@ def _says_something(error: Any) -> bool:
 def _words(reply: Reply, data: Any) -> str:
     if data is not None:
         return json.dumps(data, ensure_ascii=False)[:_MOST_WORDS]
-    text = re.sub(r"(?is)<(script|style|head)\b.*?</\1>|<[^>]+>", " ", reply.body)
+    # Of a whole page, its alert says the most.
+    alert = re.search(r"""(?is)<(\w+)\b[^>]*\brole=["']?alert\b[^>]*>(\s*(?:<(?!/)|\w).*?)</\1>""", reply.body)
+    text = re.sub(r"(?is)<(script|style|head)\b.*?</\1>|<[^>]+>", " ", alert[2] if alert else reply.body)
     return " ".join(text.split())[:_MOST_WORDS]

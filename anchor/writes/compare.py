@@ -28,7 +28,7 @@ def difference(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
         return f"its method is {sent.method}"
     variables = path_variables(shape, sent, around)
     if variables is None:
-        return "its path is another"
+        return "its path differs"
     for slot, value in variables:
         if problem := misfit(slot, [value], around):
             return f"its path {problem}"

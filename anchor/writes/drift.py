@@ -41,7 +41,7 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     segments = [] if sent.kind == "socket" else endings(sent.url, around.start)[0]
     in_path = {f"/{at}": [value] for at, value in enumerate(segments) if isinstance(tried.path[at], Slot)}
     if not (has_moved or same_resource(shape, tried)):
-        return "its path is another"
+        return "its path differs"
     if shape.fields is not None and sent.body is None:
         return "its body cannot be read"
     return next(

@@ -44,6 +44,12 @@ def unsent(learned: Sequence[Shape] | None, entries: Sequence[Entry]) -> list[Sh
     return [shape for shape in learned or () if not any(shape is other for other in taken)]
 
 
+def takes_the_place_of(shape: Shape, entry: Entry) -> bool:
+    """Whether a request that has left is the learned write in a new shape. One address alone does not show that."""
+    is_free = entry.matched is None and entry.sent.kind != "socket"
+    return is_free and disagreement(shape, entry.sent, evolve(entry.around, is_as_named=True)) is None
+
+
 def with_deed_marked(sent: Sent, permit: Permit) -> Sent:
     """Where a learned call named its deed in its address, a GET that names a deed in the same place is a write too."""
     if sent.method != "GET" or sent.kind not in ("xhr", "fetch") or not permit.has_acted:

@@ -217,3 +217,19 @@ def test_a_learned_frame_that_adds_nothing_to_what_was_sent_is_not_owed(other, m
     evidence = after_save(said({"ok": True}))
     write = evolve(evidence.writes[0], sent=message(full, method), matched=shapes[1])
     assert judge(evolve(evidence, commits=commits, writes=(write,), learned=Learned(writes=shapes))).outcome == outcome
+
+
+def test_a_refusal_in_a_whole_page_is_quoted_by_its_alert():
+    body = "<nav>Tickets Reports</nav><p role=alert>The title is <b>taken</b></p><form>Title</form>"
+    assert judge(after_save(Reply(status=422, body=body))).reason.endswith("HTTP 422: The title is taken")
+
+
+@pytest.mark.parametrize(("fields", "outcome"), [({"client": "web"}, "done"), ({"output": "badge"}, "failed")])
+def test_at_one_address_only_the_same_call_stands_in_for_a_learned_one(fields, outcome):
+    def call(**given):
+        return Sent("POST", "http://desk.test/call", "application/json", json.dumps(given).encode())
+
+    evidence = after_save(said({"id": 4}), good=said({"id": 4}))
+    learned = evolve(evidence.learned, writes=(*evidence.learned.writes, shape_of(call(output="list"), AROUND)))
+    other = evolve(evidence.writes[0], serial=1, sent=call(**{"output": "list"} | fields), matched=None)
+    assert judge(evolve(evidence, learned=learned, writes=(*evidence.writes, other))).outcome == outcome

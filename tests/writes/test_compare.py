@@ -141,7 +141,7 @@ def test_a_shape_depends_on_no_host_port_or_base_path():
     moved = form("/api/save", base="https://staging.test:8443/app/v2")
     assert shape_of(moved, staging) == shape_of(form("/api/save"), PLAIN)
     assert differs(form("/api/save"), moved, PLAIN, staging) is None
-    assert differs(form("/api/save"), form("/api/drop")) == "its path is another"
+    assert differs(form("/api/save"), form("/api/drop")) == "its path differs"
 
 
 def test_a_body_that_cannot_be_read_matches_only_one_that_could_not():

@@ -25,7 +25,10 @@ function surfaceOf(field) {
 const keyCatcherOf = remembered((field) => {
   if (catchesKeys(field)) return surfaceOf(field) && field;
   if (field.localName !== "textarea" || isRendered(field)) return null;
-  const beside = [field.nextElementSibling, field.previousElementSibling].filter(Boolean);
+  // The editor's toolbar may stand between them.
+  const next = field.nextElementSibling;
+  const afterTools = next && !next.matches(`${FIELDS},label`) && !next.querySelector(`${FIELDS},label`) && next.nextElementSibling;
+  const beside = [next, field.previousElementSibling, afterTools].filter(Boolean);
   const inner = beside.flatMap((box) => [...box.querySelectorAll("textarea,[role=textbox]")]).find(catchesKeys);
   return inner && !attr(inner, "name") && surfaceOf(inner) ? inner : null;
 });

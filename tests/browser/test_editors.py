@@ -39,6 +39,10 @@ def test_a_locked_code_editor_stops_the_run(run, site, address, label):
     assert (result.status, result.step, site.saved) == ("failed", 1, [])
 
 
+def test_a_field_that_turns_into_an_editor_under_a_toolbar_when_it_is_focused_is_filled(save):
+    assert save("code_editors.html?lazy", ("fill", "Query", "fresh();"))["Query"] == "fresh();"
+
+
 def test_code_that_the_page_puts_back_is_not_saved(run, site):
     result = run("code_editors.html", ("fill", "Script", "fresh();"), ("fill", "Template", "old"), ("click", "Save"))
     assert (result.code, site.saved) == ("verify_failed", [])

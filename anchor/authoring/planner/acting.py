@@ -25,7 +25,7 @@ from anchor.engine.state import Planned, Progress
 from anchor.grounding.control import Control
 from anchor.verdict.evidence import PATIENCE_SECONDS
 from anchor.writes.addresses import origin
-from anchor.writes.ledger import Entry
+
 from anchor.writes.request import Sent
 
 Confirm = Callable[[str], bool]
@@ -40,7 +40,7 @@ class Withheld(Stop):
 
 
 class Leash:
-    """Some pages are drawn by their server, and tell it of every click. There a look may use that channel, and no other."""
+    """A page that its server draws tells it of every click. There a look may use that channel, and no other."""
 
     def __init__(self) -> None:
         self.channels: set[Hashable] = set()

@@ -137,7 +137,7 @@ def _opener(it: _Candidate) -> Move | None:
 
 
 def _deed(it: _Candidate) -> Move | None:
-    """It names the verb. While part of the task is unused it may only lead on, as to a dialog that asks for a reason."""
+    """It names the verb. While part of the task is unused it may only lead on, as to a dialog for the reason."""
     state, task, heard, control = it.state, it.task, it.heard, it.control
     is_placed = it.place.within is not None
     # "Invite user" will do for "Invite ada@example.com", but "Delete account" not for "Delete the comment".

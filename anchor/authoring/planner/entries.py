@@ -21,7 +21,7 @@ _SPELT = 4.0  # The value is one of the field's options, or has the shape that i
 _IMPLIED = 2.0  # Grammar says what it is: a name, a place, an amount.
 _TRIED = 1.5  # A list shows its options only when it is opened, and then vouches for the value itself.
 _LAST = 1.0  # No other field is left.
-_HIDDEN = 1.2  # A visible field that has half of the words outdoes a hidden one that has all.
+_HIDDEN = 3.0  # A visible field with half of the words, or the right shape, outdoes a hidden one that has them all.
 
 _REACH = 3  # How far from a value the words that say what it is may stand.
 _SHAPES = {"email": "email", "tel": "phone", "date": "date", "url": "website"}
@@ -54,7 +54,7 @@ def placings(state: State, fields: Sequence[Control], span: range) -> list[Move]
         return []
     # "In Marketing" may be an option that a list lacks.
     if label is None and any(field.options for field in left) and state.request.is_in(span.start - 1, "describers"):
-        left = [field for field in left if field.required or not span or _has_digits(state.request.text(span))]
+        left = [field for field in left if field.required or _has_digits(state.request.text(span))]
     kinds = phrases("field_kinds")
     named = {each for each in state.request.tokens[label].sense.concepts if each in kinds} if label else set()
     typed = (field for field in left if field.role == "textbox" and not field.hidden and _accepts(state, field, span))
@@ -99,7 +99,7 @@ def _pairs(state: State, fields: Sequence[Control]) -> Iterator[Move]:
             found += [_fill(state, field, span, score, words) for span in _cued_value(state, field, start, stops)]
     for span in state.request.literals(state.free):
         if not state.request.is_negated(span.start):
-            found += [move for field in typed if not field.hidden for move in _uncued(state, field, span, meant)]
+            found += [move for field in typed for move in _uncued(state, field, span, meant)]
     if state.task.kind == "search":
         found += _search_term(state, typed)
     if not found and len(left := state.left()) == 1 and _own_label(state, left[0]) is None:
@@ -224,50 +224,54 @@ def _cued_value(state: State, field: Control, start: int, stops: Collection[int]
 
 def _uncued(state: State, field: Control, span: range, fields: Sequence[Control]) -> Iterator[Move]:
     """Data goes by its parameter's name, its shape, the words around it, or its place in the sentence."""
-    request, task, concepts = state.request, state.task, concepts_of(field)
-    token, shape = request.tokens[span.start], shape_of(request.text(span))
-    if not _accepts(state, field, span):
-        return
-    last = (
-        len(request.tokens) if request.is_in(span.stop, "role_cues") else span.stop + _REACH * (token.kind == "number")
-    )
-    near = [p for p in request.clause_of(span.start) if span.start - _REACH <= p <= last and p in state.free]
-    heard = state.echo(name_of(field), (p for p in near if p not in span and p != task.verb and request.says(p)))
-    follows = any(p >= span.stop for p in heard.positions)
-    is_unlabelled = _own_label(state, span) is None
-    is_text = field.type == "text" and field.role == "textbox" and not is_search_field(field)
-    is_a_name = is_text and is_unlabelled and not shape and token.kind != "number" and not _runs_on(state, span)
-    is_the_object = span.start == task.name and task.kind != "change"
-    is_renamed = span.start == task.new_value and request.means(task.verb, "rename")
-    is_first = field == next((each for each in fields if each.role == "textbox" and not each.hidden), None)
-    is_place = request.is_in(span.start - 1, "place_cues") and not any(each.options for each in fields)
-    is_an_amount = token.kind == "number" or (token.kind == "parameter" and token.text.replace(".", "").isdigit())
+    request, shape = state.request, shape_of(state.request.text(span))
+    is_a_number = request.tokens[span.start].kind == "number"
+    # "24 in stock", "Sam as my preferred name", "make Sam the owner".
+    ahead = _REACH if is_a_number else len(request.tokens) * request.is_in(span.stop, "role_cues")
+    last = span.stop + (ahead or request.is_in(span.stop, "articles"))
+    near = (p for p in request.clause_of(span.start) if span.start - _REACH <= p <= last and p in state.free)
+    heard = state.echo(name_of(field), (p for p in near if p not in span and p != state.task.verb and request.says(p)))
     # Two dates go to two date fields in the order of both.
-    alike = [each for each in fields if each.type == shape or _SHAPES.get(shape or "") in concepts_of(each)]
+    alike = [each for each in fields if shape and (each.type == shape or _SHAPES[shape] in concepts_of(each))]
     shaped = [p for p in state.free if shape and shape_of(request.tokens[p].text) == shape]
     is_in_order = len(shaped) == len(alike) and (span.start, field) in zip(shaped, alike, strict=True)
-    evidence = (
-        (NAMED - 1 + 2 * (fit := _fit_of_parameter(state, field, span)), fit > 0),
-        (_SPELT, request.is_secret(span) and field.type == "password"),
-        (_SPELT + is_in_order / 2, bool(shape) and field in alike),
-        (_SPELT - heard.missing / 4, bool(heard.positions) and (follows or token.kind == "number")),
-        (_IMPLIED + is_first + 2 * ("user" in concepts), task.kind == "login" and field.type in ("text", "email")),
-        (_IMPLIED + 1 / len(label_senses(name_of(field)) or "."), is_a_name and _is_name_field(concepts) and (is_the_object or is_renamed or request.is_in(span.start - 1, "name_cues"))),
-        (_IMPLIED, is_a_name and is_place and not is_the_object and "city" in concepts),
-        (_IMPLIED, is_a_name and is_first and is_the_object and task.kind == "create" and _takes_any_text(concepts)),
-        (_IMPLIED, is_an_amount and is_unlabelled and takes_an_amount(field)),
-        (_TRIED, field.role == "combobox" and not (shape or is_an_amount or (is_the_object and task.kind == "create"))),
-    )  # fmt: skip
-    if score := max((weight for weight, holds in evidence if holds), default=0.0):
+    fit = _fit_of_parameter(state, field, span)
+    score = max(
+        (NAMED - 1 + 2 * fit) * (fit > 0),
+        _SPELT * (request.is_secret(span) and field.type == "password"),
+        (_SPELT + is_in_order / 2) * (field in alike),
+        (_SPELT - heard.missing / 4) * any(is_a_number or p >= span.stop for p in heard.positions),
+        0 if field.hidden else _implied(state, field, span, fields),
+    )
+    if score and _accepts(state, field, span):
         yield _fill(state, field, span, score + heard.score / 2, heard.positions)
 
 
-def _is_name_field(concepts: set[str]) -> bool:
-    return "name" in concepts and not concepts & {"first_name", "last_name", "user"}
-
-
-def _takes_any_text(concepts: set[str]) -> bool:
-    return not concepts & {*phrases("field_kinds"), "date", "code", "address"}
+def _implied(state: State, field: Control, span: range, fields: Sequence[Control]) -> float:
+    """What grammar says of a value that has no label: it is the user, an amount, the name of what is made, a place."""
+    request, task, concepts, text = state.request, state.task, concepts_of(field), state.request.text(span)
+    is_first = field == next((each for each in fields if each.role == "textbox" and not each.hidden), None)
+    is_an_amount = request.tokens[span.start].kind == "number" or text.replace(".", "").isdigit()
+    is_the_object = span.start == task.name and task.kind != "change"
+    is_made = is_the_object and task.kind == "create"
+    if field.role == "combobox":
+        return _TRIED * (not (shape_of(text) or is_an_amount or is_made))
+    if task.kind == "login" and field.type in ("text", "email"):
+        return _IMPLIED + is_first / 2 + ("user" in concepts)
+    if _own_label(state, span) is not None or shape_of(text) or is_search_field(field):
+        return 0
+    if is_an_amount:
+        return _IMPLIED * takes_an_amount(field)
+    if field.type != "text" or _runs_on(state, span):
+        return 0
+    is_renamed = span.start == task.new_value and request.means(task.verb, "rename")
+    is_a_name = is_the_object or is_renamed or request.is_in(span.start - 1, "name_cues")
+    if is_a_name and "name" in concepts and not concepts & {"first_name", "last_name", "user"}:
+        return _IMPLIED + 1 / len(label_senses(name_of(field)))
+    # While a list is unset, "in Marketing" may be an option that it lacks.
+    is_a_place = request.is_in(span.start - 1, "place_cues") and not any(each.options for each in fields)
+    takes_any_text = not concepts & {*phrases("field_kinds"), "date", "code", "address"}
+    return _IMPLIED * ((is_a_place and "city" in concepts) or (is_made and is_first and takes_any_text))
 
 
 def _fit_of_parameter(state: State, field: Control, span: range) -> float:
@@ -300,9 +304,8 @@ def _options(state: State, fields: Sequence[Control]) -> Iterator[Move]:
             # The option "IT" is not "it", and a bare number could be an option of any list.
             is_telling = any(request.says(p) and request.tokens[p].kind != "number" for p in span)
             is_a_name = span.start == state.task.name and state.task.kind == "create" and not cue.positions
-            if same_label(text, option) and (
-                is_telling or (cue.positions and (text == option or request.says(span[0])))
-            ):
+            is_cued = cue.positions and (text == option or request.says(span[0]))
+            if same_label(text, option) and (is_telling or is_cued):
                 is_data, is_radio = "{" in request.template(span), field.role == "radio"
                 yield Move(
                     aim="enter", action="check" if is_radio else "select", control=field, uses=cue.positions | set(span),

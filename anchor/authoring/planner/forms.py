@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from attrs import evolve, frozen
 
@@ -52,49 +53,37 @@ def _fields(state: State, controls: Sequence[Control]) -> Iterator[Control]:
     for each in controls:
         if each.role in ("textbox", "combobox", "checkbox", "radio") and not each.disabled:
             named.setdefault(each.key if each.role == "radio" else fold(name_of(each)), []).append(each)
+    handles = [
+        f"{fold(each.name)} " for each in controls if each.role == "button" and each.form_node and not each.submit
+    ]
     for name, alike in named.items():
         field = max(alike, key=lambda c: (not c.hidden, bool(c.options), c.role == "combobox", bool(c.name)))
         if len({each.record for each in alike if (each.role, each.hidden) == (field.role, field.hidden)}) > 1:
             yield from [each for each in alike if state.place(each, state.echo(str(name)).positions).within][:1]
-        elif not field.name and any(
-            c.role == "button" and name and f"{fold(c.name)} ".startswith(f"{name} ") for c in controls
-        ):
-            yield (
-                evolve(field, role="combobox", type="")
-                if field.role == "textbox"
-                and field.form_node
-                and not any(c.submit and fold(c.name) == name for c in controls)
-                else field
-            )
+        elif field.role == "textbox" and not field.name and any(each.startswith(f"{name} ") for each in handles):
+            yield evolve(field, role="combobox", type="")  # It only holds what the button of that name chooses.
         elif name or field.role == "textbox":
             yield field
 
 
 def fillings(state: State, form: Form) -> list[Move]:
     """What the task would enter, in the order of the page. A record is chosen before anything is typed about it."""
-    places = {field: state.place(field, state.echo(name_of(field)).positions) for field in form.fields}
-    repeated = {
-        f for f in form.fields if sum(name_of(c) == name_of(f) for c in state.view.in_reach if c.role == f.role) > 1
-    }
-    about = {
-        position
-        for field, place in places.items()
-        for position in place.uses
-        if field in repeated
-        or (not place.is_row and state.task.kind == "change" and state.request.tokens[position].is_data)
-    }
+    rows, about = {}, set[int]()
+    for field in form.fields:
+        place = state.place(field, state.echo(name_of(field)).positions)
+        if sum(each.role == field.role for each in state.view.namesakes.get(name_of(field), ())) > 1:
+            rows[field] = place.within
+            about |= place.uses
+        elif state.task.kind == "change" and not place.is_row:  # The page's heading names the record.
+            about |= {position for position in place.uses if state.request.tokens[position].is_data}
     there = state.after(Move(aim="look", control=form.fields[0], uses=frozenset(about)))
     moves = [*_row_actions(state, form), *entries(there, form.fields)]
-    moves = [
-        evolve(m, uses=m.uses | about, within=places[m.control].within if m.control in repeated else None)
-        for m in moves
-    ]
+    moves = [evolve(move, uses=move.uses | about, within=rows.get(move.control)) for move in moves]
     moves.sort(key=lambda move: (not move.is_a_try, form.fields.index(move.control)))
-    then = state.after(*moves)
-    wants_a_figure = then.figure is None and any(map(takes_an_amount, open_fields(then, form.fields)))
-    names = {fold(name_of(field)) for field in form.fields}
-    for reading in readings(then) if wants_a_figure and state.task.kind != "read" else ():
-        if fold(reading.control.name) not in names and any(m.aim == "read" for m in state.moves) is False:
+    then, names = state.after(*moves), {fold(name_of(field)) for field in form.fields}
+    has_figure = state.figure or state.task.kind == "read" or any(move.aim == "read" for move in state.moves)
+    if not has_figure and any(map(takes_an_amount, open_fields(then, form.fields))):
+        for reading in (each for each in readings(then) if fold(each.control.name) not in names):
             return [*moves, reading, *entries(then.after(reading), form.fields)]
     return moves
 
@@ -147,113 +136,81 @@ def is_to_be_read(state: State, figure: Figure) -> bool:
 def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
     """Whether the task is about this form, and not merely holding data that would fit into it."""
     task, effects = state.task, state.request.tokens[state.task.verb].sense.effects
-    senders = [button for button in form.buttons if button.submit] or form.buttons * bool(form.fields[0].form_node)
+    submits = [button for button in form.buttons if button.submit]
+    senders = submits or form.buttons * bool(form.fields[0].form_node)
     is_named = any(state.echo(name_of(button), [task.verb]).positions for button in senders)
-    if (
-        (submits := [b for b in form.buttons if b.submit])
-        and task.kind != "enter"
-        and not any(is_asked_for(state, name_of(b)) for b in submits)
-        and not task.forbids
-    ):
+    may_be_sent = not submits or any(is_asked_for(state, name_of(button)) for button in submits)
+    is_a_login = any(means(button, "login") for button in submits) and not is_named
+    if task.kind in ("go", "read") or (task.kind != "enter" and not task.forbids and (is_a_login or not may_be_sent)):
         return False
     if task.kind == "search":
         return form.is_search or all(is_search_field(move.control) for move in moves)
     if task.kind == "login":
         return is_named or any(field.type == "password" for field in form.fields)
-    if task.kind in ("go", "read") or (
-        task.kind != "enter" and any(b.submit and means(b, "login") for b in form.buttons) and not is_named
-    ):
-        return False
     if state.view.dialog or is_named or any(task.verb in move.uses for move in (*state.moves, *moves)):
         return True
     if form.is_search and all(move.control.role != "textbox" or is_search_field(move.control) for move in moves):
-        return task.kind == "enter" or (task.kind == "change" and not any(m.action == "fill" for m in moves))
-    if effects & HARMFUL:
-        return False
+        return task.kind == "enter" or (task.kind == "change" and all(move.action != "fill" for move in moves))
     shares_words = any(state.echo(name_of(move.control), task.words).positions for move in moves)
-    does_the_same = any(consequences(name_of(button)) & effects for button in senders) and task.noun is None
-    has_sent = any(move.aim == "send" for move in state.moves)
-    return (
-        shares_words or state.is_at_its_noun or does_the_same or has_sent or (task.noun is None and bool(state.moves))
-    )
+    does_the_same = any(consequences(name_of(button)) & effects for button in senders)
+    is_on_the_way = any(move.aim == "send" for move in state.moves) or (task.noun is None and bool(state.moves))
+    is_about_it = shares_words or state.is_at_its_noun or is_on_the_way or (does_the_same and task.noun is None)
+    return is_about_it and not effects & HARMFUL
 
 
 def may_grow(form: Form, moves: Sequence[Move]) -> bool:
     """Whether fields for the rest may come: on a wizard's next page, or in a list that depends on another."""
-    is_empty = any(field.role == "combobox" and len(field.options) == 1 or field.hidden for field in form.fields)
+    is_empty = any(len(field.options) == 1 or field.hidden for field in form.fields)
     has_chosen = any(move.action != "fill" for move in moves)
     return any(means(button, "next") for button in form.buttons) or (has_chosen and (is_empty or len(moves) == 1))
 
 
 def sendings(state: State, form: Form) -> list[Move]:
-    """The best ways to send the form that the task allows; more than one means a tie."""
-    task, last = state.task, state.moves[-1]
+    """The best ways to send the form that the task allows; more than one means a tie. Only "Next" may leave words."""
+    task, last, order = state.task, state.moves[-1].control, state.view.in_reach
     verbs = frozenset({task.verb, task.closing or task.verb})
     words = [position for position in task.words if not state.request.is_negated(position)]
-    order = state.view.in_reach
-    after = order[next((at for at, each in enumerate(order) if each.key == last.control.key), 0) :]
+    later = order[next((at for at, each in enumerate(order) if each.key == last.key), 0) :]
+    below = list(takewhile(lambda each: each not in form.fields or each.section == last.section, later))
     ranked: dict[Move, tuple[object, ...]] = {}
     for button in form.buttons:
         label = name_of(button)
         heard = state.echo(label, words)
         is_named = bool(verbs & heard.positions) and button.role != "tab"
-        is_forward = (
-            button.submit or is_named or consequences(label) & COMMITS or means(button, "next", "search", "filter")
-        )
+        goes_on = button.submit or consequences(label) & COMMITS or means(button, "next", "search", "filter")
         retreats = means(button, *_RETREATS) and not (is_named and heard.leads)
-        is_of_a_row = button.series and not button.submit and sum(name_of(each) == label for each in form.buttons) > 1
-        if (
-            not is_forward
-            or retreats
-            or not is_asked_for(state, label)
-            or (is_of_a_row and not state.place(button).within)
-        ):
-            continue
-        turns_page = means(button, "next") and not is_named
-        uses = frozenset() if turns_page else heard.positions | verbs
-        if turns_page or state.is_covered(uses):
+        is_of_a_row = not button.submit and state.view.is_in_each_row(button)
+        within = state.place(button, heard.positions).within if is_of_a_row else None
+        uses = frozenset() if means(button, "next") and not is_named else heard.positions | verbs
+        is_legal = (goes_on or is_named) and not retreats and is_asked_for(state, label) and (within or not is_of_a_row)
+        if is_legal and (not uses or state.is_covered(uses)):
             is_plain = form.is_search and not consequences(label)
-            within = state.place(button, heard.positions).within if is_of_a_row else None
-            is_next = button in after and not any(
-                each in form.fields and each != last.control and each.section != last.control.section
-                for each in after[: after.index(button)]
-            )
             ranked[Move(aim="send", control=button, uses=uses, is_plain=is_plain, within=within)] = (
-                not button.hidden, button.role != "clickable", button.submit, is_named, button.section == last.control.section,
-                heard.score, -heard.missing, is_next,
+                not button.hidden, button.role != "clickable", button.submit, is_named, button.section == last.section,
+                heard.score, -heard.missing, button in below,
             )  # fmt: skip
-    best = {name_of(move.control): move for move in reversed(ranked) if ranked[move] == max(ranked.values())}
-    return _by_key(state, form, list(best.values())) or list(best.values())
+    best = list({name_of(m.control): m for m in reversed(ranked) if ranked[m] == max(ranked.values())}.values())
+    if not _takes_enter(state, form, [move.control for move in best]) or not state.is_covered(verbs):
+        return best
+    # Where the dialog has a button too, Enter may do nothing, or only make a chip of the text.
+    key = Move(aim="send", action="press", control=last, value="Enter", uses=verbs, within=state.moves[-1].within)
+    return [evolve(key, is_plain=is_search_field(last), is_a_try=bool(best))]
 
 
-def _by_key(state: State, form: Form, buttons: Sequence[Move]) -> list[Move]:
-    """A search, or a lone field with no button of its own, is sent with Enter."""
-    last, verbs = state.moves[-1], frozenset({state.task.verb, state.task.closing or state.task.verb})
-    if last.action != "fill" or last.control.type == "textarea" or not state.is_covered(verbs):
-        return []
-    searches = is_search_field(last.control)
-    own = [each.control for each in buttons if form_of(each.control) == form_of(last.control)]
-    if any(
-        (each.name or not searches) and (each.submit or not searches or means(each, "search", "filter")) for each in own
-    ):
-        return []
-    is_alone = (
-        sum(field.role == "textbox" and not field.hidden and not is_search_field(field) for field in form.fields) == 1
-    )
-    has_no_button = last.control.form_node and not any(form_of(each) == form_of(last.control) for each in form.buttons)
-    if (
-        state.view.dialog
-        and not (searches or buttons)
-        and any(b.role == "button" and not means(b, *_RETREATS) for b in form.buttons)
-    ):
-        return []  # Enter would press a button that the request does not ask for.
-    if not (
-        searches or (is_alone and not any(each.submit for each in form.buttons)) or (has_no_button and not buttons)
-    ):
-        return []
-    return [
-        evolve(last, aim="send", action="press", value="Enter", uses=verbs, is_plain=searches, is_a_try=bool(buttons))
-    ]
+def _takes_enter(state: State, form: Form, buttons: Sequence[Control]) -> bool:
+    """A search, or a lone field with no button of its own, is sent with the key."""
+    field = state.moves[-1].control
+    own = [button for button in buttons if form_of(button) == form_of(field)]
+    if state.moves[-1].action != "fill" or field.type == "textarea":
+        return False
+    if is_search_field(field):
+        return not any(button.name and (button.submit or means(button, "search", "filter")) for button in own)
+    others = [each for each in form.buttons if each.role == "button" and not means(each, *_RETREATS)]
+    # Enter would press a button that the request does not ask for.
+    if own or any(each.submit for each in form.buttons) or (state.view.dialog and others and not buttons):
+        return False
+    typed = [each for each in form.fields if each.role == "textbox" and not (each.hidden or is_search_field(each))]
+    return len(typed) == 1 or bool(field.form_node and not form.buttons)
 
 
 def is_to_be_sent(state: State, ways: Sequence[Move]) -> bool | None:

@@ -104,7 +104,7 @@ class State:
 
     @cached_property
     def free(self) -> list[int]:
-        """The words that a move may still use. One that has led to a page may be said again there, unless it is data."""
+        """The words that a move may still use. One that led to a page may be said again there, unless it is data."""
         spent = {p for m in self.moves for p in m.uses if m.aim != "look" or self.request.tokens[p].is_data}
         return [position for position in self.task.words if position not in spent]
 
@@ -213,7 +213,7 @@ class State:
         }
 
     def place(self, control: Control, label_uses: Collection[int] = ()) -> Place:
-        """`label_uses` name the control itself: a row with an "Add" link is not named by the verb of "Add a product"."""
+        """`label_uses` name the control itself: "Add a product" does not name a row by its "Add" link."""
         request, taken = self.request, {*label_uses, self.task.verb}
         spans = [self.mentions[text] for text in self._names_around(control)]
         spans = [span for span in spans if any(request.says(p) and p not in taken for p in span)]

@@ -59,7 +59,8 @@ def _prohibitions(request: Request) -> frozenset[int]:
         clause = request.clause_of(position)
         said = [each for each in clause if request.says(each) and not request.is_in(each, "reserving")]
         is_reserved = any(request.is_in(each, "reserving") for each in clause) and token.sense.effects & COMMITS
-        if token.sense.effects and (request.is_negated(position) and len(said) == 2 or is_reserved and len(said) == 1):
+        is_refused = token.sense.effects and request.is_negated(position) and len(said) == 2
+        if is_refused or (is_reserved and len(said) == 1):
             found.update(clause)
     return frozenset(found)
 

@@ -64,7 +64,7 @@ def is_said(state: State, word: Sense, *, at_least: float = 0.5) -> bool:
 
 
 def is_a_lookalike(state: State, field: Control, neighbours: Sequence[Control]) -> bool:
-    """ "Backup email" is not "the email", nor is "Phone of a friend" the phone; and "the spare email" is not "Email"."""
+    """Neither "Backup email" nor "Email of a friend" is "the email"; and "the spare email" is not "Email"."""
     if means(field, "repeat"):
         return False
     others = [each for each in neighbours if each.role == field.role and not (each.hidden or means(each, "repeat"))]
@@ -78,6 +78,7 @@ def is_a_lookalike(state: State, field: Control, neighbours: Sequence[Control]) 
     heard = state.echo(name_of(field))
     before = min(heard.positions, default=0) - 1
     is_qualified = heard.is_whole and before in state.unused() and not state.request.tokens[before].is_data
+    is_qualified = is_qualified and not state.is_topic(before)
     return is_qualified and field.role == "textbox" and any(_added_words(other, field) for other in others)
 
 

@@ -11,6 +11,7 @@ from playwright.sync_api import Error
 
 from anchor.authoring.planner.proof import Trace, warns_of_more
 from anchor.authoring.planner.state import Move, State
+from anchor.authoring.planner.vetting import may_delete
 from anchor.authoring.planner.view import View, observe
 from anchor.authoring.planner.writing import in_words, step_for
 from anchor.automation.lock import Effect, step_keys
@@ -23,9 +24,10 @@ from anchor.engine.actions.navigating import go_to
 from anchor.engine.session import Session
 from anchor.engine.state import Planned, Progress
 from anchor.grounding.control import Control
+from anchor.language.lexicon import identifier_words, mentions
+from anchor.language.likeness import consequences
 from anchor.verdict.evidence import PATIENCE_SECONDS
 from anchor.writes.addresses import origin
-
 from anchor.writes.request import Sent
 
 Confirm = Callable[[str], bool]
@@ -40,17 +42,22 @@ class Withheld(Stop):
 
 
 class Leash:
-    """A page that its server draws tells it of every click. There a look may use that channel, and no other."""
+    """What a move may send, beyond what the guard sees to. It is the run's `Bounds`."""
 
     def __init__(self) -> None:
         self.channels: set[Hashable] = set()
+        """A page that its server draws tells it of every click. There a look may use that channel, and no other."""
         self.is_on = False
         self.lets_reads_go = True
+        self.may_delete = True
 
     def check_step(self, step: Step, here: str) -> None:
         """Any step may be taken."""
 
     def objection(self, sent: Sent) -> str | None:
+        deed = identifier_words(" ".join([sent.path.rstrip("/").rpartition("/")[2], *sent.operations]))
+        if "delete" in consequences(deed) and not (self.may_delete or sent.tidies_up):
+            return "it may delete something, and the request does not ask for that"
         is_free = (
             not self.is_on or channel_of(sent) in self.channels or (sent.sounds_like_a_read and self.lets_reads_go)
         )
@@ -100,6 +107,7 @@ class Actor:
             raise Stop("target_not_found", f"{control} leads to another site")
         if (step := step_for(move, state.request, self.session)) is None:
             raise Stop("ambiguous_target", f"{control} cannot be told from its namesakes; name its row or section")
+        self._leash.may_delete = may_delete(state) or move.aim != "send"
         is_leashed = is_look and move.only_shows and bool(self._leash.channels)
         if move.aim in ("look", "send") and not again and (not move.is_plain or (is_leashed and not control.href)):
             self._ask(step)
@@ -128,17 +136,12 @@ class Actor:
             self.steps.append(step)
             return None
         stop = session.stop
-        if (
-            stop
-            and stop.code == "unexpected_dialog"
-            and step.dialog is None
-            and move.aim == "send"
-            and not move.is_plain
-        ):
-            if not warns_of_more(state, session.tab.dialogs[-1].text, move):
-                self.forget(before)
-                return self._do(state, evolve(step, dialog="accept"), move)
-        return stop
+        is_asked = stop and stop.code == "unexpected_dialog" and step.dialog is None and move.aim == "send"
+        question = session.tab.dialogs[-1].text if is_asked and not move.is_plain else None
+        if question is None or warns_of_more(state, question, move) or mentions(question, "widens"):
+            return stop
+        self.forget(before)
+        return self._do(state, evolve(step, dialog="accept"), move)
 
     def _leaves_the_site(self, link: Control) -> bool:
         tab = self.session.tab

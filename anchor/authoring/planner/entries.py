@@ -308,7 +308,7 @@ def _options(state: State, fields: Sequence[Control]) -> Iterator[Move]:
             if same_label(text, option) and (is_telling or is_cued):
                 is_data, is_radio = "{" in request.template(span), field.role == "radio"
                 yield Move(
-                    aim="enter", action="check" if is_radio else "select", control=field, uses=cue.positions | set(span),
+                    aim="enter", action="check" if is_radio else "select", control=field, uses=cue.positions | {*span},
                     value=None if is_radio else request.template(span) if is_data else literal(option),
                     target=span if is_data and is_radio else None,
                     score=(_IMPLIED if is_a_name else _SPELT) + len(span) / 10 + 2 * cue.score,

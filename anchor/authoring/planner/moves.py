@@ -10,6 +10,7 @@ from anchor.authoring.planner import forms
 from anchor.authoring.planner.clicks import clicks
 from anchor.authoring.planner.entries import NAMED, entries, is_search_field, placings
 from anchor.authoring.planner.state import DEED, FORM, GUESS, HINT, OPENER, PART, ROW, Move, State
+from anchor.authoring.planner.view import name_of
 from anchor.grounding.openers import next_page
 
 _HIDDEN = 6  # The engine can reveal a hidden control, but one that is shown comes first.
@@ -22,15 +23,18 @@ def legal_moves(state: State, *, may_ask: bool) -> list[Move]:
     # In "Send invoices to Ada" the field "Invoice email" explains the word, and the link "Invoices" is not needed.
     if any(state.task.noun in move.uses | move.explains for move in moves if move.score >= DEED and move.aim != "look"):
         moves = [move for move in moves if move.aim != "look" or move.score < FORM]
-    if _lacks_a_field(state):
+    if any(move.score <= GUESS for move in moves) and _is_the_place(state):
         moves = [move for move in moves if move.score > GUESS or not move.control.href]
     return [evolve(move, score=move.score - _HIDDEN * move.control.hidden) for move in moves]
 
 
-def _lacks_a_field(state: State) -> bool:
-    """Whether the task's form is here, with two fields that it names. Then no other page is worth a guess."""
+def _is_the_place(state: State) -> bool:
+    """Whether the task's verb or its form is on this page. Then something is missing, and no guess will find it."""
+    task, buttons = state.task, (each for each in state.view.in_reach if each.role == "button" and not each.hidden)
+    if task.kind == "do" and any(state.echo(name_of(each), [task.verb]).leads for each in buttons):
+        return True
     found = ((form, forms.fillings(state, form)) for form in forms.forms_of(state).values())
-    return any(sum(m.score >= NAMED for m in moves) > 1 and forms.is_meant(state, form, moves) for form, moves in found)
+    return any(any(m.score >= NAMED for m in moves) and forms.is_meant(state, form, moves) for form, moves in found)
 
 
 def _readings(state: State) -> Iterator[Move]:

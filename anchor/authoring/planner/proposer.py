@@ -15,7 +15,13 @@ MOST_OPTIONS = 10  # A small model gets worse, and slower, with every option.
 _CLOSE = 0.3  # Less than one word's worth.
 _SURE = 0.5
 _INSTRUCTION = "You help a person to use a web application."
-_NO_FIELD = "another field that is not listed"
+_NO_FIELD = "another field"
+_CLICK, _FIELD, _BUTTON = "{}\nClick first:", '{}\nField for "{}":', "{}\nButton:"
+_EXAMPLES = (
+    (_CLICK.format("Pay the rent"), ("Help", "Payments", "Profile"), 1),
+    (_FIELD.format("Add Rex, a poodle", "poodle"), ("Breed", "Age", _NO_FIELD), 0),
+    (_FIELD.format("Add a chair in Spain", "Spain"), ("Colour", "Weight", _NO_FIELD), 2),
+)
 
 
 class Proposer:
@@ -52,16 +58,16 @@ class ModelProposer(Proposer):
         # Looks can be taken back, so a wrong answer here costs only time.
         if len({name_of(move.control) for move in close}) < 2 or any(move.aim != "look" for move in close):
             return ranked
-        weights = self._weigh(f"Task: {_task_text(state)}\nWhere should they click first?", close)
+        weights = self._weigh(_CLICK.format(_task_text(state)), close)
         first = [move for _, move in sorted(zip(weights, close, strict=False), key=lambda pair: -pair[0])]
         return [*first, *(move for move in ranked if move not in first)]
 
     def field_for(self, state: State, span: range, moves: Sequence[Move]) -> Move | None:
-        question = f'Task: {_task_text(state)}\nWhich field of the form takes "{state.request.text(span)}"?'
+        question = _FIELD.format(_task_text(state), state.request.text(span))
         return self._pick(question, moves[:MOST_OPTIONS], _NO_FIELD)
 
     def sender(self, state: State, moves: Sequence[Move]) -> Move | None:
-        return self._pick(f"Task: {_task_text(state)}\nWhich button does that?", moves[:MOST_OPTIONS])
+        return self._pick(_BUTTON.format(_task_text(state)), moves[:MOST_OPTIONS])
 
     def _pick(self, question: str, moves: Sequence[Move], *more: str) -> Move | None:
         weights = self._weigh(question, moves, *more) if moves else []
@@ -73,7 +79,7 @@ class ModelProposer(Proposer):
         )
         if asked not in self._answers and self.can_guess:
             try:
-                self._answers[asked] = rank(self._model, _INSTRUCTION, asked[0], asked[1:])
+                self._answers[asked] = rank(self._model, _INSTRUCTION, asked[0], asked[1:], _EXAMPLES)
             except ModelError as error:
                 self.failure, self.can_guess = str(error), False
         return self._answers.get(asked, [])

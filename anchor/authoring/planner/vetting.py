@@ -50,6 +50,12 @@ def _does_more(state: State, label: str, words: Sequence[int]) -> bool:
     return not (state.echo(rest, words).is_whole and is_joined)
 
 
+def may_delete(state: State) -> bool:
+    """An application may cancel or revoke by deleting. It does not suspend, refund or approve that way."""
+    is_another_deed = state.request.means(state.task.verb, "suspend", "refund", "approve", "activate")
+    return not is_another_deed or "delete" in consequences(state.said(state.task.words))
+
+
 def adds_words(state: State, label: str) -> bool:
     """Whether a label goes on, after its first word, to say something that the request does not: "Buy similar"."""
     return any(not (is_said(state, word) or word.is_in("generic")) for word in label_senses(label)[1:])

@@ -14,7 +14,7 @@ slow = pytest.mark.slow
 
 
 def picking(option):
-    return lambda messages, _: {"answer": re.search(rf"^(\w)\. {option}", messages[1]["content"], re.MULTILINE)[1]}
+    return lambda messages, _: {"answer": re.search(rf"^(\w)\. {option}", messages[-1]["content"], re.MULTILINE)[1]}
 
 
 @pytest.fixture

@@ -38,7 +38,7 @@ class _Candidate:
         self.navigates = self.only_shows or is_in_a_menu
         self.has_verb = task.verb in heard.positions and (heard.leads or heard.is_whole)
 
-    def move(self, score: float, **changes: Any) -> Move:
+    def move(self, score: float, /, **changes: Any) -> Move:
         control = self.control
         score += self.heard.score - _SPARE_WORD * self.heard.missing + len(self.place.uses)
         usual = {

@@ -29,9 +29,10 @@ def legal_moves(state: State, *, may_ask: bool) -> list[Move]:
 
 
 def _is_the_place(state: State) -> bool:
-    """Whether the task's verb or its form is on this page. Then something is missing, and no guess will find it."""
+    """Whether the task's verb, row or form is here. Then something is missing, and no guess will find it."""
     task, buttons = state.task, (each for each in state.view.in_reach if each.role == "button" and not each.hidden)
-    if task.kind == "do" and any(state.echo(name_of(each), [task.verb]).leads for each in buttons):
+    has_row = task.noun is None and any(s.record and not s.hidden and s.text in state.names for s in state.view.scopes)
+    if task.kind == "do" and (has_row or any(state.echo(name_of(each), [task.verb]).leads for each in buttons)):
         return True
     found = ((form, forms.fillings(state, form)) for form in forms.forms_of(state).values())
     return any(any(m.score >= NAMED for m in moves) and forms.is_meant(state, form, moves) for form, moves in found)

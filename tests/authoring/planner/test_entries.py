@@ -88,3 +88,28 @@ def test_a_parameter_goes_by_its_name_or_its_value_and_stays_a_placeholder():
 def test_a_password_in_a_request_becomes_a_secret(text, hidden, passwords):
     request, found = hide_passwords(text)
     assert (request, list(found.values())) == (hidden, passwords)
+
+
+@pytest.mark.parametrize(
+    ("text", "seats"), [("seats -3", "-3"), ("seats −3", "-3"), ("seats: +3", "+3"), ("Ada - seats 3 - now", "3")]
+)
+def test_a_sign_belongs_to_the_number_that_it_touches(text, seats):
+    assert entered(f"Book {text}")["Seats"] == seats
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Log in as ada. In the list of vans, set the colour of Bertha to red", ["login", "change"]),
+        ("Type the name Ada and the city Leeds, then click Save", ["enter"]),
+        ('Delete "One", "Two" and "Three"', ["do"] * 3),
+        ('Report the fault "Flat tyre" and assign it to Ada', ["create"]),
+        ("Create the order B7 and approve it", ["create", "do"]),
+        ("Look up the mileage of Bertha, and record a claim for that amount", ["read", "create"]),
+        ("Look up Bertha, then delete Bertha", ["search", "do"]),
+        ("Open a ticket about Bertha", ["create"]),
+        ("Open the ticket about Bertha", ["go"]),
+    ],
+)
+def test_a_request_is_split_into_tasks(text, kinds):
+    assert [task.kind for task in read_tasks(read_request(text, {}))[1]] == kinds

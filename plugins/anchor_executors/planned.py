@@ -15,7 +15,9 @@ class Planned:
         # A suite's requests are plain text, in which a brace is only a brace.
         request = brief.request.replace("{", "{{").replace("}", "}}")
         secrets = {name: brief.params[name] for name in brief.secrets}
-        plan = anchor.plan(request, page=page, params=secrets, model=brief.model, yes=True)
+        # The task's own address says where a secret may be typed; the page may have been redirected.
+        url = brief.url if secrets else None
+        plan = anchor.plan(request, url, page=page, params=secrets, model=brief.model, yes=True)
         return anchor.Claim(
             done=plan.status == "done",
             error=plan.error,

@@ -177,17 +177,16 @@ def _record(it: _Candidate) -> Move | None:
 
 
 def _section(it: _Candidate) -> Move | None:
-    """Its whole label is words of the task that this page is not about yet: "Products", "User list"."""
+    """Its whole label is words of the task: "Products", "User list"."""
     state, control = it.state, it.control
     idle = sum(word.is_in("generic") and not is_said(state, word) for word in label_senses(it.label))
-    is_new = any(
-        it.request.says(p) and p not in state.used and not state.is_topic(p)
-        for p in it.heard.positions - {it.task.verb}
-    )
-    is_named = control.label or not control.hidden
-    if it.spelt or it.heard.missing > idle or not (is_new and is_named) or control.selected or it.strays:
+    words = [p for p in it.heard.positions - {it.task.verb, *state.used} if it.request.says(p)]
+    is_here = control.selected or state.view.is_current(control)
+    if it.heard.missing > idle or not words or is_here or it.strays or (control.hidden and not control.label):
         return None
-    is_the_noun = it.task.noun in it.heard.positions
+    is_the_noun = it.task.noun in words
+    if all(map(state.is_topic, words)):  # The page may only seem to be about that, as "Customer desk" does.
+        return it.move(HINT - 2, only_shows=True) if it.navigates and is_the_noun else None
     if it.navigates:
         return it.move(SECTION if is_the_noun else ROW + 5, only_shows=True)
     return it.move(HINT) if not it.is_a_verb and (is_the_noun or not control.in_list) else None

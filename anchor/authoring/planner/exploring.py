@@ -76,6 +76,7 @@ class Explorer:
     def go_on_from(self, state: State) -> None:
         """The move that was found has come to nothing, and has left the page like this."""
         self._trail.pop()
+        self.furthest = state
         self._arrive(state, patient=False)
 
     def _arrive(self, state: State, *, patient: bool) -> None:

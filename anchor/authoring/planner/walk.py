@@ -153,7 +153,11 @@ def _not_placed(state: State, form: forms.Form) -> Stop:
 
 def _nothing_fits(state: State) -> Stop:
     for form in forms.forms_of(state).values():
-        if (moves := forms.fillings(state, form)) and forms.is_meant(state, form, moves):
+        if (
+            (moves := forms.fillings(state, form))
+            and forms.is_meant(state, form, moves)
+            and not state.after(*moves).is_covered()
+        ):
             return _not_placed(state.after(*moves), form)
     words = [position for position in state.task.words if state.request.says(position)]
     shown = (each for each in sorted(state.view.in_reach, key=lambda each: bool(each.href)) if not each.hidden)

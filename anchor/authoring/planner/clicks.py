@@ -268,12 +268,11 @@ def _ticks(state: State, box: Control) -> Iterator[Move]:
     if task.kind == "enter" and state.is_covered(place.uses) and not request.is_in(task.verb, "negators"):
         yield Move(aim="enter", uses=place.uses, score=OPENER + len(place.uses), **tick)
     elif said and state.is_covered(place.uses | said) and not state.spare(place.uses | said):
-        yield Move(aim="send", uses=place.uses | said | {task.verb}, score=HINT + 3 + len(place.uses), **tick)
+        yield Move(aim="send", uses=place.uses | said | {task.verb}, score=OPENER + len(place.uses), **tick)
     selects = not box.name or means(box, "select") or state.view.is_in_each_row(box)
-    labels = (
-        text for each in state.view.controls if each.record != box.record for text in (name_of(each), *each.options)
-    )
-    is_offered = any(state.echo(text, [task.verb]).positions for text in labels) and not state.is_vague
+    tools = (each for each in state.view.controls if each.record != box.record and not (said and each.href))
+    labels = (text for each in tools for text in (name_of(each) * is_pressed(each), *each.options))
+    is_offered = not state.is_vague and any(state.echo(text, [task.verb]).leads for text in labels)
     # Some toolbars are drawn only once a row is ticked. Their table has a box that ticks all rows.
     has_tick_all = any((each.series, each.name, each.field) != (box.series, box.name, box.field) for each in every)
     if task.kind in ("do", "change") and selects and (is_offered or (has_tick_all and not said)):

@@ -11,9 +11,9 @@ from anchor.authoring.planner.state import LONGEST_MENTION, Move, State
 from anchor.authoring.planner.vetting import is_a_lookalike, is_said
 from anchor.authoring.planner.view import concepts_of, literal, means, name_of
 from anchor.authoring.planner.vocabulary import label_senses
-from anchor.grounding.control import Control
+from anchor.grounding.control import Control, TextMatch
 from anchor.language.lexicon import fold, identifier_words, is_one_of, phrases
-from anchor.language.likeness import are_opposed, same_label
+from anchor.language.likeness import are_opposed, qualifiers, same_label
 
 # The evidence for a pair, strongest first. Words that the field's name shares with the request add to it.
 NAMED = 5.0  # The request names the field beside the value.
@@ -144,8 +144,11 @@ def _has_digits(text: str) -> bool:
 
 
 def _is_a_record(state: State, span: range) -> bool:
-    """In "change the price of Desk lamp to 30" the lamp may be chosen, but never typed."""
+    """In "change the price of Desk lamp to 30" the lamp may be chosen, but never typed. Nor is a listed row."""
     task, token = state.task, state.request.tokens[span.start]
+    if task.kind == "do" and span.start == task.name:
+        rows = (scope for scope in state.view.scopes if scope.record and scope.match == TextMatch.WHOLE)
+        return any(scope.text == token.text and not scope.hidden for scope in rows) and not state.view.dialog
     is_before = task.new_value is not None and task.verb < span.start < task.new_value
     return is_before and token.is_data and not (token.kind == "word" and token.text.isupper())
 
@@ -319,6 +322,8 @@ def _boxes(state: State, box: Control) -> Iterator[Move]:
     """A box is meant when a clause has at least half of its label, with the last word, which says what it is about."""
     request, senses = state.request, label_senses(box.label)
     if box.role != "checkbox" or not all(is_said(state, word) or word.is_in("generic") for word in senses[-1:]):
+        return
+    if "all" in qualifiers(box.label) - qualifiers(state.said(state.task.words)):
         return
     for clause in dict.fromkeys(tuple(request.clause_of(position)) for position in state.free):
         # A box with no name of its own, beside a record's name, selects that record.

@@ -151,7 +151,7 @@ def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
         return True
     if form.is_search and all(move.control.role != "textbox" or is_search_field(move.control) for move in moves):
         return task.kind == "enter" or (task.kind == "change" and all(move.action != "fill" for move in moves))
-    shares_words = any(state.echo(name_of(move.control), task.words).positions for move in moves)
+    shares_words = any(state.echo(name_of(move.control), task.words).positions - {task.verb} for move in moves)
     does_the_same = any(consequences(name_of(button)) & effects for button in senders)
     is_on_the_way = any(move.aim == "send" for move in state.moves) or (task.noun is None and bool(state.moves))
     is_about_it = shares_words or state.is_at_its_noun or is_on_the_way or (does_the_same and task.noun is None)

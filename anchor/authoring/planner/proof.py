@@ -111,4 +111,4 @@ def _is_shown(state: State, before: View) -> bool:
     is_there = any((each.key, each.label) == (button.key, button.label) and not each.hidden for each in view.controls)
     listed = {scope.text for scope in view.scopes if scope.record and not scope.hidden}
     is_listed = bool(listed.intersection(state.names) - {scope.text for scope in before.scopes})
-    return not is_there or is_listed or move.action == "check"
+    return move.action != "check" and (is_listed or not is_there)

@@ -108,7 +108,7 @@ def senses(words: Sequence[str]) -> list[Sense]:
 @lru_cache(maxsize=20_000)
 def label_senses(label: str) -> tuple[Sense, ...]:
     """The words of a label that say something. "Clock in" keeps its "in"."""
-    words = re.findall(WORD, re.sub(r"\(\d{1,3}\)\s*$", "", label))
+    words = re.findall(WORD, re.sub(r"\(\s*\d{1,3}\s*\)\s*$", "", label))
     every = senses(words)
     telling = [
         sense

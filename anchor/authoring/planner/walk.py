@@ -73,8 +73,11 @@ class Walk:
             verb = state.quoted([range(task.verb, task.verb + 1)])
             raise Stop("request_not_covered", f'it is not clear whether {verb} asks to send the form; add "and save"')
         has_stored = self._actor.trace().has_stored
-        is_a_switch = all(each.action != "fill" for each in state.entered) and not any(b.submit for b in form.buttons)
-        saves_itself = has_stored or (is_a_switch and task.kind == "change" and task.closing is None)
+        has_typed = any(each.action == "fill" for each in state.entered)
+        is_a_switch = not has_typed and not any(button.submit for button in form.buttons)
+        saves_itself = (has_stored and (not has_typed or len(state.entered) == 1)) or (
+            is_a_switch and task.kind == "change" and task.closing is None
+        )
         if state.is_covered() and (not is_sent or (not ways and saves_itself)):
             self._actor.may_reopen &= is_sent and has_stored
             return state.after(evolve(last, aim="send", uses=frozenset({task.verb})))

@@ -174,3 +174,11 @@ def test_a_model_that_is_down_leaves_the_ranking_to_words(site, page):
     made = plan(site, page, 'Delete "Blue van"', model=model)
     assert (made.status, site.paths, model.calls) == ("done", ["/delete/3"], 1)
     assert "nobody answers" in made.result.warnings[0]
+
+
+@slow
+@pytest.mark.parametrize(("on_tick", "paths"), [("fetch('/done/{0}', {{method: 'POST'}})", ["/done/3"]), ("", [])])
+def test_ticking_a_row_completes_it_only_if_that_is_stored(site, page, on_tick, paths):
+    above = "<input placeholder='What is to be done?'><label><input type=checkbox> Mark all as complete</label>"
+    site.pages["/"] = above + table(f'<input type=checkbox onchange="{on_tick}">')
+    assert (bool(plan(site, page, 'Mark "Blue van" as completed')), site.paths) == (bool(paths), paths)

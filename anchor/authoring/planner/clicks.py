@@ -41,7 +41,7 @@ class _Candidate:
     def move(self, score: float, /, **changes: Any) -> Move:
         control = self.control
         score += self.heard.score - _SPARE_WORD * self.heard.missing + len(self.place.uses)
-        usual = {
+        usual: dict[str, Any] = {
             "aim": "look",
             "uses": self.uses - {self.task.verb},
             "within": self.place.within,
@@ -111,7 +111,8 @@ def _goal(it: _Candidate) -> Move | None:
     state, task = it.state, it.task
     if task.kind not in ("go", "search") or not it.is_exact or not state.is_covered(it.uses):
         return None
-    spare = [position for position in it.spare if not state.is_topic(position)]
+    is_named = it.spelt or it.place.within  # Then "the order" only says what it is.
+    spare = [p for p in it.spare if not (state.is_topic(p) or (is_named and p == task.noun))]
     objects = [position for position in it.heard.positions if position != task.verb and it.request.says(position)]
     if task.kind == "search":
         rest = (p for p in state.unused(it.uses) if not (state.is_topic(p) or it.request.is_in(p, "as_shown")))

@@ -8,7 +8,7 @@ from itertools import takewhile
 from attrs import evolve, frozen
 
 from anchor.authoring.planner.entries import NAMED, entries, is_search_field, open_fields, takes_an_amount
-from anchor.authoring.planner.request import VERB_LISTS
+
 from anchor.authoring.planner.state import Move, State
 from anchor.authoring.planner.tasks import COMMITS
 from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for
@@ -223,7 +223,7 @@ def is_to_be_sent(state: State, ways: Sequence[Move]) -> bool | None:
     is_known = (
         task.kind != "do"
         or request.tokens[task.verb].sense.effects
-        or any(request.is_in(task.verb, n) for n in VERB_LISTS)
+        or (request.is_in(task.verb, "doing") and not request.means(task.verb, "add"))
     )
     first = next((p for p in task.words if p > task.verb and request.says(p)), task.verb)
     is_of_a_field = not request.tokens[first].is_data and (

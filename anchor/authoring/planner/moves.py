@@ -63,14 +63,14 @@ def _forms(state: State, *, may_ask: bool) -> Iterator[Move]:
         can_guess = bool(guesses) and all(guesses) and then.figure is None
         if not moves and can_guess and state.moves:
             moves = [evolve(guesses[0][0], value=None, uses=frozenset())]
-        is_whole = then.is_covered(named)
-        if moves and forms.is_meant(state, form, moves) and (is_whole or can_guess or forms.may_grow(form, moves)):
+        score = FORM if then.is_covered(named) else PART if forms.may_grow(form, moves) else (GUESS + 1) * can_guess
+        if moves and score and forms.is_meant(state, form, moves):
             is_a_gamble = task.kind == "create" and any(move.is_a_try for move in moves)
             is_unnamed = all(move.score < NAMED for move in moves) and not state.moves and task.noun is not None
             is_doubtful = (is_a_gamble or is_unnamed) and not state.is_at_its_noun
             words = frozenset(position for move in moves for position in move.uses)
             evidence = (task.verb in named) + len(words) / 10 + sum(move.score for move in moves) / 100
-            score = (FORM if is_whole else PART) - (FORM - PART) * is_doubtful
+            score -= (FORM - PART) * (is_doubtful and score >= PART)
             yield evolve(moves[0], score=score + evidence, explains=words)
 
 

@@ -52,9 +52,12 @@ def _wordings(move: Move, request: Request) -> Iterator[Step]:
         within=request.template(move.within) if move.within else None,
         value=move.value,
     )
-    if move.action == "check" and move.within and not control.name:
-        # The text beside a row's box is another cell of that row.
+    if move.within and control.role == "checkbox":
+        # A row's box is called after its row, or after another cell of it.
         yield evolve(step, target=None, role=control.role)
+    if move.within and step.target and step.within:
+        # In "Edit Ada" the name has to follow the parameter.
+        yield evolve(step, target=step.target.replace(literal(request.text(move.within)), step.within))
     yield step
     if control.section and not step.within:
         yield evolve(step, within=literal(control.section))

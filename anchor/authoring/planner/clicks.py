@@ -9,7 +9,7 @@ from typing import Any
 from anchor.authoring.planner.state import DEED, GUESS, HINT, OPENER, PART, ROW, SECTION, Echo, Move, Place, State
 from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for, is_said
 from anchor.authoring.planner.view import is_pressed, means, name_of
-from anchor.authoring.planner.vocabulary import label_senses
+from anchor.authoring.planner.vocabulary import label_senses, listed
 from anchor.grounding.control import Control
 from anchor.grounding.openers import is_expander
 from anchor.language import lexicon
@@ -83,8 +83,9 @@ class _Candidate:
 
     @property
     def is_a_verb(self) -> bool:
-        first = label_senses(self.label)[:1]
-        return any(word.is_in(name) for word in first for name in ("doing", "changing", "creating"))
+        """ "Order" may do something; "Orders" is a place."""
+        first = lexicon.fold(self.label).partition(" ")[0]
+        return any(first in listed(name) for name in ("doing", "changing", "creating"))
 
     @property
     def strays(self) -> bool:
@@ -188,7 +189,7 @@ def _section(it: _Candidate) -> Move | None:
     is_the_noun = it.task.noun in words
     if all(map(state.is_topic, words)):  # The page may only seem to be about that, as "Customer desk" does.
         return it.move(HINT - 2, only_shows=True) if it.navigates and is_the_noun else None
-    if it.navigates:
+    if it.navigates or (control.role == "menuitem" and is_the_noun and not it.is_a_verb):
         return it.move(SECTION if is_the_noun else ROW + 5, only_shows=True)
     return it.move(HINT) if not it.is_a_verb and (is_the_noun or not control.in_list) else None
 

@@ -21,6 +21,7 @@ from anchor.writes.addresses import portable
 _MOST_LABELS = 20
 _MOST_FIELDS_ASKED = 30
 _LONGEST_LABEL = 3
+_LONGEST_UNIT = 3
 
 FormKey = tuple[int, int, bool]
 
@@ -124,7 +125,9 @@ class View:
 async def observe(tab: Tab, mentions: Sequence[str], rows: Sequence[str], before: View, *, clicked: bool) -> View:
     """`mentions` may name a row or a section. The cells of `rows` are read too."""
     await tab.settle()
-    sources = [each for each in await list_sources(tab, "text", None) if not each.heading]
+    # A heading names a figure only where no more than a number and its unit follow it.
+    sources = await list_sources(tab, "text", None)
+    sources = [each for each in sources if not each.heading or sum(map(str.isalpha, each.value)) <= _LONGEST_UNIT]
     labels = list(dict.fromkeys(each.name for each in sources if len(each.name.split()) <= _LONGEST_LABEL))
     seen = await tab.observe(mentions, labels=labels[:_MOST_LABELS], chooses=True)
     figures = [Figure(each.name, each.value) for each in sources]

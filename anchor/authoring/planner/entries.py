@@ -386,7 +386,7 @@ def _search_term(state: State, fields: Sequence[Control]) -> Iterator[Move]:
         or any(move.action == "fill" and move.control.type in ("search", "text") for move in state.moves)
     ):
         return
-    box = max(boxes, key=lambda field: (is_search_field(field), state.echo(name_of(field)).score))
+    box = max(boxes, key=lambda field: (is_search_field(field), field.required, state.echo(name_of(field)).score))
     subject = state.echo(f"{box.section} {name_of(box)}", words).positions
     rest = [p for p in said if p not in subject]
     start = rest[0] if rest and said[0] in subject and request.tokens[rest[0] - 1].is_function else said[0]

@@ -233,14 +233,15 @@ def is_to_be_sent(state: State, ways: Sequence[Move]) -> bool | None:
     return True if is_known or is_named or not is_of_a_field else None
 
 
-def essential_fields(state: State, move: Move) -> list[Control]:
-    """One of these must hold something: a login's password, or an amount that the request may have described."""
+def essential_fields(state: State, move: Move) -> list[list[Control]]:
+    """One of each group must hold something: a required field, a login's password, an amount that was described."""
     button, task = move.control, state.task
     fields = [each for each in state.view.in_reach if each.role == "textbox" and form_of(each) == form_of(button)]
     fields = [each for each in fields if not (each.hidden or each.disabled) and (button.submit or state.entered)]
-    if means(button, "login") and task.kind == "login":
-        return [each for each in fields if each.type == "password"]
     describes = any(p > (task.noun or 0) and not state.is_topic(p) for p in state.spare(move.uses))
-    needs_one = "pay" in consequences(button.label) or (describes and task.kind in ("create", "do"))
-    amounts = [each for each in fields if needs_one and takes_an_amount(each)]
-    return amounts if open_fields(state, amounts) == amounts else []
+    needs_an_amount = "pay" in consequences(button.label) or (describes and task.kind in ("create", "do"))
+    sends_form = button.submit or move.action == "press"
+    groups = [[each] for each in fields if each.required and each.form_node and sends_form and state.entered]
+    groups.append([each for each in fields if each.type == "password" and task.kind == "login"])
+    groups.append([each for each in fields if needs_an_amount and takes_an_amount(each)])
+    return [group for group in groups if group and open_fields(state, group) == group]

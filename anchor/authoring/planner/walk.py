@@ -110,12 +110,9 @@ class Walk:
             raise Stop("request_not_covered", f"the request was not done after {MOST_STEPS} steps")
         if move.action == "fill" and move.value is None:
             return self._place_the_rest(state, forms.forms_of(state)[form_of(move.control)])
-        if move.aim == "send" and not move.is_plain:
-            needed = forms.essential_fields(state, move)
-            if needed and not any(actor.value_of(field).strip("0.,") for field in needed):
-                raise Stop(
-                    "request_not_covered", f"the request gives nothing for {needed[0]}, so the form was not sent"
-                )
+        for group in forms.essential_fields(state, move) if move.aim == "send" else ():
+            if not any(actor.value_of(field).strip("" if field.required else "0.,") for field in group):
+                raise Stop("request_not_covered", f"the request gives nothing for {group[0]}, so the form was not sent")
         try:
             actor.make(state, move)
         except Stop as stop:

@@ -44,7 +44,7 @@ class PageDescription:
     controls: Mapping[str, DescribedControl]
     """Those that are shown and not behind a modal, each by a description that no other has."""
     lines: Sequence[str]
-    """The text that is shown, less the controls' own labels."""
+    """The text that is shown, less the lines that a control's description holds."""
 
 
 @contextmanager
@@ -63,7 +63,11 @@ def describe_page(page: Page) -> Iterator[PageDescription]:
 
 
 async def _describe(tab: Tab) -> PageDescription:
-    shown = [each for each in (await tab.observe()).controls if not (each.hidden or each.covered)]
+    everything = (await tab.observe()).controls
+    shown = [each for each in everything if not (each.hidden or each.covered)]
+    # A label that every row has, unlike that of a row's own link, says nothing of the row.
+    repeated = [label for label, count in Counter(each.label for each in shown if each.record).items() if count > 1]
+    told = {text for each in everything if not each.hidden for text in (each.label, *each.options)}
     namesakes = Counter(describe(each) for each in shown)
     neighbours = Counter((describe(each), each.section) for each in shown)
     controls: dict[str, DescribedControl] = {}
@@ -72,19 +76,21 @@ async def _describe(tab: Tab) -> PageDescription:
             title = describe(control)
             if namesakes[title] > 1:
                 is_by_row = control.record and neighbours[title, control.section] > 1
-                place = await _row_text(tab, control) if is_by_row else control.section
+                place = await _row_text(tab, control, repeated) if is_by_row else control.section
+                told.add(place)
                 title += f" ({place})" if place else ""
             copies = (title, *(f"{title} #{copy}" for copy in range(2, namesakes[describe(control)] + 2)))
             controls[next(each for each in copies if each not in controls)] = DescribedControl(
                 control.role, control.label, control.options, await _state(tab, control), tab, control.key
             )
-    labels = {text for each in shown for text in (each.label, *each.options)}
-    return PageDescription(controls, [line for line in await _lines(tab) if line and line not in labels])
+    return PageDescription(controls, [line for line in await _lines(tab) if line and line not in told])
 
 
-async def _row_text(tab: Tab, control: Control) -> str:
+async def _row_text(tab: Tab, control: Control, repeated: Sequence[str]) -> str:
     text = (await tab.on((control.frame, control.record), "readElement", {}))["value"] or ""
-    return " ".join(text.partition(control.label or "\0")[0].split() or text.split())[:_ROW_CHARACTERS]
+    for label in repeated:
+        text = text.replace(label, "")
+    return " ".join(text.split())[:_ROW_CHARACTERS]
 
 
 async def _state(tab: Tab, control: Control) -> str:

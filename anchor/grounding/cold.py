@@ -96,8 +96,9 @@ def identifiers(control: Control) -> list[str]:
 def is_denied_by(name: str, control: Control) -> bool:
     """The option whose value is `helpful` is not "Not helpful", whatever its label says."""
     value = lexicon.identifier_core(control.value) if control.role == "radio" else ""
-    is_denial = [lexicon.mentions(text, "negation") for text in (name, value, control.label)]
-    return is_denial == [True, False, False] and lexicon.fold(name).endswith(f" {lexicon.fold(value)}")
+    before, found, _ = f"{lexicon.fold(name)} ".partition(f" {lexicon.fold(value)} ")
+    is_negated = bool(value and found) and lexicon.is_one_of(before.rpartition(" ")[2], "negation")
+    return is_negated and not lexicon.mentions(control.label, "negation")
 
 
 def _type_fits(name: str, value: str, control: Control) -> bool:

@@ -96,11 +96,11 @@ async def _ordered(turn: Turn, wanted: Wanted, question: str, controls: Sequence
 
 
 def _name(wanted: Wanted, controls: Sequence[Control]) -> str:
-    """The target's own label: without "button", or the row that it is in."""
+    """What the target is called, less the row that it is in. A word such as "button" stays, since it is a clue."""
     if wanted.memory:
         return wanted.memory.target.label
-    names = [each.name for each in readings_of(wanted) if each.name and (not each.item or controls[-1].scopes)]
-    return min(names, key=len, default="")
+    readings = [each for each in readings_of(wanted) if not each.item or controls[-1].scopes]
+    return min((each.name for each in readings if each.name and not each.roles), key=len, default="")
 
 
 async def _favourite(turn: Turn, wanted: Wanted, choices: Sequence[Choice]) -> Choice | None:

@@ -102,9 +102,19 @@ async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
     is_the_same = likeness(name, label) >= SAME_MEANING or leads_to_the_same_page(wanted, choice.control)
     if is_the_same or (choice.sole and is_of_the_same_kind):
         return
-    is_spelt = wanted.memory is None and not consequences(label) and is_vouched_for(wanted, name, choice.control)
-    if is_spelt and choice.sole and at_stake <= _MILD and await advice.seconds(turn, wanted, choice):
+    if _needs_only_a_second(wanted, name, choice) and await advice.seconds(turn, wanted, choice):
         return
     doubt = f"{wanted} is gone, and {choice.control} may not do the same"
     if not await turn.guard.approves(f"Step {turn.number}: {doubt}. Click it?"):
         raise Stop("unsafe_repair", f"{doubt}. Give the step an `expect`, change its target, or approve the click")
+
+
+def _needs_only_a_second(wanted: Wanted, name: str, choice: Choice) -> bool:
+    """On a first run, its identifier spells the target and its label says nothing that we know. A model may."""
+    control = choice.control
+    if wanted.memory or consequences(control.label) or not is_vouched_for(wanted, name, control):
+        return False
+    submits = sum(each.submit and each.form_node == control.form_node for each in choice.rivals)
+    if "submits the form" in choice.evidence and submits == 1:
+        return consequences(name) <= _MILD | {"send"}
+    return choice.sole and consequences(name) <= _MILD

@@ -65,7 +65,9 @@ async def links(turn: Turn, wanted: Wanted) -> list[Choice]:
 async def judge(turn: Turn, choice: Choice) -> None:
     """After the click: stop unless the page shows that the guess was right."""
     wanted = wanted_now(turn)
-    if choice.trial == "opens":
+    if any(each.state == "withheld" and each.role != "background" for each in turn.guard.entries(turn.number)):
+        lacking = "it would have written"
+    elif choice.trial == "opens":
         lacking = "" if is_usable(await _next_field(turn)) else "the next step's field did not come up"
     else:
         name = _link_name(wanted)
@@ -78,7 +80,8 @@ async def judge(turn: Turn, choice: Choice) -> None:
 def _may_guess(turn: Turn, wanted: Wanted) -> bool:
     """After values have been entered a click may be what saves them, and then nothing that comes up is proof."""
     is_about_data = wanted.within or wanted.data or wanted.nth
-    return turn.step.action == "click" and not (turn.learned or is_about_data or turn.progress.pending)
+    is_guarded_click = turn.step.action == "click" and turn.options.uses("guard")
+    return is_guarded_click and not (turn.learned or is_about_data or turn.progress.pending)
 
 
 def _link_name(wanted: Wanted) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 import gguf
 import numpy as np
 from attrs import frozen
+from gguf import GGMLQuantizationType
 from numpy.typing import NDArray
 from tqdm import tqdm
 
@@ -21,7 +22,6 @@ from anchor.models.local.catalogue import Recipe
 
 _ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
 _ROWS_AT_ONCE = 256  # Few enough for the processor's cache.
-_Type = gguf.GGMLQuantizationType
 
 
 @frozen
@@ -71,11 +71,11 @@ def _tensors(path: Path, names: gguf.TensorNameMap) -> Iterator[_Tensor]:
         yield _Tensor(name, np.asarray(np.memmap(path, "<u2", "r", offset, tuple(entry["shape"]))))
 
 
-def _type_of(tensor: _Tensor, recipe: Recipe) -> _Type:
+def _type_of(tensor: _Tensor, recipe: Recipe) -> GGMLQuantizationType:
     if tensor.bits.ndim == 1:
-        return _Type.F32
+        return GGMLQuantizationType.F32
     # The embeddings also give the logits, which are read directly, so they keep eight bits.
-    return _Type[recipe.quantization] if tensor.name.startswith("blk.") else _Type.Q8_0
+    return GGMLQuantizationType[recipe.quantization] if tensor.name.startswith("blk.") else GGMLQuantizationType.Q8_0
 
 
 def _reordered(tensor: _Tensor, config: Any) -> NDArray[np.uint16]:
@@ -86,7 +86,7 @@ def _reordered(tensor: _Tensor, config: Any) -> NDArray[np.uint16]:
     return tensor.bits.reshape(count, 2, -1, tensor.bits.shape[1]).swapaxes(1, 2).reshape(tensor.bits.shape)
 
 
-def _quantized(bits: NDArray[np.uint16], kind: _Type) -> NDArray[Any]:
+def _quantized(bits: NDArray[np.uint16], kind: GGMLQuantizationType) -> NDArray[Any]:
     parts = (bits[start : start + _ROWS_AT_ONCE] for start in range(0, len(bits), _ROWS_AT_ONCE))
     # A bfloat16 is the upper half of a float32.
     return np.concatenate([gguf.quantize((part.astype(np.uint32) << 16).view(np.float32), kind) for part in parts])

@@ -26,11 +26,16 @@ def fetched(tmp_path_factory):
         yield
 
 
-@pytest.mark.parametrize(("country", "capital"), [("France", "Paris"), ("Japan", "Tokyo")])
-def test_the_converted_model_knows_what_the_original_knows(country, capital):
+@pytest.mark.parametrize(("text", "rest"), [("Monday, Tuesday, Wednesday,", " Thursday"), ("Once upon a", " time")])
+def test_the_converted_model_continues_a_text_rightly(text, rest):
+    runtime = anchor.open_model(SPEC)._runtime()
+    assert runtime._text([int(runtime._logits(runtime._tokens(text)).argmax())]) == rest
+
+
+def test_a_real_answer_fits_the_schema_at_the_first_try_and_is_counted():
     model = anchor.open_model(SPEC)
-    answer = model.ask(f"What is the capital of {country}? Answer in JSON.", object_schema(capital=TEXT))
-    assert (answer, model.calls) == ({"capital": capital}, 1)
+    answer = model.ask("What is the capital of France? Answer in JSON.", object_schema(capital=TEXT))
+    assert (answer, model.calls) == ({"capital": "Paris"}, 1)
     assert min(model.prompt_tokens, model.reply_tokens, model.seconds) > 0
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import json
 import threading
@@ -37,10 +38,16 @@ class Runtime:
             ) from error
         self._context = context
         self._lock = threading.Lock()
+        atexit.register(self._close)
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         ends = (self._llama.token_eos(), self._llama.token_bos())
         template = self._llama.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE)
         self._format = Jinja2ChatFormatter(template, *(self._text([end]) if end >= 0 else "" for end in ends))
+
+    def _close(self) -> None:
+        """Left to the end of the interpreter, the library's own clean-up prints a traceback."""
+        if self._lock.acquire(blocking=False):  # A daemon thread may still be using the model.
+            self._llama.close()
 
     def weigh(self, messages: Sequence[Message], letters: Sequence[str]) -> tuple[list[float], int]:
         """Give each letter's probability as the reply's first token, and the length of the prompt."""

@@ -25,7 +25,10 @@ class _Candidate:
         self.state, self.control, self.label = state, control, name_of(control)
         request, task = self.request, self.task = state.request, state.task
         self.words = [position for position in state.free if not request.is_negated(position)]
-        names = (span for span in request.literals(self.words) if span.start != task.new_value)
+        free = (
+            span for span in state.mentions.values() if set(span) <= set(self.words) and span.start != task.new_value
+        )
+        names = (span for span in free if request.tokens[span.start].is_data)
         self.spelt = next((span for span in names if same_label(request.text(span), self.label)), None)
         heard = state.echo(self.label, self.words)
         # Part of a name is another name.
@@ -225,7 +228,12 @@ def _elsewhere(it: _Candidate) -> Move | None:
     """Any other link of the navigation, tab or closed section."""
     state, control, view = it.state, it.control, it.state.view
     is_open = not (control.selected or view.is_of_a_list(control) or lexicon.mentions(it.label, "dismiss"))
-    if not (it.navigates and it.label and is_open) or it.is_a_verb or it.strays or (control.hidden and not it.uses):
+    if (
+        not (it.navigates and (control.label or not control.href) and is_open)
+        or it.is_a_verb
+        or it.strays
+        or (control.hidden and not it.uses)
+    ):
         return None
     said = state.echo(f"{it.label} {control.section}").positions - {it.task.verb, *state.used}
     hints = [p for p in said if it.request.says(p) and not it.request.tokens[p].is_data]

@@ -196,7 +196,9 @@ def _cues(state: State, field: Control) -> Iterator[tuple[Control, frozenset[int
         start += not request.is_plain(position) and request.is_in(start, "prepositions")  # "Supplied by"
         while request.is_in(start, "value_links") or request.is_mark(start, ":="):
             start += 1
-        if start not in state.free or not (request.says(start) or request.is_mark(start - 1, ":")):
+        # "A price of 30" gives a value. "The owner of project Cinder" does not.
+        is_owner = request.is_in(start - 1, "describers") and (task.kind == "change" or not request.literals([start]))
+        if is_owner or start not in state.free or not (request.says(start) or request.is_mark(start - 1, ":")):
             continue
         is_data = request.tokens[start].is_data
         if is_data or not state.echo(label, [start]).positions:
@@ -391,7 +393,7 @@ def _search_term(state: State, fields: Sequence[Control]) -> Iterator[Move]:
     rest = [p for p in said if p not in subject]
     start = rest[0] if rest and said[0] in subject and request.tokens[rest[0] - 1].is_function else said[0]
     ends = (p for p in words if p > start and request.tokens[p - 1].is_function)
-    end = next((p for p in ends if p in subject or request.is_in(p, "generic")), words[-1] + 1)
+    end = next((p for p in ends if p in subject or request.is_in(p, "places")), words[-1] + 1)
     end = next((p for p in range(start, end) if p not in words), end)
     span = range(start, max(p for p in said if start <= p < end) + 1)
     span = next((range(p, p + 1) for p in words if request.tokens[p].kind in ("quoted", "parameter")), span)

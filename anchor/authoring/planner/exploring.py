@@ -72,6 +72,8 @@ class Explorer:
                 rivals = [each for each in tied if not (each.control.href and each.control.href == move.control.href)]
                 yield evolve(fork.state, view=self._actor.view), [move, *rivals]
         self._actor.forget(start)
+        if self._actor.may_reopen and self._actor.url != start.url:
+            self._actor.reopen(start.url)
 
     def go_on_from(self, state: State) -> None:
         """The move that was found has come to nothing, and has left the page like this."""

@@ -8,7 +8,6 @@ from itertools import takewhile
 from attrs import evolve, frozen
 
 from anchor.authoring.planner.entries import NAMED, entries, is_search_field, open_fields, takes_an_amount
-
 from anchor.authoring.planner.state import Move, State
 from anchor.authoring.planner.tasks import COMMITS
 from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for
@@ -227,7 +226,7 @@ def is_to_be_sent(state: State, ways: Sequence[Move]) -> bool | None:
     )
     first = next((p for p in task.words if p > task.verb and request.says(p)), task.verb)
     is_of_a_field = not request.tokens[first].is_data and (
-        request.is_in(first, "generic") or any(first in m.uses for m in state.entered)
+        request.is_in(first, "generic") or request.is_in(first, "places") or any(first in m.uses for m in state.entered)
     )
     is_named = any(state.echo(name_of(way.control), [task.verb]).positions for way in ways)
     return True if is_known or is_named or not is_of_a_field else None

@@ -33,7 +33,7 @@ _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 _SENTENCE_ENDS = frozenset(".!?;")
 _NO_SENSE = Sense(frozenset())
 VERB_LISTS = ("entering", "changing", "creating", "going", "doing")
-_INFLECTED = (*VERB_LISTS, "making", "pressing", "reading", "ticking", "generic", "as_shown")
+_INFLECTED = (*VERB_LISTS, "making", "pressing", "reading", "ticking", "generic", "places", "as_shown")
 
 
 @frozen(kw_only=True)
@@ -204,7 +204,7 @@ def _in_clauses(source: str, tokens: list[Token], language: int) -> Iterator[Tok
         word = bare(token.text)
         if token.kind == "word":
             is_name = token.text != token.text.lower() and not opens_sentence and token.text != "I"
-            is_name &= not (token.text.isupper() and word in listed("generic"))
+            is_name &= not (token.text.isupper() and word in listed("places"))
             is_user = "login" in earlier[0].sense.concepts and bare(earlier[1].text) in listed("role_cues", language)
             is_data = is_name or is_user or any(each.isdigit() or each in "._/@" for each in token.text)
         else:

@@ -174,7 +174,7 @@ class State:
     def spare(self, uses: Collection[int] = ()) -> list[int]:
         """The unused words of the verb's own clause that are neither data nor mere description."""
         request, clause = self.request, self.request.clause_of(self.task.verb)
-        idle = ("generic", "as_shown")
+        idle = ("generic", "places", "as_shown")
         words = (p for p in self.unused(uses) if p in clause and not request.tokens[p].is_data)
         return [p for p in words if not any(request.is_in(p, name) for name in idle)]
 

@@ -76,12 +76,11 @@ def is_a_lookalike(state: State, field: Control, neighbours: Sequence[Control]) 
     others = [each for each in neighbours if each.role == field.role and not (each.hidden or means(each, "repeat"))]
     words = name_of(field).split()
     cut = next((at for at, word in enumerate(words) if at and bare(word) in listed("prepositions")), len(words))
-    owner = (
-        []
-        if means(field, "search", "filter") or name_of(field).endswith("?")
-        else list(label_senses(" ".join(words[cut:])))
-    )
-    owner = [] if any(word.is_in("generic") or word.is_in("function") for word in owner) else owner
+    owner = list(label_senses(" ".join(words[cut:])))
+    is_one_term = any(all(kind in w.concepts for w in label_senses(name_of(field))) for kind in ("email", "phone"))
+    is_idle = any(word.is_in("generic") or word.is_in("function") for word in owner)
+    if is_one_term or is_idle or means(field, "search", "filter") or name_of(field).endswith("?"):
+        owner = []
     for added in (owner, *(_added_words(field, other) for other in others)):
         if added and not any(is_said(state, word, at_least=1) for word in added):
             return True

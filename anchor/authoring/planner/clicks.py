@@ -25,10 +25,8 @@ class _Candidate:
         self.state, self.control, self.label = state, control, name_of(control)
         request, task = self.request, self.task = state.request, state.task
         self.words = [position for position in state.free if not request.is_negated(position)]
-        free = (
-            span for span in state.mentions.values() if set(span) <= set(self.words) and span.start != task.new_value
-        )
-        names = (span for span in free if request.tokens[span.start].is_data)
+        free = (span for span in state.mentions.values() if set(span) <= set(self.words))
+        names = (span for span in free if request.tokens[span.start].is_data and span.start != task.new_value)
         self.spelt = next((span for span in names if same_label(request.text(span), self.label)), None)
         heard = state.echo(self.label, self.words)
         # Part of a name is another name.

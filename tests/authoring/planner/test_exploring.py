@@ -10,7 +10,7 @@ import anchor
 from anchor.authoring.planner import acting
 from anchor.language.likeness import consequences
 from anchor.models.errors import ModelError
-from tests.engine.office import Site, redirect
+from tests.engine.office import Site, data, redirect
 from tests.models.scripted import ScriptedModel
 
 slow = pytest.mark.slow
@@ -182,3 +182,15 @@ def test_ticking_a_row_completes_it_only_if_that_is_stored(site, page, on_tick, 
     above = "<input placeholder='What is to be done?'><label><input type=checkbox> Mark all as complete</label>"
     site.pages["/"] = above + table(f'<input type=checkbox onchange="{on_tick}">')
     assert (bool(plan(site, page, 'Mark "Blue van" as completed')), site.paths) == (bool(paths), paths)
+
+
+@slow
+@pytest.mark.parametrize(("on_load", "is_done"), [("draw('home')", True), ("", False)])
+def test_a_look_may_use_a_call_that_the_page_also_makes_as_it_loads(site, page, on_load, is_done):
+    site.pages["/"] = f"""<button role=tab onclick="draw('claims')">Claims</button><main id=view></main><script>
+        const draw = (name) => post('/draw', {{name}}).then((it) => it.json()).then((it) => view.innerHTML = it.html);
+        {on_load}</script>"""
+    claims = form("/claims", "Save", "Subject")
+    site.answers["/draw"] = lambda request: data({"html": claims if "claims" in request.body else "Welcome"})
+    made = plan(site, page, 'Add the claim "Fuel"')
+    assert (bool(made), "/claims" in site.paths, "/draw" in site.paths) == (is_done,) * 3

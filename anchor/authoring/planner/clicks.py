@@ -226,12 +226,8 @@ def _elsewhere(it: _Candidate) -> Move | None:
     """Any other link of the navigation, tab or closed section."""
     state, control, view = it.state, it.control, it.state.view
     is_open = not (control.selected or view.is_of_a_list(control) or lexicon.mentions(it.label, "dismiss"))
-    if (
-        not (it.navigates and (control.label or not control.href) and is_open)
-        or it.is_a_verb
-        or it.strays
-        or (control.hidden and not it.uses)
-    ):
+    is_named = (control.label or not control.href) and (it.uses or not control.hidden)
+    if not (it.navigates and is_named and is_open) or it.is_a_verb or it.strays:
         return None
     said = state.echo(f"{it.label} {control.section}").positions - {it.task.verb, *state.used}
     hints = [p for p in said if it.request.says(p) and not it.request.tokens[p].is_data]

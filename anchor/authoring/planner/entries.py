@@ -102,16 +102,23 @@ def _pairs(state: State, fields: Sequence[Control]) -> Iterator[Move]:
             found += [move for field in typed for move in _uncued(state, field, span, meant)]
     if state.task.kind == "search":
         found += _search_term(state, typed)
-    if not found and len(left := state.left()) == 1 and _own_label(state, left[0]) is None:
-        last = [field for field in unset if field.role == "textbox" and field.type != "textarea" and not field.hidden]
-        sole = [move for move in placings(state, fields, left[0]) if [move.control] == last]
-        found += [move for move in sole if not any(field.options for field in unset) and not is_search_field(last[0])]
+    found = found or _by_elimination(state, fields, unset)
     for move in found:
         if move.action == "select" and (name_of(move.control), move.value) in state.lacking:
             # A list that takes typing may only be suggesting.
             yield from [evolve(move, action="fill", is_a_try=False)] * (move.score >= NAMED and bool(move.control.type))
         elif move.action != "fill" or not any(_is_a_record(state, range(p, p + 1)) for p in move.uses):
             yield move
+
+
+def _by_elimination(state: State, fields: Sequence[Control], unset: Sequence[Control]) -> list[Move]:
+    """One value with no label is left, and one field that is for no other kind of value."""
+    left = state.left()
+    last = [field for field in unset if field.role == "textbox" and field.type != "textarea" and not field.hidden]
+    if len(left) != 1 or len(last) != 1 or _own_label(state, left[0]) is not None or any(f.options for f in unset):
+        return []
+    is_particular = is_search_field(last[0]) or concepts_of(last[0]) & phrases("field_kinds") - {"name"}
+    return [move for move in placings(state, fields, left[0]) if move.control == last[0] and not is_particular]
 
 
 def _fill(state: State, field: Control, span: range, score: float, cue: Collection[int] = ()) -> Move:

@@ -224,7 +224,8 @@ def is_to_be_sent(state: State, ways: Sequence[Move]) -> bool | None:
         or request.tokens[task.verb].sense.effects
         or (request.is_in(task.verb, "doing") and not request.means(task.verb, "add"))
     )
-    first = next((p for p in task.words if p > task.verb and request.says(p)), task.verb)
+    after = (p for p in task.words if p > task.verb and request.says(p) and not request.is_in(p, "particles"))
+    first = next(after, task.verb)
     is_of_a_field = not request.tokens[first].is_data and (
         request.is_in(first, "generic") or request.is_in(first, "places") or any(first in m.uses for m in state.entered)
     )

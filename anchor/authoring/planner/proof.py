@@ -103,12 +103,13 @@ def _repeats_the_deed(state: State, button: Control) -> bool:
 
 
 def _is_shown(state: State, before: View) -> bool:
-    """A page that keeps its records to itself: the button has gone or changed, or the new record is listed."""
+    """A page that keeps its records to itself: one has come or gone, the form has closed, a toggle has turned."""
     move, view, button = state.moves[-1], state.view, state.moves[-1].control
     opens_form = not button.submit and any(each.role == "textbox" for each in view.brought(before))
-    if button.role == "clickable" or button.href or view.dialog or opens_form:
+    if move.action == "check" or button.role == "clickable" or button.href or view.dialog or opens_form:
         return False
-    is_there = any((each.key, each.label) == (button.key, button.label) and not each.hidden for each in view.controls)
-    listed = {scope.text for scope in view.scopes if scope.record and not scope.hidden}
-    is_listed = bool(listed.intersection(state.names) - {scope.text for scope in before.scopes})
-    return move.action != "check" and (is_listed or not is_there)
+    then, now = ({s.text for s in each.scopes if s.record and not s.hidden} & {*state.names} for each in (before, view))
+    shown = {each.key: each.label for each in view.controls if not each.hidden}
+    fields = [each.control.key for each in state.moves if each.aim == "enter"]
+    has_closed = bool(fields) and shown.keys().isdisjoint(fields)
+    return then != now or has_closed or shown.get(button.key, button.label) != button.label

@@ -204,6 +204,7 @@ def _in_clauses(source: str, tokens: list[Token], language: int) -> Iterator[Tok
         word = bare(token.text)
         if token.kind == "word":
             is_name = token.text != token.text.lower() and not opens_sentence and token.text != "I"
+            is_name &= word not in listed("reserving", language) or token.text.isalpha()  # "I'll"
             is_name &= not (token.text.isupper() and word in listed("places"))
             is_user = "login" in earlier[0].sense.concepts and bare(earlier[1].text) in listed("role_cues", language)
             is_data = is_name or is_user or any(each.isdigit() or each in "._/@" for each in token.text)

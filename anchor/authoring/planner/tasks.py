@@ -139,7 +139,8 @@ def _one_by_one(request: Request, task: Task) -> list[Task]:
     items = [each for each in task.words if request.tokens[each].kind == "quoted"]
     between = [each for one, other in pairwise(items) for each in range(one + 1, other)]
     is_a_list = all(request.is_mark(each, ",") or request.is_in(each, "conjunctions") for each in between)
-    if len(items) < 2 or not is_a_list or task.kind not in ("create", "do") or _object(request, task)[1] != items[0]:
+    is_repeatable = task.kind in ("create", "do") or request.is_in(task.verb, "ticking")
+    if len(items) < 2 or not is_a_list or not is_repeatable or _object(request, task)[1] != items[0]:
         return [task]
     rest = set(task.words) - {*items, *between}
     return [evolve(task, words=tuple(sorted({*rest, item}))) for item in items]

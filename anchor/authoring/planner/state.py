@@ -242,4 +242,12 @@ class State:
         is_counted = before in unused and tokens[before].kind == "number" and tokens[before].text != "1"
         rest = next((p for p in range(after, len(tokens)) if request.says(p)), after)
         is_described = any(request.is_in(p, "describers") for p in range(after, rest)) and tokens[rest].is_data
-        return is_counted or (after in unused and not tokens[span[-1]].is_data) or (is_described and rest in unused)
+        # Another row of Sales is not that of "Ada, of Sales".
+        rows = {scope.text for scope in self.view.scopes if scope.record and scope.match == TextMatch.WHOLE}
+        is_another = any(name.start < span.start and request.text(name) in rows for name in request.literals(unused))
+        return (
+            is_counted
+            or is_another
+            or (after in unused and not tokens[span[-1]].is_data)
+            or (is_described and rest in unused)
+        )

@@ -188,7 +188,7 @@ def name_of(control: Control) -> str:
     sole_class = control.classes * (" " not in control.classes and is_pressed(control))
     clues = (page, control.icon, control.field, control.id, sole_class)
     names = (
-        control.text * (control.role == "combobox"),  # A list's own name may be no more than its value.
+        control.text * (control.role == "combobox" and not control.options),  # Its name may be only its value.
         control.name and control.label,
         control.near * is_labelled_nearby,
         control.hint,

@@ -83,6 +83,14 @@ class _Candidate:
         return means(self.control, "add") and (self.task.kind == "create" or self.task.verb in self.heard.positions)
 
     @property
+    def makes_another_kind(self) -> bool:
+        """ "Add group", where the user Bo is to be added to the group Staff."""
+        task = self.task
+        labels = {span.start - 1 for span in self.request.literals(task.words) if span.start != task.name}
+        is_of_a_kind = task.kind == "create" and task.name is not None and task.noun not in (None, *self.uses)
+        return is_of_a_kind and self.place.within is None and bool(labels & self.heard.positions)
+
+    @property
     def is_a_verb(self) -> bool:
         """ "Order" may do something; "Orders" is a place."""
         first = lexicon.fold(self.label).partition(" ")[0]
@@ -133,6 +141,8 @@ def _opener(it: _Candidate) -> Move | None:
     has_more = it.spare or not state.is_covered(it.uses)
     if not (it.opens_form and has_more) or it.control.submit or adds_words(state, it.label):
         return None
+    if it.makes_another_kind:
+        return None
     is_bare = task.noun not in it.uses and it.place.within is None
     lacks_record = any(span.start < (task.new_value or 0) for span in state.left(it.uses))
     in_address = state.echo(lexicon.identifier_words(it.control.href), [task.noun or task.verb]).score
@@ -153,7 +163,14 @@ def _deed(it: _Candidate) -> Move | None:
     )
     # A lone "Delete" in the wrong row would otherwise do for "Delete Ada".
     is_in_other_row = control.in_list and not is_placed and it.spare and (it.effects or not it.only_shows)
-    if task.kind == "go" or it.spelt or not it.is_exact or is_in_other_row or not (by_verb or by_object):
+    if (
+        task.kind == "go"
+        or it.spelt
+        or it.makes_another_kind
+        or not it.is_exact
+        or is_in_other_row
+        or not (by_verb or by_object)
+    ):
         return None
     uses = it.uses | {task.verb}
     if state.is_covered(uses) and not (task.kind == "search" and it.spare):

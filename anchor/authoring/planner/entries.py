@@ -55,9 +55,11 @@ def placings(state: State, fields: Sequence[Control], span: range) -> list[Move]
     # "In Marketing" may be an option that a list lacks.
     if label is None and any(field.options for field in left) and state.request.is_in(span.start - 1, "describers"):
         left = [field for field in left if field.required or _has_digits(state.request.text(span))]
-    kinds = phrases("field_kinds")
-    named = {each for each in state.request.tokens[label].sense.concepts if each in kinds} if label else set()
-    typed = (field for field in left if field.role == "textbox" and not field.hidden and _accepts(state, field, span))
+    # Where the word lists know both the value's label and the field's, they would have matched if they meant the same.
+    named = state.request.tokens[label].sense.concepts if label else frozenset()
+    typed = (
+        f for f in left if f.role == "textbox" and not (f.hidden or is_search_field(f)) and _accepts(state, f, span)
+    )
     fitting = (field for field in typed if not named or not concepts_of(field) or named & concepts_of(field))
     return [_fill(state, field, span, _LAST) for field in fitting if field.type != "textarea" or label]
 
@@ -117,7 +119,7 @@ def _by_elimination(state: State, fields: Sequence[Control], unset: Sequence[Con
     last = [field for field in unset if field.role == "textbox" and field.type != "textarea" and not field.hidden]
     if len(left) != 1 or len(last) != 1 or _own_label(state, left[0]) is not None or any(f.options for f in unset):
         return []
-    is_particular = is_search_field(last[0]) or concepts_of(last[0]) & phrases("field_kinds") - {"name"}
+    is_particular = concepts_of(last[0]) & phrases("field_kinds") - {"name"}
     return [move for move in placings(state, fields, left[0]) if move.control == last[0] and not is_particular]
 
 

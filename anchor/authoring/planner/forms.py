@@ -146,6 +146,12 @@ def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
         return form.is_search or all(is_search_field(move.control) for move in moves)
     if task.kind == "login":
         return is_named or any(field.type == "password" for field in form.fields)
+    # 'Add the user "Bo" to the group "Staff"' is not done by the form for a new group.
+    has_travelled = any(move.control.href for move in state.moves)
+    is_labelled = any(task.noun in move.uses for move in moves)
+    makes_a_thing = task.kind == "create" and task.name is not None and task.noun is not None
+    if makes_a_thing and has_travelled and not (state.is_at_its_noun or is_labelled):
+        return False
     if state.view.dialog or is_named or any(task.verb in move.uses for move in (*state.moves, *moves)):
         return True
     if form.is_search and all(move.control.role != "textbox" or is_search_field(move.control) for move in moves):

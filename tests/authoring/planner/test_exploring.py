@@ -194,3 +194,12 @@ def test_a_look_may_use_a_call_that_the_page_also_makes_as_it_loads(site, page, 
     site.answers["/draw"] = lambda request: data({"html": claims if "claims" in request.body else "Welcome"})
     made = plan(site, page, 'Add the claim "Fuel"')
     assert (bool(made), "/claims" in site.paths, "/draw" in site.paths) == (is_done,) * 3
+
+
+@slow
+def test_a_model_cannot_turn_one_kind_of_record_into_another(site, page):
+    site.pages["/"] = "<nav><a href=/teams>Teams</a></nav>"
+    site.pages["/teams"] = "<h1>Teams</h1><a href=/new>Add team</a> <a href=/new>New</a>"
+    site.pages["/new"] = "<h1>Add team</h1>" + form("/teams", "Add", "Name", "Motto")
+    made = plan(site, page, 'Add the driver "Bo" to the team "Night"', model=ScriptedModel({"answer": "A"}))
+    assert (made.status, site.paths) == ("failed", [])

@@ -6,24 +6,21 @@ from collections.abc import Collection, Iterator, Sequence
 
 from attrs import evolve
 
+from anchor.authoring.planner.choices import IMPLIED, NAMED, REACH, SPELT, boxes, options
 from anchor.authoring.planner.request import iso_date, shape_of
-from anchor.authoring.planner.state import LONGEST_MENTION, Move, State
-from anchor.authoring.planner.vetting import is_a_lookalike, is_said
-from anchor.authoring.planner.view import concepts_of, literal, means, name_of
+from anchor.authoring.planner.state import Move, State
+from anchor.authoring.planner.vetting import is_a_lookalike
+from anchor.authoring.planner.view import concepts_of, means, name_of
 from anchor.authoring.planner.vocabulary import label_senses
 from anchor.grounding.control import Control, TextMatch
-from anchor.language.lexicon import fold, identifier_words, is_one_of, phrases
-from anchor.language.likeness import are_opposed, qualifiers, same_label
+from anchor.language.lexicon import identifier_words, phrases
+from anchor.language.likeness import are_opposed
 
-# The evidence for a pair, strongest first. Words that the field's name shares with the request add to it.
-NAMED = 5.0  # The request names the field beside the value.
-_SPELT = 4.0  # The value is one of the field's options, or has the shape that it takes.
-_IMPLIED = 2.0  # Grammar says what it is: a name, a place, an amount.
+# Weaker evidence than that of choices.py.
 _TRIED = 1.5  # A list shows its options only when it is opened, and then vouches for the value itself.
 _LAST = 1.0  # No other field is left.
 _HIDDEN = 3.0  # A visible field with half of the words, or the right shape, outdoes a hidden one that has them all.
 
-_REACH = 3  # How far from a value the words that say what it is may stand.
 _SHAPES = {"email": "email", "tel": "phone", "date": "date", "url": "website"}
 _WHOLE = frozenset({"quoted", "parameter", *_SHAPES})
 _AMOUNTS = frozenset({"price", "quantity"})
@@ -91,7 +88,7 @@ def _pairs(state: State, fields: Sequence[Control]) -> Iterator[Move]:
     unset = open_fields(state, fields)
     meant = [field for field in unset if not is_a_lookalike(state, field, fields)]
     typed = [field for field in meant if field.role == "textbox" or (field.role == "combobox" and not field.options)]
-    chosen = [*_options(state, meant), *(move for field in meant for move in _boxes(state, field))]
+    chosen = [*options(state, meant), *(move for field in meant for move in boxes(state, field))]
     cues = [cue for field in typed for cue in _cues(state, field)]
     found = [*chosen, *_figure(state, unset), *_repeats(state, typed)]
     for field, words, start, score in cues:
@@ -118,6 +115,9 @@ def _by_elimination(state: State, fields: Sequence[Control], unset: Sequence[Con
     left = state.left()
     last = [field for field in unset if field.role == "textbox" and field.type != "textarea" and not field.hidden]
     if len(left) != 1 or len(last) != 1 or _own_label(state, left[0]) is not None or any(f.options for f in unset):
+        return []
+    # "For Ada" is someone's name. "In Marketing" or "a Beagle" may be meant for a field that the form lacks.
+    if len(fields) > 1 and not state.request.is_in(left[0].start - 1, "name_cues"):
         return []
     is_particular = concepts_of(last[0]) & phrases("field_kinds") - {"name"}
     return [move for move in placings(state, fields, left[0]) if move.control == last[0] and not is_particular]
@@ -230,7 +230,7 @@ def _cued_value(state: State, field: Control, start: int, stops: Collection[int]
         if clause_ends and (not is_prose or request.is_mark(end, ".!?;")):
             break
         end += 1
-    is_sentence = is_prose and tokens[start].text[0].isupper() and end - start > _REACH and request.is_mark(end, ".!?")
+    is_sentence = is_prose and tokens[start].text[0].isupper() and end - start > REACH and request.is_mark(end, ".!?")
     last = end if is_sentence else max((p for p in range(start, end) if request.says(p)), default=start)
     if _accepts(state, field, span := range(start, last + 1)):
         yield span
@@ -241,9 +241,9 @@ def _uncued(state: State, field: Control, span: range, fields: Sequence[Control]
     request, shape = state.request, shape_of(state.request.text(span))
     is_a_number = request.tokens[span.start].kind == "number"
     # "24 in stock", "Sam as my preferred name", "make Sam the owner".
-    ahead = _REACH if is_a_number else len(request.tokens) * request.is_in(span.stop, "role_cues")
+    ahead = REACH if is_a_number else len(request.tokens) * request.is_in(span.stop, "role_cues")
     last = span.stop + (ahead or request.is_in(span.stop, "articles"))
-    near = (p for p in request.clause_of(span.start) if span.start - _REACH <= p <= last and p in state.free)
+    near = (p for p in request.clause_of(span.start) if span.start - REACH <= p <= last and p in state.free)
     heard = state.echo(name_of(field), (p for p in near if p not in span and p != state.task.verb and request.says(p)))
     # Two dates go to two date fields in the order of both.
     alike = [each for each in fields if shape and (each.type == shape or _SHAPES[shape] in concepts_of(each))]
@@ -252,9 +252,9 @@ def _uncued(state: State, field: Control, span: range, fields: Sequence[Control]
     fit = _fit_of_parameter(state, field, span)
     score = max(
         (NAMED - 1 + 2 * fit) * (fit > 0),
-        _SPELT * (request.is_secret(span) and field.type == "password"),
-        (_SPELT + is_in_order / 2) * (field in alike),
-        (_SPELT - heard.missing / 4) * any(is_a_number or p >= span.stop for p in heard.positions),
+        SPELT * (request.is_secret(span) and field.type == "password"),
+        (SPELT + is_in_order / 2) * (field in alike),
+        (SPELT - heard.missing / 4) * any(is_a_number or p >= span.stop for p in heard.positions),
         0 if field.hidden else _implied(state, field, span, fields),
     )
     if score and _accepts(state, field, span):
@@ -271,21 +271,21 @@ def _implied(state: State, field: Control, span: range, fields: Sequence[Control
     if field.role == "combobox":
         return _TRIED * (not (shape_of(text) or is_an_amount or is_made))
     if task.kind == "login" and field.type in ("text", "email"):
-        return _IMPLIED + is_first / 2 + ("user" in concepts)
+        return IMPLIED + is_first / 2 + ("user" in concepts)
     if _own_label(state, span) is not None or shape_of(text) or is_search_field(field):
         return 0
     if is_an_amount:
-        return _IMPLIED * takes_an_amount(field)
+        return IMPLIED * takes_an_amount(field)
     if field.type != "text" or _runs_on(state, span):
         return 0
     is_renamed = span.start == task.new_value and request.means(task.verb, "rename")
     is_a_name = is_the_object or is_renamed or request.is_in(span.start - 1, "name_cues")
     if is_a_name and "name" in concepts and not concepts & {"first_name", "last_name", "user"}:
-        return _IMPLIED + 1 / len(label_senses(name_of(field)))
+        return IMPLIED + 1 / len(label_senses(name_of(field)))
     # While a list is unset, "in Marketing" may be an option that it lacks.
     is_a_place = request.is_in(span.start - 1, "place_cues") and not any(each.options for each in fields)
     takes_any_text = not concepts & {*phrases("field_kinds"), "date", "code", "address"}
-    return _IMPLIED * ((is_a_place and "city" in concepts) or (is_made and is_first and takes_any_text))
+    return IMPLIED * ((is_a_place and "city" in concepts) or (is_made and is_first and takes_any_text))
 
 
 def _fit_of_parameter(state: State, field: Control, span: range) -> float:
@@ -298,79 +298,12 @@ def _fit_of_parameter(state: State, field: Control, span: range) -> float:
     return 2 * sum(max(sense.fit(other) for other in offered) for sense in wanted) / (len(wanted) + len(offered))
 
 
-def _options(state: State, fields: Sequence[Control]) -> Iterator[Move]:
-    """An option is data: the request has to spell it. The longest wins, so "Not helpful" is not "Helpful"."""
-    request, offers = state.request, dict[str, list[tuple[Control, str]]]()
-    for field in fields:
-        for option in field.options if field.role == "combobox" else [field.label] * (field.role == "radio"):
-            offers.setdefault(fold(option), []).append((field, option))
-    # A link such as "Kitchen" may have been a filter, and then the new record still needs its category.
-    free = {*state.free, *(p for move in state.moves if move.aim == "look" for p in move.uses)}
-    free, names = free if state.task.kind == "create" else set(state.free), request.literals(state.task.words)
-    for span in request.spans(LONGEST_MENTION) if offers else ():
-        text = request.text(span).removesuffix("'s").removesuffix("’s")
-        cuts_a_name = any(name.start < edge < name.stop for name in names for edge in (span.start, span.stop))
-        if not free.issuperset(span) or request.is_negated(span.start) or cuts_a_name:
-            continue
-        for field, option in offers.get(fold(text), ()):
-            near = (p for p in request.clause_of(span.start) if span.start - _REACH <= p <= span.stop and p not in span)
-            cue = state.echo(field.section if field.role == "radio" else name_of(field), free.intersection(near))
-            # The option "IT" is not "it", and a bare number could be an option of any list.
-            is_telling = any(request.says(p) and request.tokens[p].kind != "number" for p in span)
-            is_a_name = span.start == state.task.name and state.task.kind == "create" and not cue.positions
-            is_cued = cue.positions and (text == option or request.says(span[0]))
-            if same_label(text, option) and (is_telling or is_cued):
-                is_data, is_radio = "{" in request.template(span), field.role == "radio"
-                yield Move(
-                    aim="enter", action="check" if is_radio else "select", control=field, uses=cue.positions | {*span},
-                    value=None if is_radio else request.template(span) if is_data else literal(option),
-                    target=span if is_data and is_radio else None,
-                    score=(_IMPLIED if is_a_name else _SPELT) + len(span) / 10 + 2 * cue.score,
-                )  # fmt: skip
-
-
-def _boxes(state: State, box: Control) -> Iterator[Move]:
-    """A box is meant when a clause has at least half of its label, with the last word, which says what it is about."""
-    request, senses = state.request, label_senses(box.label)
-    if box.role != "checkbox" or not all(is_said(state, word) or word.is_in("generic") for word in senses[-1:]):
-        return
-    if "all" in qualifiers(box.label) - qualifiers(state.said(state.task.words)):
-        return
-    for clause in dict.fromkeys(tuple(request.clause_of(position)) for position in state.free):
-        # A box with no name of its own, beside a record's name, selects that record.
-        words = [p for p in clause if p in state.free and (box.name or not request.tokens[p].is_data)]
-        spelt = [p for p in words if request.tokens[p].kind in _WHOLE and same_label(state.said([p]), box.label)]
-        heard = state.echo(box.label, words)
-        is_telling = any(request.says(p) and p != state.task.verb for p in heard.positions)
-        fits = heard.is_whole or (heard.missing * 2 <= len(senses) and not are_opposed(state.said(words), box.label))
-        if uses := frozenset(spelt[:1] or (heard.positions if is_telling and fits else ())):
-            refusals = _refusals(state, min(uses), uses)
-            yield Move(
-                aim="enter", action="uncheck" if len(refusals) % 2 else "check", control=box, uses=uses | refusals,
-                target=range(spelt[0], spelt[0] + 1) if spelt else None,
-                score=NAMED + (len(senses) if spelt else heard.score - heard.missing / len(senses)),
-            )  # fmt: skip
-
-
-def _refusals(state: State, position: int, label_words: Collection[int]) -> frozenset[int]:
-    """The negations that bear on a box. In "turn off mentions and news", those of the first clause bear on both."""
-    request, clause = state.request, state.request.clause_of(position)
-    refusals = frozenset(p for p in clause if p not in label_words and request.is_in(p, "negators"))
-    is_bare = all(p in label_words or not request.says(p) for p in clause)
-    continues = clause[0] > 0 and (request.is_mark(clause[0], ",") or is_one_of(state.said(clause[:1]), "conjunctions"))
-    if refusals or not is_bare or not continues or request.is_in(clause[0] + 1, "joins"):
-        return refusals
-    earlier = request.clause_of(clause[0] - 1)
-    has_verb = any(request.is_in(p, name) for p in earlier for name in ("changing", "entering"))
-    return frozenset(p for p in earlier if has_verb and request.is_in(p, "negators"))
-
-
 def _figure(state: State, fields: Sequence[Control]) -> Iterator[Move]:
     """What was read goes where the request says ("as a note"), or else into the field for an amount."""
     words = [p for p in state.unused() if not state.request.tokens[p].is_data and p != state.task.noun]
     for field in fields if state.figure else ():
         heard = state.echo(name_of(field), words)
-        score = _IMPLIED * takes_an_amount(field) + (_SPELT - heard.missing / 4 + heard.score) * bool(heard.positions)
+        score = IMPLIED * takes_an_amount(field) + (SPELT - heard.missing / 4 + heard.score) * bool(heard.positions)
         if score and field.role == "textbox" and not field.hidden and not is_search_field(field):
             value = f"{{{state.figure}}}"
             yield Move(aim="enter", action="fill", control=field, uses=heard.positions, value=value, score=score)
@@ -390,14 +323,14 @@ def _search_term(state: State, fields: Sequence[Control]) -> Iterator[Move]:
     words = [p for p in request.clause_of(verb) if p > verb and p in state.free]
     marker = next((p for p in words if request.is_in(p, "search_markers")), verb)
     said = [p for p in words if p > marker and request.says(p)]
-    boxes = [field for field in fields if field.type in ("search", "text") and not field.hidden]
+    typed = [field for field in fields if field.type in ("search", "text") and not field.hidden]
     if (
         not said
-        or not boxes
+        or not typed
         or any(move.action == "fill" and move.control.type in ("search", "text") for move in state.moves)
     ):
         return
-    box = max(boxes, key=lambda field: (is_search_field(field), field.required, state.echo(name_of(field)).score))
+    box = max(typed, key=lambda field: (is_search_field(field), field.required, state.echo(name_of(field)).score))
     subject = state.echo(f"{box.section} {name_of(box)}", words).positions
     rest = [p for p in said if p not in subject]
     start = rest[0] if rest and said[0] in subject and request.tokens[rest[0] - 1].is_function else said[0]
@@ -407,4 +340,4 @@ def _search_term(state: State, fields: Sequence[Control]) -> Iterator[Move]:
     span = range(start, max(p for p in said if start <= p < end) + 1)
     span = next((range(p, p + 1) for p in words if request.tokens[p].kind in ("quoted", "parameter")), span)
     if marker != verb or request.means(verb, "search") or request.tokens[span.start].is_data:
-        yield evolve(_fill(state, box, span, _IMPLIED + 1), action="fill", is_a_try=False)
+        yield evolve(_fill(state, box, span, IMPLIED + 1), action="fill", is_a_try=False)

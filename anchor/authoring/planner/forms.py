@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from attrs import evolve, frozen
 
-from anchor.authoring.planner.entries import NAMED, entries, is_search_field, open_fields, takes_an_amount
+from anchor.authoring.planner.choices import NAMED
+from anchor.authoring.planner.entries import entries, is_search_field, open_fields, takes_an_amount
 from anchor.authoring.planner.state import Move, State
 from anchor.authoring.planner.tasks import COMMITS
 from anchor.authoring.planner.vetting import HARMFUL, adds_words, is_asked_for

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from anchor.authoring.planner import forms
+from anchor.authoring.planner.choices import NAMED
 from anchor.authoring.planner.clicks import clicks
-from anchor.authoring.planner.entries import NAMED, entries, is_search_field, placings
+from anchor.authoring.planner.entries import entries, is_search_field, placings
 from anchor.authoring.planner.state import DEED, FORM, GUESS, HINT, OPENER, PART, ROW, Move, State
 from anchor.authoring.planner.view import name_of
 from anchor.grounding.openers import next_page

@@ -110,9 +110,9 @@ async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
 
 
 def _needs_only_a_second(wanted: Wanted, name: str, choice: Choice) -> bool:
-    """On a first run, its identifier spells the target and its label says nothing that we know. A model may."""
+    """On a first run, its identifier spells the target and its label announces no other deed."""
     control = choice.control
-    if wanted.memory or consequences(control.label) or not is_vouched_for(wanted, name, control):
+    if wanted.memory or consequences(control.label) - consequences(name) or not is_vouched_for(wanted, name, control):
         return False
     submits = sum(each.submit and each.form_node == control.form_node for each in choice.rivals)
     if "submits the form" in choice.evidence and submits == 1:

@@ -25,21 +25,19 @@ STOP_SECONDS = 5
 _LOG_TAIL = 2000
 
 
-class HostedApplication:
+class ChildApplication:
     """A server in a child process, with a folder of its own.
 
     The child ends when its standard input closes, which also happens when this process is killed.
     """
 
-    def __init__(self, program: str, name: str, requirements: Sequence[str], settings: Mapping[str, str]) -> None:
-        python = python_environment(name, requirements)
+    def __init__(self, command: Sequence[str | Path], name: str, settings: Mapping[str, str]) -> None:
         self.secrets: Mapping[str, str] = {"password": f"pw-{secrets.token_hex(8)}"}
         self.folder = Path(tempfile.mkdtemp(prefix="anchor-app-"))
         own = {"FOLDER": str(self.folder), "PASSWORD": self.secrets["password"], "POLICY": LOOPBACK_ONLY, **settings}
         with (self.folder / "log").open("wb") as log:
             self.process = subprocess.Popen(
-                # -E keeps the caller's PYTHONPATH out of the release's environment.
-                [python, "-E", HOSTED / program],
+                command,
                 env={**os.environ, **{f"HOSTED_{key}": value for key, value in own.items()}},
                 stdin=subprocess.PIPE,
                 stdout=log,
@@ -73,6 +71,14 @@ class HostedApplication:
                 raise AnchorError(f"{name} did not start. Its log ends:\n{log}")
             time.sleep(0.02)
         return int(announcement.read_text())
+
+
+class HostedApplication(ChildApplication):
+    """A Python program, in an environment that holds `requirements`."""
+
+    def __init__(self, program: str, name: str, requirements: Sequence[str], settings: Mapping[str, str]) -> None:
+        # -E keeps the caller's PYTHONPATH out of the release's environment.
+        super().__init__([python_environment(name, requirements), "-E", HOSTED / program], name, settings)
 
 
 class DatabaseApplication(HostedApplication):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from benchmark.suites.apps import Apps
-from benchmark.suites.first_contact import round1, round2, round3
+from benchmark.suites.first_contact import round1, round2, round3, round4
 
-ROUNDS = (round1.FAMILIES, round2.FAMILIES, round3.FAMILIES)
+ROUNDS = (round1.FAMILIES, round2.FAMILIES, round3.FAMILIES, round4.FAMILIES)
 
 
 def create(seed: int) -> Apps:

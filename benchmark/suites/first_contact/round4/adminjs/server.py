@@ -13,7 +13,8 @@ from benchmark.suites.first_contact.round4.programs import PROGRAMS
 _PACKAGES = {
     "5.0.0": "@adminjs/express@4.0.3",
     "6.8.7": "@adminjs/express@5.1.0",
-    "7.8.17": "@adminjs/express@6.1.1",
+    # A newer release of this extension needs a newer editor than AdminJS pins.
+    "7.8.17": "@adminjs/express@6.1.1 @tiptap/extension-horizontal-rule@2.1.13",
 }
 RELEASES = tuple(_PACKAGES)
 _EXPRESS = ("express@4.21.2", "express-formidable@1.2.0", "express-session@1.18.1", "tslib@2.8.1")

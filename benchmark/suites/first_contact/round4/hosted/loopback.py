@@ -1,5 +1,6 @@
 """Keeps a finished product on loopback, whatever address is typed into it."""
 
+import os
 import socket
 import sys
 
@@ -18,6 +19,9 @@ def refuse_other_hosts() -> None:
             print(f"refused to reach {host}", file=sys.stderr, flush=True)
             raise socket.gaierror(socket.EAI_NONAME, f"{host} is not loopback")
 
+    # A proxy on loopback would carry a request further.
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        del os.environ[name]
     sys.addaudithook(check)
 
 

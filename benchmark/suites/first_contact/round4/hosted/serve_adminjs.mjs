@@ -12,8 +12,9 @@ process.stdin.resume().on("close", () => {
   fs.rmSync(HOSTED_FOLDER, { recursive: true, force: true });
   process.exit(0);
 });
-// AdminJS writes a bundle into the working folder.
+// AdminJS writes a bundle into the working folder, and looks there for the packages that build it.
 process.chdir(HOSTED_FOLDER);
+fs.symlinkSync(path.join(HOSTED_TREE, "node_modules"), "node_modules", "junction");
 process.env.NODE_ENV = "production";
 
 const require = createRequire(path.join(HOSTED_TREE, "package.json"));

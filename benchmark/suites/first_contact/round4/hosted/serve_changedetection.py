@@ -117,21 +117,22 @@ def module(*names: str):
     return importlib.import_module(next(filter(importlib.util.find_spec, names)))
 
 
-hosting.end_with_parent()
-refuse_other_hosts()
-seed()
-os.environ.update(
-    # The old releases know only the second way to switch off the update check.
-    DISABLE_VERSION_CHECK="true",
-    GITHUB_REF="none",
-    # The watched pages are on loopback.
-    ALLOW_IANA_RESTRICTED_ADDRESSES="true",
-    LITELLM_LOCAL_MODEL_COST_MAP="True",
-    NO_PROXY="127.0.0.1",
-    LOGGER_LEVEL="WARNING",
-)
-sys.argv[1:] = ["-d", str(STORE), "-h", "127.0.0.1", "-p", str(PORT)]
-web = module("changedetectionio.flask_app", "changedetectionio")
-web.app.wsgi_app = with_extras(web.app.wsgi_app)
-threading.Thread(target=announce_when_listening, daemon=True).start()
-module("changedetectionio.changedetection", "changedetectionio").main()
+# The application spawns processes, which import this file again.
+if __name__ == "__main__":
+    hosting.end_with_parent()
+    refuse_other_hosts()
+    seed()
+    os.environ.update(
+        # The old releases know only the second way to switch off the update check.
+        DISABLE_VERSION_CHECK="true",
+        GITHUB_REF="none",
+        # The watched pages are on loopback.
+        ALLOW_IANA_RESTRICTED_ADDRESSES="true",
+        LITELLM_LOCAL_MODEL_COST_MAP="True",
+        LOGGER_LEVEL="WARNING",
+    )
+    sys.argv[1:] = ["-d", str(STORE), "-h", "127.0.0.1", "-p", str(PORT)]
+    web = module("changedetectionio.flask_app", "changedetectionio")
+    web.app.wsgi_app = with_extras(web.app.wsgi_app)
+    threading.Thread(target=announce_when_listening, daemon=True).start()
+    module("changedetectionio.changedetection", "changedetectionio").main()

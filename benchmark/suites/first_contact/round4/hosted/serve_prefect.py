@@ -5,7 +5,7 @@ import json
 import os
 import threading
 import time
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import Request, urlopen
 
 from loopback import free_port, refuse_other_hosts
 from shared import hosting
@@ -38,7 +38,7 @@ DEPLOYMENTS = {"sync-orders": ("hourly", "hourly-eu"), "send-invoices": ("month-
 
 def post(path: str, **fields: object) -> dict:
     request = Request(f"{API}/{path}/", json.dumps(fields).encode(), {"Content-Type": "application/json"})
-    with build_opener(ProxyHandler({})).open(request) as answer:
+    with urlopen(request) as answer:
         return json.load(answer)
 
 
@@ -63,6 +63,7 @@ def seed(server) -> None:
 
 
 hosting.end_with_parent()
+# No setting stops Prefect from asking for its catalogue of worker types. It does without when this refuses.
 refuse_other_hosts()
 # The caller's own Prefect settings could name a real server.
 for name in [name for name in os.environ if name.startswith("PREFECT_")]:
@@ -72,6 +73,8 @@ os.environ.update({f"PREFECT_{name}": value for name, value in SETTINGS.items()}
 uvicorn = importlib.import_module("uvicorn")
 application = importlib.import_module("prefect.server.api.server").create_app()
 policy = [("Content-Security-Policy", hosting.POLICY)]
-server = uvicorn.Server(uvicorn.Config(application, host="127.0.0.1", port=PORT, headers=policy, access_log=False))
+# uvloop would connect without Python's sockets, unseen by `refuse_other_hosts`.
+config = uvicorn.Config(application, host="127.0.0.1", port=PORT, headers=policy, access_log=False, loop="asyncio")
+server = uvicorn.Server(config)
 threading.Thread(target=seed, args=(server,), daemon=True).start()
 server.run()

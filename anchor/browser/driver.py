@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any, Protocol, TypeVar
 
+from greenlet import greenlet
 from playwright import async_api, sync_api
 
 from anchor.browser import internals
@@ -29,8 +30,11 @@ class Driver(Protocol):
         `evaluate` and the mouse have no time limit of their own, and never return while a page spins.
         """
 
-    async def sleep(self, seconds: float) -> None:
-        """Wait while events are delivered."""
+    async def together(self, *works: Coroutine[Any, Any, None]) -> None:
+        """Begin each in turn without waiting for its round trips. The first error is raised when all have ended."""
+
+    async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
+        """Wait while events are delivered, or until one of them sets the alarm."""
 
     def handler(self, work: Handler) -> Callable[[Any], Any]:
         """A coroutine function as a listener or a route handler."""
@@ -61,8 +65,11 @@ class SyncDriver:
     async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
         return internals.call_sync(owner, method, lambda call: _within(call, seconds))(*args, **options)
 
-    async def sleep(self, seconds: float) -> None:
-        internals.pump(self._page, seconds)
+    async def together(self, *works: Coroutine[Any, Any, None]) -> None:
+        internals.wait_for(self._page, _all_of(map(_in_a_greenlet, works)))
+
+    async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
+        internals.wait_for(self._page, _sleep(seconds, alarm))
 
     def handler(self, work: Handler) -> Callable[[Any], Any]:
         return lambda event: complete(work(event))
@@ -78,8 +85,11 @@ class AsyncDriver:
     async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
         return await _within(getattr(owner, method)(*args, **options), seconds, lambda: self._consulting > 0)
 
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
+    async def together(self, *works: Coroutine[Any, Any, None]) -> None:
+        await _all_of(works)
+
+    async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
+        await _sleep(seconds, alarm)
 
     def handler(self, work: Handler) -> Callable[[Any], Any]:
         return lambda event: work(event)
@@ -91,6 +101,36 @@ class AsyncDriver:
             return await answer if inspect.isawaitable(answer) else answer
         finally:
             self._consulting -= 1
+
+
+async def _all_of(works: Iterable[Awaitable[None]]) -> None:
+    for outcome in await asyncio.gather(*works, return_exceptions=True):
+        if outcome is not None:
+            raise outcome
+
+
+async def _in_a_greenlet(work: Coroutine[Any, Any, None]) -> None:
+    """As sync Playwright runs a listener: while a call of it waits, the event loop goes on."""
+    ended: asyncio.Future[None] = asyncio.Future()
+
+    def run() -> None:
+        try:
+            ended.set_result(complete(work))
+        except Exception as error:
+            ended.set_exception(error)
+
+    greenlet(run).switch()
+    await ended
+
+
+async def _sleep(seconds: float, alarm: asyncio.Event | None) -> None:
+    alarm = alarm or asyncio.Event()
+    alarm.clear()
+    timer = asyncio.get_running_loop().call_later(seconds, alarm.set)
+    try:
+        await alarm.wait()
+    finally:
+        timer.cancel()
 
 
 async def _within(call: Awaitable[Any], seconds: float, is_paused: Callable[[], bool] = lambda: False) -> Any:

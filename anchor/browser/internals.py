@@ -15,9 +15,14 @@ def call_sync(owner: Any, method: str, limit: Callable[[Awaitable[Any]], Corouti
     return getattr(impatient, method)
 
 
+def wait_for(owner: Any, waiting: Coroutine[Any, Any, None]) -> None:
+    """Run a coroutine on sync Playwright's own event loop."""
+    owner._sync(waiting)
+
+
 def pump(owner: Any, seconds: float) -> None:
     """Let sync Playwright deliver events and run route handlers, which it cannot do during `time.sleep`."""
-    owner._sync(asyncio.sleep(seconds))
+    wait_for(owner, asyncio.sleep(seconds))
 
 
 def count_routes(page: Any, url: str | None = None) -> int:

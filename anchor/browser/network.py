@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -36,6 +37,7 @@ class Network:
         self.relay = Relay(driver, page)
         self.open: dict[Any, float] = {}
         """The requests that the page may be waiting for, with the time at which each began."""
+        self.arrival = asyncio.Event()
         self.navigations = 0
         self.failed_reads = 0
         self.last_activity = 0.0
@@ -239,6 +241,8 @@ class Network:
             self.last_activity = time.monotonic()
             if request.resource_type == "script":
                 self.last_script = self.last_activity
+            if not self.open or _is_top_document(request):
+                self.arrival.set()
         exchange = self._exchanges.get(request)
         # A relayed write gets its answer even when the page no longer waits for it.
         if (

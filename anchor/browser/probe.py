@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,40 +16,15 @@ from anchor.browser.failures import Stale
 from anchor.language import lexicon
 
 _PARTS = (
-    "sockets",
-    "activity",
-    "dom",
-    "names",
-    "aliases",
-    "tables",
-    "virtual",
-    "scopes",
-    "stand_ins",
-    "observe",
-    "reach",
-    "notices",
-    "effects",
-    "surroundings",
-    "read",
-    "entry",
-    "options",
-    "long_lists",
-    "calendar",
-    "code",
-    "framed",
-    "slider",
-    "parts",
-    "branches",
-    "lists",
-    "values",
-    "collections",
-    "scrolling",
-    "records",
-    "dragging",
-    "hands",
-    "located",
-    "calls",
-)
+    "sockets", "activity", "dom", "names", "aliases", "tables", "virtual", "scopes", "stand_ins", "observe", "reach",
+    "notices", "effects", "surroundings", "read", "entry", "options", "code", "framed", "slider", "parts", "records",
+    "hands", "calls",
+)  # fmt: skip
+_RARE_PARTS = (
+    "long_lists", "calendar", "branches", "lists", "values", "collections", "scrolling", "grids", "dragging", "located",
+    "rare_calls",
+)  # fmt: skip
+"""A document gets these when it is first asked for one. They may use the others' constants and functions."""
 _WORD_LISTS: tuple[str, ...] = (
     "removes",
     "operation_fields",
@@ -70,17 +45,39 @@ _NAVIGATED = re.compile(
 _serials = count(1)
 
 
+def _source(*names: str) -> str:
+    return "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text(encoding="utf-8") for name in names)
+
+
 def _read(*names: str) -> str:
-    script = "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    # Each document has to be sent every byte, and a single letter beyond ASCII doubles the size of the whole string.
+    script = re.sub(r"(?m)^\s*(//.*\n\s*)*", "", _source(*names))
+    script = re.sub(r"[^\0-~]", lambda letter: json.dumps(letter[0])[1:-1], script)
     # A web component's own `matches`, or a form's field of that name, hides the method. Nobody takes its other name.
     return re.sub(r"\.matches(?=(\?\.)?\()", ".webkitMatchesSelector", script)
 
 
-@cache
-def observing_script() -> str:
-    """The declarations of the script, for the body of a function."""
+def _declarations() -> str:
     words = json.dumps({name: lexicon.any_of(name) for name in _WORD_LISTS})
     return f"const WORDS = {words};\n{_read(*_PARTS)}"
+
+
+@cache
+def observing_script() -> str:
+    """The declarations of the whole script, for the body of a function."""
+    return f"{_declarations()}\n{_read(*_RARE_PARTS)}"
+
+
+@cache
+def _probe_scripts() -> tuple[str, str]:
+    """What makes a probe, and what adds the rare parts to one. A function in brackets is parsed once, not twice."""
+    usual, rare = _declarations(), _read(*_RARE_PARTS)
+    declared = ["WORDS", *re.findall(r"(?m)^(?:const|(?:async )?function) (\w+)", _source(*_PARTS))]
+    shared = ", ".join(sorted(set(declared) & set(re.findall(r"\w+", rare))))
+    return (
+        f"(function () {{\n{usual}\nactivityMonitor();\nreturn {{ ...probe, shared: {{ {shared} }} }};\n}})()",
+        f"(function ({{ shared: {{ {shared} }} }}) {{\n{rare}\n}})",
+    )
 
 
 @cache
@@ -100,13 +97,16 @@ class Probe:
         self._handle: Any = None
 
     async def start(self, seconds: float) -> Probe:
-        source = f"() => {{\n{observing_script()}\nactivityMonitor();\nreturn probe;\n}}"
-        self._handle = await self._guarded(self.frame, "evaluate_handle", source, seconds=seconds)
+        self._handle = await self._guarded(self.frame, "evaluate_handle", _probe_scripts()[0], seconds=seconds)
         return self
 
     async def call(self, name: str, *args: Any, seconds: float) -> Any:
         request = json.dumps([name, *args])
-        return json.loads(await self._guarded(self._handle, "evaluate", _CALL, request, seconds=seconds))
+        evaluate = partial(self._guarded, self._handle, "evaluate", seconds=seconds)
+        if not (answer := await evaluate(_CALL, request)):
+            await evaluate(_probe_scripts()[1])
+            answer = await evaluate(_CALL, request)
+        return json.loads(answer)
 
     async def element(self, node: int, seconds: float) -> Any:
         """The node as Playwright's `ElementHandle`."""

@@ -91,9 +91,11 @@ class Tab:
         self.network.gate = gate
         for page in self.pages:
             self._attend(page)
+        await self.driver.together(self.hold(), self._monitor_new_documents())
+
+    async def _monitor_new_documents(self) -> None:
         if self._init_script is None:
             self._init_script = await self.call(self.pages[0], "add_init_script", monitor_script())
-        await self.hold()
 
     async def hold(self, *, popups: bool = False) -> None:
         if self.network.gate is not None:
@@ -105,6 +107,10 @@ class Tab:
         self._attention.close()
 
     async def close(self, *, is_at_rest: bool = False) -> None:
+        await self.driver.together(self._stop_monitoring(), self.network.close(is_at_rest=is_at_rest))
+        self._attention.close()
+
+    async def _stop_monitoring(self) -> None:
         if not self._crashed and not self.network.navigating:
             for probe in self._probes.values():
                 with suppress(Error, Stale, TimeoutError):
@@ -117,8 +123,6 @@ class Tab:
         if self._init_script is not None:
             with suppress(Error, TimeoutError):
                 await self.call(self._init_script, "close", seconds=_PARTING_SECONDS)
-        await self.network.close(is_at_rest=is_at_rest)
-        self._attention.close()
 
     async def _answer_dialog(self, dialog: Any) -> None:
         accepted = dialog.type in ("alert", "beforeunload")
@@ -133,8 +137,9 @@ class Tab:
     def return_to(self, page: Any) -> None:
         self.pages.append(self.pages.pop(self.pages.index(page)))
 
-    async def pause(self, seconds: float = POLL_SECONDS) -> None:
-        await self.driver.sleep(seconds)
+    async def pause(self, seconds: float | None = None) -> None:
+        """By default until the next look, which is due at once when a page or the last open request has arrived."""
+        await self.driver.sleep(seconds or POLL_SECONDS, None if seconds else self.network.arrival)
         self.check_alive()
 
     def check_alive(self) -> None:

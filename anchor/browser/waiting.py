@@ -136,4 +136,4 @@ class Waiter:
             if now - began > (seconds or self._tab.timeout) + QUIET_SECONDS:
                 return not pulse.busy
             still_needed = self.changed_at + QUIET_SECONDS - time.monotonic()
-            await self._tab.pause(still_needed if 0 < still_needed < 2 * POLL_SECONDS else POLL_SECONDS)
+            await self._tab.pause(still_needed if 0 < still_needed < 2 * POLL_SECONDS else None)

@@ -81,11 +81,13 @@ class Session:
             origins.add(origin(tab.start))
         self.progress = evolve(using(self.progress, Step(action="goto", value=url or "")), origins=frozenset(origins))
         with self._stopping():
-            await tab.take_over(self.guard)
             if url and navigate:
+                await tab.take_over(self.guard)
                 await go_to(tab, tab.start)
-            elif not self.automation.begins_with_goto:
-                await tab.waiter.catch_up()
+            elif self.automation.begins_with_goto:
+                await tab.take_over(self.guard)
+            else:
+                await tab.driver.together(tab.take_over(self.guard), tab.waiter.catch_up())
                 if not self.lock or any(s.method == FRAME for each in self.lock.values() for s in each.writes):
                     await tab.network.adopt_sockets()
         return self.stop is None

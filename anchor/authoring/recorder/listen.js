@@ -18,7 +18,7 @@ function report(kind, details = {}) {
 
 // A fault of ours must neither reach the page nor go unmentioned.
 const safely = (handler) => (event) => {
-  facts = new Map();
+  forgetFacts();
   began = Date.now();
   try {
     handler(event, event?.composedPath?.().find((node) => node.nodeType === Node.ELEMENT_NODE));

@@ -105,5 +105,3 @@ function listLines(element, steps) {
 }
 
 const noteOpened = (line) => void openedInColumn.set(levelOf(line), labelOfLine(line));
-
-WIDGETS.push({ calls: { listLines, noteOpened } });

@@ -12,7 +12,6 @@ const calls = {
   effects,
   stopWatching,
   releaseAim,
-  scrollLists,
   showsText,
   wasShown,
   finishedRequests: () => performance.getEntriesByType("resource").map((entry) => entry.name),
@@ -24,7 +23,6 @@ const calls = {
   focusedField,
   openedField,
   beginEffects,
-  scrollToEnds,
   watchHands,
   stopWatchingHands,
   beginAction: onNode((element, wish) => ({
@@ -33,8 +31,6 @@ const calls = {
   })),
   ruleOnFrames: (rulings) => monitor()?.sockets.rule(rulings),
   letFramesGo: () => monitor()?.sockets.hold(false),
-  locate: onNode(locate),
-  recordText: onNode(recordText),
   headingShown: () => findAll("h1,h2,[role=heading]").filter(isShown).slice(0, 4).map(shownText),
   originOf: onNode(() => self.origin),
   textDigest: () => digestOf(document.body.innerText),
@@ -53,10 +49,6 @@ const calls = {
   otherRecord: onNode(otherRecord),
   hasPopup: onNode((element) => (notePopups(), opened.by === element && opened.popups.length > 0)),
   failedLoad,
-  findDrop: onNode(findDrop),
-  takeHold: onNode(takeHold),
-  dropPoint: onNode(dropPoint),
-  placing,
   reach: onNode(reach),
   takeAim: onNode(takeAim),
   describeOverlay: onNode(describeOverlay),
@@ -73,25 +65,9 @@ const calls = {
   readChoice: onNode(readChoice),
   handleOf: onNode(handleOf),
   buttonsBeside: onNode(buttonsBeside),
-  scrollChoices: onNode(scrollChoices),
-  readCalendar: onNode(readCalendar),
   ...Object.fromEntries(
     WIDGETS.flatMap((widget) => Object.entries(widget.calls ?? {})).map(([name, call]) => [name, onNode(call)]),
   ),
-  listSources,
-  pickedSources,
-  scrollSideways,
-  scrollGrids,
-  nudgeGrids,
-  hasVirtualGrids,
-  hasPendingRows,
-  showNamed,
-  contentsNamedBy: onNode((element, kind) => contentsNamedBy(element, kind).map(idOf)),
-  readMargins: onNode(readMargins),
-  readCollection: onNode(readCollection),
-  scrollCollection: onNode(scrollCollection),
-  nudgeCollection: onNode(nudgeCollection),
-  readElement: onNode(readElement),
 };
 
 // Some old libraries give arrays a `toJSON` that turns them into text.
@@ -104,14 +80,16 @@ function toJson(answer) {
 }
 
 const probe = {
+  // Answers nothing if the call is in a part that has not been loaded.
   async call(request) {
     const [name, ...args] = JSON.parse(request);
-    facts = new Map();
+    if (!calls[name]) return "";
+    forgetFacts();
     const answer = calls[name](...args);
     return toJson(answer?.then ? await answer : answer);
   },
   element(id) {
-    facts = new Map();
+    forgetFacts();
     return nodeOf(id) && (nodeOf(id).type === "file" ? nodeOf(id) : seenAs(nodeOf(id)));
   },
   idOf,

@@ -20,7 +20,8 @@ function nodeOf(id) {
 }
 
 // Facts about elements hold for one call only: the page may change before the next.
-let facts = new Map();
+const facts = new Map();
+const forgetFacts = () => facts.clear();
 
 function remembered(compute) {
   return (element) => {

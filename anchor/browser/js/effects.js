@@ -140,7 +140,7 @@ async function pulse(question) {
   let timer;
   await Promise.race([idle(), new Promise((resolve) => (timer = setTimeout(resolve, IDLE_WITHIN_MS)))]);
   clearTimeout(timer);
-  facts = new Map();
+  forgetFacts();
   watchRoots();
   noteChanges(changeObserver.takeRecords());
   if (since.shown && lastChange > since.noticedAt) {

@@ -35,6 +35,6 @@ async function scrollChoices(element, toTop) {
   if (box) moveList(box, entries, toTop);
   else last.dispatchEvent(new WheelEvent("wheel", { deltaY: toTop ? -1e6 : 100, bubbles: true, cancelable: true }));
   await nextFrames();
-  facts = new Map();
+  forgetFacts();
   return before !== (box ? box.scrollTop : drawn().pop()?.textContent);
 }

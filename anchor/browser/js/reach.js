@@ -158,28 +158,13 @@ function openersOf(element) {
   return { tied: listed(tied), beside: listed(beside), parent: idOf(parentOf(hider)) };
 }
 
-// Both answer whether any list could move.
-const scrollLists = (fromTop) => scrollEach((box) => (fromTop ? 0 : box.scrollTop + box.clientHeight * 0.9));
-const scrollToEnds = () => scrollEach((box) => box.scrollHeight);
-
-function scrollEach(topOf) {
-  const lists = findAll("body *").filter((box) => scrollsDown(box) && isShown(box));
-  let moved = false;
-  for (const box of [...lists, document.scrollingElement].filter(Boolean)) {
-    const before = box.scrollTop;
-    box.scrollTo({ top: topOf(box), behavior: "instant" });
-    moved ||= box.scrollTop !== before;
-  }
-  return afterDrawing(moved);
-}
-
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "contextmenu"];
 let aim = null;
 
 // The page can change between the hit test and the click. A click that would land elsewhere is swallowed.
 function interceptPointer(event) {
   if (!aim || !event.isTrusted) return;
-  facts = new Map();
+  forgetFacts();
   const hit = event.composedPath().find((node) => node.nodeType === Node.ELEMENT_NODE);
   if (event.type === "pointerdown" && !aim.pressed) aim.missed = !holds(aim.element, hit) && !reaches(aim.element, hit);
   else if (!aim.missed && event.type === "click" && !aim.clicked) {

@@ -52,14 +52,18 @@ const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
 // In Chinese, Japanese, Thai and the like, no space shows that a word has ended.
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
-const LETTER = `(?:(?![${UNSPACED.map((script) => `\\p{scx=${script}}`).join("")}])[\\p{L}\\p{N}])`;
-const [BEGINS_A_WORD, ENDS_A_WORD] = [new RegExp(`^${LETTER}`, "u"), new RegExp(`${LETTER}$`, "u")];
+const LETTER = new RegExp(`(?![${UNSPACED.map((script) => `\\p{scx=${script}}`).join("")}])[\\p{L}\\p{N}]`, "u");
+// Compiling LETTER takes milliseconds.
+const isLetter = (sign = "") => (sign < "\x80" ? /[a-z\d]/i : LETTER).test(sign);
+const runsOn = (left, right) => isLetter([...left.slice(-2)].at(-1)) && isLetter([...right.slice(0, 2)][0]);
 
 function hasWords(text, wanted) {
-  if (!text.includes(wanted)) return false;
-  const before = BEGINS_A_WORD.test(wanted) ? `(?<!${LETTER})(?<!\\d[.,](?=\\d))` : "";
-  const after = ENDS_A_WORD.test(wanted) ? `(?!${LETTER})(?!(?<=\\d)[.,]\\d)` : "";
-  return new RegExp(before + escaped(wanted) + after, "u").test(text);
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
+    const [before, after] = [text.slice(Math.max(0, at - 2), at), text.substr(at + wanted.length, 2)];
+    const isInANumber = (/^\d/.test(wanted) && /\d[.,]/.test(before)) || (/\d$/.test(wanted) && /[.,]\d/.test(after));
+    if (!runsOn(before, wanted) && !runsOn(wanted, after) && !isInANumber) return true;
+  }
+  return false;
 }
 
 // The innermost elements whose text holds the wanted text.

@@ -6,26 +6,6 @@ const LOADING_ROWS = new RegExp(`^(?:${WORDS.loading_rows}\\W*|${WORDS.loading}(
 const SLOWEST_LOADER_MS = 5000;
 const LONGEST_DRAWING_MS = 200;
 
-const overflowsDown = (box, how) => box.scrollHeight > box.clientHeight + 20 && how.test(styleOf(box).overflowY);
-const scrollsDown = (box) => overflowsDown(box, /auto|scroll/);
-
-// A list with a drawn scroll bar hides its overflow, and still follows a script's scrolling.
-function scrollerAround(parts) {
-  const isPage = (box) =>
-    box === document.documentElement ||
-    (box === document.body && !box.scrollTop && styleOf(document.documentElement).overflowY === "visible");
-  const around = (how) =>
-    parts.map((part) => ancestor(parentOf(part), (box) => !isPage(box) && overflowsDown(box, how))).find(Boolean);
-  const [real, hidden] = [around(/auto|scroll/), around(/hidden/)];
-  return (
-    (hidden && (!real || holds(real, hidden)) && hidden.scrollHeight > 2 * hidden.clientHeight ? hidden : real) ||
-    document.scrollingElement
-  );
-}
-
-const topIn = (scroller, element) =>
-  rectOf(element).top + scroller.scrollTop - (scroller === document.scrollingElement ? 0 : rectOf(scroller).top);
-
 // A tab in the background draws no frames.
 const afterDrawing = (answer) =>
   new Promise((resolve) => {
@@ -45,15 +25,6 @@ function isPart(element, content, kind) {
 const hasBox = (part) => isShown(part) || (styleOf(part).display === "contents" && elementsIn(part).some(isShown));
 // A row that is `display: contents` has no box of its own.
 const boxOfRow = (part) => (styleOf(part).display === "contents" && part.firstElementChild) || part;
-const numberOfRow = ([part]) => ariaNumber(part, "aria-rowindex") || ariaNumber(part, "aria-posinset");
-const areNumbered = (rows) => rows.every(numberOfRow) && new Set(rows.map(numberOfRow)).size === rows.length;
-
-// A virtualised list reuses its elements, so their order in the page says nothing.
-function inShownOrder(rows) {
-  if (areNumbered(rows)) return rows.sort((one, other) => numberOfRow(one) - numberOfRow(other));
-  if (!rows.every(([part]) => styleOf(part).position === "absolute")) return rows;
-  return rows.sort(([one], [other]) => rectOf(one).top - rectOf(other).top || rectOf(one).left - rectOf(other).left);
-}
 
 function scrollerOf(content, what) {
   const first = possiblePartsOf(content, what).find((part) => isPart(part, content, what.kind) && hasBox(part));
@@ -240,4 +211,19 @@ function nudgeCollection(content, what) {
   down.scrollBy({ top: down.scrollTop ? -NUDGE : NUDGE, behavior: "instant" });
   if (across) across.scrollBy({ left: across.scrollLeft > 0 ? -NUDGE : NUDGE, behavior: "instant" });
   return afterDrawing(true);
+}
+
+// Both answer whether any list could move.
+const scrollLists = (fromTop) => scrollEach((box) => (fromTop ? 0 : box.scrollTop + box.clientHeight * 0.9));
+const scrollToEnds = () => scrollEach((box) => box.scrollHeight);
+
+function scrollEach(topOf) {
+  const lists = findAll("body *").filter((box) => scrollsDown(box) && isShown(box));
+  let moved = false;
+  for (const box of [...lists, document.scrollingElement].filter(Boolean)) {
+    const before = box.scrollTop;
+    box.scrollTo({ top: topOf(box), behavior: "instant" });
+    moved ||= box.scrollTop !== before;
+  }
+  return afterDrawing(moved);
 }

@@ -251,6 +251,16 @@ const wholeTables = (tables) => [...new Set(tables.map((table) => withRows(table
 const tablesIn = (within) =>
   wholeTables(boxesFor(within).flatMap((box) => (box.closest?.(TABLES) ? [box] : findAll(TABLES, box))));
 
+const numberOfRow = ([part]) => ariaNumber(part, "aria-rowindex") || ariaNumber(part, "aria-posinset");
+const areNumbered = (rows) => rows.every(numberOfRow) && new Set(rows.map(numberOfRow)).size === rows.length;
+
+// A virtualised list reuses its elements, so their order in the page says nothing.
+function inShownOrder(rows) {
+  if (areNumbered(rows)) return rows.sort((one, other) => numberOfRow(one) - numberOfRow(other));
+  if (!rows.every(([part]) => styleOf(part).position === "absolute")) return rows;
+  return rows.sort(([one], [other]) => rectOf(one).top - rectOf(other).top || rectOf(one).left - rectOf(other).left);
+}
+
 const readTables = (within) =>
   tablesIn(within).map((table) => ({
     headers: headersOf(table),

@@ -18,26 +18,6 @@ const isPutAway = remembered((element) => {
 
 const isInUse = (field) => !!field?.matches(FIELDS) && isShown(seenAs(field)) && !isPutAway(field);
 
-function valueNamedBy(element) {
-  if (element.matches(FIELDS) || roleOf(element)) return element;
-  const cell = element.closest(CELLS);
-  const row = cell?.closest("tr,[role=row]");
-  if (row && tableOf(row) && isHeaderRow(row)) {
-    const [table, rows] = [tableOf(row), joinPanes(rowsOf(tableOf(row)))];
-    const at = columnsOf(table).findIndex((column) => column.cell === cell);
-    return rows.length === 1 ? cellsByColumn(table, rows)[0][at] : null;
-  }
-  let label = element;
-  while (!label.nextElementSibling && label.parentElement?.childElementCount === 1 && !hasOwnText(label.parentElement))
-    label = label.parentElement;
-  if (label.nextSibling?.nodeType === Node.TEXT_NODE && hasLetters(label.nextSibling.data)) return label.nextSibling;
-  // A value that can be edited in place has a hidden field beside it.
-  const isHiddenField = (part) =>
-    !isRendered(part) && (part.matches("input,select,textarea") || !!part.querySelector(FIELDS));
-  const next = label.nextElementSibling;
-  return next && isHiddenField(next) && isRendered(label) ? next.nextElementSibling : next;
-}
-
 const valueOf = (part, attribute) =>
   attribute
     ? ([part, ...(part.querySelectorAll?.("*") || [])]

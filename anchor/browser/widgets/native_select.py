@@ -32,16 +32,19 @@ async def enter(tab: Tab, control: Control, request: Request) -> Entry | None:
         labels, values = ([option[key] for option in select["options"]] for key in ("label", "value"))
         return [pick_option(control, label, labels, values, learned.get(label)) for label in wanted]
 
-    async def offered() -> bool:
-        select.update(await tab.on(control.key, "listOptions"))
+    def is_offered() -> bool:
         try:
             return len(positions()) == len(wanted)
         except Stop as stop:
             return stop.code != "option_not_found"
 
-    if not await offered():
+    async def is_offered_now() -> bool:
+        select.update(await tab.on(control.key, "listOptions"))
+        return is_offered()
+
+    if not is_offered():
         await tab.settle()
-        await tab.until(offered, _OPTION_SECONDS)
+        await tab.until(is_offered_now, _OPTION_SECONDS)
     chosen = [select["options"][index] for index in positions()]
     if disabled := [option["label"] for option in chosen if option["disabled"]]:
         raise Stop("action_error", f'the option "{disabled[0]}" of {control} is disabled')

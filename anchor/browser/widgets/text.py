@@ -23,16 +23,20 @@ async def fill(tab: Tab, control: Control, value: str) -> Entry:
     field = await pointer.reachable(tab, control.key, "beginTyping")
     if field["readonly"]:
         raise Stop("action_error", f"{control} is read-only")
+    is_password = field["type"] == "password"
     if field["type"] in _SET_DIRECTLY:
         value = value if field["type"] == "date" else _iso_time(value)
         await tab.on(control.key, "setValue", _iso_date(control, value) if field["type"] == "date" else value)
+        state = await tab.on(control.key, "readValue")
     else:
-        by_keys = len(value) <= _LONGEST_MASK and (field["masked"] or 2 * sum(map(str.isdigit, value)) >= len(value))
+        # A password has no layout for a mask to keep, but a PIN's field may take its digits key by key.
+        is_a_number = value.isdigit() if is_password else 2 * sum(map(str.isdigit, value)) >= len(value)
+        by_keys = len(value) <= _LONGEST_MASK and (field["masked"] or is_a_number)
         await type_text(tab, control, field, value, by_keys=by_keys)
-        if not by_keys and not same_value(value, (await tab.on(control.key, "readValue"))["value"]):
+        state = await tab.on(control.key, "readValue")
+        if not by_keys and not same_value(value, state["value"]):
             await type_text(tab, control, await pointer.reachable(tab, control.key, "beginTyping"), value, by_keys=True)
-    state = await tab.on(control.key, "readValue")
-    is_password = field["type"] == "password"
+            state = await tab.on(control.key, "readValue")
     if not (state["value"] == value if is_password else same_value(value, state["value"], state["language"])):
         seen = "something else" if is_password else f'"{state["value"]}"'
         raise Stop("verify_failed", f'{control} was given "{value}" and holds {seen}')

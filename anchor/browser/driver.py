@@ -24,6 +24,9 @@ _SLICES = 10
 
 
 class Driver(Protocol):
+    uses: int
+    """How often it has called or waited."""
+
     async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
         """Call a Playwright method, and raise the built-in TimeoutError after `seconds`.
 
@@ -61,14 +64,17 @@ def driver_for(page: AnyPage) -> Driver:
 class SyncDriver:
     def __init__(self, page: sync_api.Page) -> None:
         self._page = page
+        self.uses = 0
 
     async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
+        self.uses += 1
         return internals.call_sync(owner, method, lambda call: _within(call, seconds))(*args, **options)
 
     async def together(self, *works: Coroutine[Any, Any, None]) -> None:
         internals.wait_for(self._page, _all_of(map(_in_a_greenlet, works)))
 
     async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
+        self.uses += 1
         internals.wait_for(self._page, _sleep(seconds, alarm))
 
     def handler(self, work: Handler) -> Callable[[Any], Any]:
@@ -81,14 +87,17 @@ class SyncDriver:
 class AsyncDriver:
     def __init__(self) -> None:
         self._consulting = 0
+        self.uses = 0
 
     async def call(self, owner: Any, method: str, /, *args: Any, seconds: float = CALL_SECONDS, **options: Any) -> Any:
+        self.uses += 1
         return await _within(getattr(owner, method)(*args, **options), seconds, lambda: self._consulting > 0)
 
     async def together(self, *works: Coroutine[Any, Any, None]) -> None:
         await _all_of(works)
 
     async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
+        self.uses += 1
         await _sleep(seconds, alarm)
 
     def handler(self, work: Handler) -> Callable[[Any], Any]:

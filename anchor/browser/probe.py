@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import time
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -42,7 +43,11 @@ _CALL = "(probe, request) => probe.call(request)"
 _NAVIGATED = re.compile(
     r"context was destroyed|Cannot find context|detached|navigat|disposed|Could not find object", re.I
 )
+_FRESH_SECONDS = 0.02
 _serials = count(1)
+
+Call = tuple[Any, ...]
+"""The name of one of the script's calls, and its arguments."""
 
 
 def _source(*names: str) -> str:
@@ -95,18 +100,27 @@ class Probe:
         self.alive = True
         self._driver = driver
         self._handle: Any = None
+        self._ahead: dict[str, Any] = {}
+        self._uses, self._answered_at = 0, 0.0
 
     async def start(self, seconds: float) -> Probe:
         self._handle = await self._guarded(self.frame, "evaluate_handle", _probe_scripts()[0], seconds=seconds)
         return self
 
     async def call(self, name: str, *args: Any, seconds: float) -> Any:
+        """An answer that came along with the last one is used once, and only if nothing has been done since."""
         request = json.dumps([name, *args])
+        is_fresh = self._driver.uses == self._uses and time.monotonic() - self._answered_at < _FRESH_SECONDS
+        if is_fresh and request in self._ahead:
+            return self._ahead.pop(request)
         evaluate = partial(self._guarded, self._handle, "evaluate", seconds=seconds)
-        if not (answer := await evaluate(_CALL, request)):
+        if not (text := await evaluate(_CALL, request)):
             await evaluate(_probe_scripts()[1])
-            answer = await evaluate(_CALL, request)
-        return json.loads(answer)
+            text = await evaluate(_CALL, request)
+        answer, ahead = json.loads(text)
+        self._ahead = {json.dumps(asked): given for asked, given in ahead}
+        self._uses, self._answered_at = self._driver.uses, time.monotonic()
+        return answer
 
     async def element(self, node: int, seconds: float) -> Any:
         """The node as Playwright's `ElementHandle`."""

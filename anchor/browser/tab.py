@@ -16,7 +16,7 @@ from anchor.browser.exchange import ANSWER_SECONDS, Gate
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.network import Network
 from anchor.browser.observation import MOST_CONTROLS, controls_of, snapshot_of
-from anchor.browser.probe import Probe, monitor_script
+from anchor.browser.probe import Call, Probe, monitor_script
 from anchor.browser.waiting import POLL_SECONDS, Waiter
 from anchor.grounding.control import Control, Snapshot
 from anchor.writes.request import Sent
@@ -107,7 +107,9 @@ class Tab:
         self._attention.close()
 
     async def close(self, *, is_at_rest: bool = False) -> None:
-        await self.driver.together(self._stop_monitoring(), self.network.close(is_at_rest=is_at_rest))
+        await self.driver.together(
+            self._drop_init_script(), self._stop_monitoring(), self.network.close(is_at_rest=is_at_rest)
+        )
         self._attention.close()
 
     async def _stop_monitoring(self) -> None:
@@ -120,6 +122,8 @@ class Tab:
                 with suppress(Error, TimeoutError):
                     stop = "window[Symbol.for('anchor.activity')]?.stop()"
                     await self.call(frame, "evaluate", stop, seconds=_PARTING_SECONDS)
+
+    async def _drop_init_script(self) -> None:
         if self._init_script is not None:
             with suppress(Error, TimeoutError):
                 await self.call(self._init_script, "close", seconds=_PARTING_SECONDS)
@@ -269,6 +273,20 @@ class Tab:
 
         `labels` name the fields of a table row that begins with one; if the step `chooses`, also a bare drop-down.
         """
-        request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
-        frames = await self.ask_frames("observe", request | {"labels": labels, "chooses": chooses})
-        return snapshot_of([(probe.serial, seen) for probe, seen in frames], self.start)
+        return await self.snapshot(observing(within, texts, selector, only, labels, chooses))
+
+    async def snapshot(self, call: Call) -> Snapshot:
+        return snapshot_of([(probe.serial, seen) for probe, seen in await self.ask_frames(*call)], self.start)
+
+
+def observing(
+    within: Sequence[str] = (),
+    texts: Sequence[str] = (),
+    selector: str | None = None,
+    only: object = None,
+    labels: Sequence[str] = (),
+    chooses: bool = False,
+) -> Call:
+    """The call that `Tab.observe` makes."""
+    request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
+    return "observe", request | {"labels": labels, "chooses": chooses}

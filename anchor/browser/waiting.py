@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 from attrs import frozen
 
 from anchor.browser.failures import Stale
+from anchor.browser.probe import Call
 from anchor.browser.sockets import Sockets
 
 if TYPE_CHECKING:
@@ -55,7 +57,8 @@ class Waiter:
         self.changed_at = 0.0
         """When the page last did anything, as of the latest pulse."""
 
-    async def pulse(self, spinners: Spinners = "any") -> Pulse:
+    async def pulse(self, spinners: Spinners = "any", ahead: Sequence[Call] = ()) -> Pulse:
+        """`ahead` are the readings that follow if the page is idle. It then answers them in the same round trip."""
         tab, network = self._tab, self._tab.network
         if network.navigating:
             return Pulse(busy=True, quiet=False)
@@ -65,6 +68,7 @@ class Waiter:
             "polls": sorted(self.polls),
             "longest_ms": longest * 1000,
             "spinners": spinners,
+            "ahead": ahead if len(tab.page.frames) == 1 and not network.open else (),
         }
         began, documents = time.monotonic(), await tab.ask_frames("pulse", question)
         pulses = [pulse for _, pulse in documents]
@@ -118,7 +122,14 @@ class Waiter:
         """Whether nothing is known to have happened since the page was last seen idle."""
         return self._settled_at > max(self.acted_at, self._tab.network.last_activity)
 
-    async def settle(self, *, quiet: bool = True, spinners: Spinners = "any", seconds: float | None = None) -> bool:
+    async def settle(
+        self,
+        *,
+        quiet: bool = True,
+        spinners: Spinners = "any",
+        seconds: float | None = None,
+        ahead: Sequence[Call] = (),
+    ) -> bool:
         """Wait until the page's work has ended. False if it is still busy when the time is up.
 
         With `quiet`, the page must also have stopped changing, as before a search or a reading.
@@ -126,8 +137,9 @@ class Waiter:
         clock = self._tab.network.clock
         began = idle_since = clock()
         while True:
-            pulse = await self.pulse(spinners)
+            pulse = await self.pulse(spinners, ahead)
             now = clock()
+            ahead = ahead if pulse.busy else ()
             if pulse.busy:
                 idle_since = now
             elif pulse.quiet or not (quiet or pulse.needs_quiet) or now - idle_since > RESTLESS_SECONDS:

@@ -5,8 +5,11 @@ from __future__ import annotations
 from attrs import evolve
 
 from anchor.browser.exchange import ANSWER_SECONDS
+from anchor.browser.probe import Call
 from anchor.browser.waiting import QUIET_SECONDS, RESTLESS_SECONDS, Spinners
+from anchor.engine import entered
 from anchor.engine.expectations import denies_something, expectation_of
+from anchor.engine.looking import glancing, wanted_now
 from anchor.engine.state import Acted, Clearance, Turn
 from anchor.grounding.control import Control
 from anchor.language.likeness import consequences
@@ -22,11 +25,12 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
     idle_since = waited_from = clock()
     # A click that only opens a view may open a stream that never ends.
     longest = tab.timeout if clearance.commits else PATIENCE_SECONDS
+    ahead = _likely_next(turn, control, clearance)
     while True:
         writes, navigations = turn.guard.unjudged(), tab.network.navigations
         if any(each.matters and each.state == "unanswered" and not each.is_pending for each in writes):
             return evolve(facts, writes=writes)
-        pulse, now = await tab.waiter.pulse(_spinners(turn, clearance, writes)), clock()
+        pulse, now = await tab.waiter.pulse(_spinners(turn, clearance, writes), ahead), clock()
         is_overdue = now - waited_from > (ANSWER_SECONDS if tab.network.navigating else tab.timeout + QUIET_SECONDS)
         if _awaits_an_answer(writes):
             idle_since = waited_from = now
@@ -44,7 +48,7 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
                 writes=turn.guard.unjudged(),
                 is_strict=turn.guard.in_doubt,
             )
-            verdict = judge(evidence)
+            verdict, ahead = judge(evidence), []
             is_at_rest = pulse.quiet or now - idle_since > RESTLESS_SECONDS
             is_enough = is_at_rest or (verdict.is_as_learned and not pulse.needs_quiet)
             is_stable = tab.network.navigations == navigations and now - idle_since >= min(
@@ -55,6 +59,16 @@ async def collect(turn: Turn, control: Control | None, clearance: Clearance, act
             elif is_overdue or (is_enough and is_stable):
                 return evidence
         await tab.pause()
+
+
+def _likely_next(turn: Turn, control: Control | None, clearance: Clearance) -> list[Call]:
+    """What is read from an idle page: this step's evidence, the values that it may have changed, the next target."""
+    calls: list[Call] = [("effects", clearance.watch.values)] if clearance.watch else []
+    calls += [("showsText", each.text, each.within) for each in turn.step.expect if each.text]
+    if control and not clearance.commits and turn.step.action not in ("fill", "select"):
+        calls += entered.readings(turn.progress.pending)
+        calls += [("readValue", control.node)] if control.checked is not None else []
+    return calls + (glancing(wanted_now(turn, turn.following)) if turn.following else [])
 
 
 def _awaits_an_answer(writes: tuple[Entry, ...]) -> bool:

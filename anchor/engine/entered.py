@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from anchor.automation.steps import Step
 from anchor.browser.failures import Stale, Stop
+from anchor.browser.probe import Call
 from anchor.browser.tab import Tab
 from anchor.browser.widgets.drop_down import texts_beside
 from anchor.browser.widgets.reading import Entry, shown_value
@@ -34,12 +35,17 @@ async def recheck(tab: Tab, pending: Sequence[Record], *, leave: bool) -> None:
     if leave and pending[-1].entry:
         with suppress(Stale):
             await tab.on(pending[-1].entry.control.key, "leave")
-        await tab.settle(quiet=False, spinners="none")
+        await tab.settle(quiet=False, spinners="none", ahead=readings(pending))
     for each in pending:
         if each.entry and (now := await changed_to(tab, each.entry)):
             shown = each.entry.shown or ", ".join(each.entry.beside)
             message = f'{each.entry.control} was set to "{shown}" in {each.bound.at}, and now holds {now}'
             raise Stop("verify_failed", f"{message}; it was not submitted")
+
+
+def readings(pending: Sequence[Record]) -> list[Call]:
+    """The calls that read them back."""
+    return [("readValue", each.entry.control.node) for each in pending if each.entry]
 
 
 async def unchanged(tab: Tab, pending: Sequence[Record]) -> tuple[Record, ...]:

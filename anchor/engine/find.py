@@ -9,7 +9,7 @@ from attrs import evolve
 from anchor.automation.steps import ON_TABS
 from anchor.browser.failures import Stop
 from anchor.engine import destinations
-from anchor.engine.looking import glance, is_usable, look_again, wanted_now
+from anchor.engine.looking import glance, glancing, is_usable, look_again, wanted_now
 from anchor.engine.reading import sources
 from anchor.engine.recovery import advice, in_place, offscreen, reground, reveal, waypoints
 from anchor.engine.state import Skipped, Turn
@@ -32,9 +32,9 @@ async def find(turn: Turn) -> Choice | Skipped | None:
         or (step.action == "press" and not (step.target or step.selector or step.role))
     ):
         return None
-    if not turn.tab.waiter.is_settled:
-        await turn.tab.settle(quiet=False, spinners="none")
     wanted, search.snapshot = wanted_now(turn), None
+    if not turn.tab.waiter.is_settled:
+        await turn.tab.settle(quiet=False, spinners="none", ahead=glancing(wanted))
     named = await sources.find(turn, wanted) if step.action == "extract" else None
     found = (
         named or await glance(turn.tab, wanted) or await waypoints.needless(turn, wanted) or await _search(turn, wanted)

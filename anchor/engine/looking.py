@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TypeGuard
 
-from anchor.browser.tab import Node, Tab
+from anchor.browser.probe import Call
+from anchor.browser.tab import Node, Tab, observing
 from anchor.engine.masking import recall
 from anchor.engine.options import Options
 from anchor.engine.state import Bound, Progress, Turn
@@ -75,12 +76,19 @@ async def look(tab: Tab, wanted: Wanted) -> tuple[Choice | Miss, Snapshot]:
     return ground_exactly(wanted, snapshot), snapshot
 
 
-async def glance(tab: Tab, wanted: Wanted) -> Choice | None:
-    """The target, if it is just as it was saved. Only its namesakes are observed."""
+def glancing(wanted: Wanted) -> list[Call]:
+    """The call that observes only the namesakes of the saved target, unless that cannot find it."""
     memory = wanted.memory
     if memory is None or memory.target.role == "text" or wanted.nth:
-        return None
+        return []
     scope = wanted.within or (memory.scope and memory.scope.text)
     only = {"role": memory.target.role, "name": memory.target.name, "scoped": bool(scope)}
-    found = ground_exactly(wanted, await tab.observe([scope] if scope else [], only=only))
+    return [observing([scope] if scope else [], only=only)]
+
+
+async def glance(tab: Tab, wanted: Wanted) -> Choice | None:
+    """The target, if it is just as it was saved."""
+    if not (calls := glancing(wanted)):
+        return None
+    found = ground_exactly(wanted, await tab.snapshot(calls[0]))
     return found if isinstance(found, Choice) and not found.doubtful and not found.control.hidden else None

@@ -70,6 +70,35 @@ const calls = {
   ),
 };
 
+// The calls that nearly always come next, and only read. Their answers go along with this one's, to save round trips.
+function likelyNext([name, first], answer) {
+  const about = (element, ...readings) => {
+    const fits = {
+      listOptions: element?.localName === "select",
+      readValue: element && checkedState(element) !== undefined,
+      kindOf: element && takesValue(roleOf(element)),
+    };
+    return readings.filter((reading) => fits[reading]).map((reading) => [reading, idOf(element)]);
+  };
+  if (name === "pulse") return answer.busy || answer.requests || answer.timers ? [] : first.ahead;
+  if (name === "observe" && first.only && answer.controls?.length === 1)
+    return about(nodeOf(answer.controls[0].node), "listOptions", "readValue", "kindOf");
+  if (name === "beginAction" || name === "releaseAim") return about(since.element, "readValue", "kindOf");
+  if (name === "reach") return about(nodeOf(first), "listOptions");
+  return name === "showsText" && !answer ? [["notices"]] : [];
+}
+
+function answersAhead(request, answer) {
+  try {
+    return likelyNext(request, answer).flatMap((next) => {
+      const ahead = calls[next[0]](...next.slice(1)) ?? null;
+      return [[next, ahead], ...answersAhead(next, ahead)];
+    });
+  } catch {
+    return []; // If it is asked for, it fails then.
+  }
+}
+
 // Some old libraries give arrays a `toJSON` that turns them into text.
 function toJson(answer) {
   const { toJSON } = Array.prototype;
@@ -85,8 +114,9 @@ const probe = {
     const [name, ...args] = JSON.parse(request);
     if (!calls[name]) return "";
     forgetFacts();
-    const answer = calls[name](...args);
-    return toJson(answer?.then ? await answer : answer);
+    const begun = calls[name](...args);
+    const answer = (begun?.then ? await begun : begun) ?? null;
+    return toJson([answer, answersAhead([name, ...args], answer)]);
   },
   element(id) {
     forgetFacts();

@@ -37,7 +37,7 @@ class Driver(Protocol):
         """Begin each in turn without waiting for its round trips. The first error is raised when all have ended."""
 
     async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
-        """Wait while events are delivered, or until one of them sets the alarm."""
+        """Wait while events are delivered, or until the alarm is set, which it may be already."""
 
     def handler(self, work: Handler) -> Callable[[Any], Any]:
         """A coroutine function as a listener or a route handler."""
@@ -134,12 +134,12 @@ async def _in_a_greenlet(work: Coroutine[Any, Any, None]) -> None:
 
 async def _sleep(seconds: float, alarm: asyncio.Event | None) -> None:
     alarm = alarm or asyncio.Event()
-    alarm.clear()
     timer = asyncio.get_running_loop().call_later(seconds, alarm.set)
     try:
         await alarm.wait()
     finally:
         timer.cancel()
+        alarm.clear()
 
 
 async def _within(call: Awaitable[Any], seconds: float, is_paused: Callable[[], bool] = lambda: False) -> Any:

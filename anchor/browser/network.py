@@ -42,6 +42,7 @@ class Network:
         self.failed_reads = 0
         self.last_activity = 0.0
         self.last_script = 0.0
+        self.last_load = 0.0
         self.document_status = 200
         self._driver, self._page, self._is_our_page = driver, page, is_ours
         self._deciding_seconds = 0.0
@@ -125,6 +126,10 @@ class Network:
         await self.release()
         await self._fetch_hold.close()
         self._listeners.close()
+
+    def note_load(self) -> None:
+        self.last_load = time.monotonic()
+        self.arrival.set()
 
     def forget_closed_pages(self) -> None:
         for request in list(self.open):

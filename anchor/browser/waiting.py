@@ -87,7 +87,9 @@ class Waiter:
         is_working = any(pulse["busy"] or pulse["requests"] for pulse in pulses)
         # A script that has only just arrived has not run yet.
         busy = bool(fetching) or has_sent or has_timers or is_working or network.last_script > began
-        has_late_script = now - network.last_script < min(QUIET_SECONDS, pulses[0]["loaded_ms"] / 1000)
+        # Reports lag behind a page with many scripts, but keep their order.
+        loaded_at = max(network.last_load, now - pulses[0]["loaded_ms"] / 1000)
+        has_late_script = network.last_script > max(loaded_at, now - QUIET_SECONDS)
         if not busy:
             self._settled_at = began
         return Pulse(busy, quiet >= QUIET_SECONDS, has_late_script or socket_quiet < QUIET_SECONDS)

@@ -9,7 +9,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
 from itertools import cycle
 from pathlib import Path
 from typing import Any, get_origin
@@ -279,12 +279,16 @@ def _dump(data: Any, indent: str) -> str:
     return "[\n" + ",\n".join(inner + _dump(item, inner) for item in data) + f"\n{indent}]"
 
 
+_parse_once = lru_cache(maxsize=1)(parse_lock)
+"""A run reads its lock to check it and again to use it, and a batch does so for each row."""
+
+
 def read_lock(path: Path) -> Lock:
     try:
         if path.stat().st_size > LARGEST_LOCK:
             raise AnchorError(f"{path}: the lock is larger than {LARGEST_LOCK // 1_000_000} MB")
         content = path.read_bytes()
-        return parse_lock(content.decode(json.detect_encoding(content)), str(path))
+        return dict(_parse_once(content.decode(json.detect_encoding(content)), str(path)))
     except FileNotFoundError:
         return {}
     except (OSError, UnicodeDecodeError) as error:

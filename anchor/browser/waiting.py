@@ -63,12 +63,14 @@ class Waiter:
         if network.navigating:
             return Pulse(busy=True, quiet=False)
         longest = max(tab.timeout, _SHORTEST_POLL_SECONDS)
+        only_fetches = all(request.resource_type in ("xhr", "fetch") for request in network.open)
+        knows_if_idle = only_fetches and len(tab.page.frames) == 1
         question = {
             "open": [request.url for request in network.open],
             "polls": sorted(self.polls),
             "longest_ms": longest * 1000,
             "spinners": spinners,
-            "ahead": ahead if len(tab.page.frames) == 1 and not network.open else (),
+            "ahead": ahead if knows_if_idle else (),
         }
         began, documents = time.monotonic(), await tab.ask_frames("pulse", question)
         pulses = [pulse for _, pulse in documents]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import cached_property
 
 from attrs import frozen
 
@@ -46,7 +47,7 @@ class Clues:
     in_list: bool = False
     """It is a button or a link of one row or card among several."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         # An icon that says "delete" is more than decoration.
         if self.bare and consequences(self.name) - {"save"} <= consequences(self.bare):

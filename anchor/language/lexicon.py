@@ -136,6 +136,7 @@ def meanings(text: str, *, by_phrase: bool = True) -> tuple[frozenset[str], ...]
     return tuple(units)
 
 
+@lru_cache(maxsize=20_000)
 def own_words(text: str) -> frozenset[str]:
     """The words that carry meaning, as they are written."""
     return frozenset(_content_words(fold(text))) - phrases("restricts") - phrases("pronouns")

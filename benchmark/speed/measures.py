@@ -22,10 +22,10 @@ from benchmark.suites import apps, resilience
 
 USUAL_CONTROLS, MANY_CONTROLS = 90, 9_000
 DJANGO_RELEASE = "5.2"
-REPLAY_RATIO = 1.15
+REPLAY_RATIO = 1.0
 GUARDED_RATIO = 1.15
-CROWDED_RATIO = 1.0
-REPAIR_RATIO = 2.0
+CROWDED_RATIO = 0.4
+REPAIR_RATIO = 1.5
 SAME_RATIO = 1.1
 """Two runs that do the same work differ by up to this much."""
 TENFOLD_RATIO = 12.0

@@ -1,7 +1,8 @@
 // What the page has done since the last action, and whether it has come to rest.
 
 const BUSY =
-  "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner],[class*=skeleton],.loading,.loader,.is-loading";
+  "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])," +
+  "[class]:is([class*=spinner],[class*=skeleton],.loading,.loader,.is-loading)";
 const CLOCK = /^\D{0,24}\d{1,2}:\d\d(:\d\d)?\D{0,12}$/;
 // A node whose text or style has changed this often with no action between is a ticker or an animation.
 const RESTLESS_AFTER = 4;

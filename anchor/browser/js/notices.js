@@ -1,9 +1,11 @@
 // What the page says after an action: messages, a further question, the record itself.
 
 const ERROR_CLASSES = WORDS.error_classes.slice(3, -1).split("|");
+const NOTICE_CLASSES = [...ERROR_CLASSES, "alert", "toast", "flash", "success", "notice", "warning"];
+// An element with no class is then tested once, and not for each word.
 const NOTICES = [
   "[role=alert],[role=status],[aria-live],output,[id*=error]",
-  ...[...ERROR_CLASSES, "alert", "toast", "flash", "success", "notice", "warning"].map((word) => `[class*=${word}]`),
+  `[class]:is(${NOTICE_CLASSES.map((word) => `[class*=${word}]`)})`,
 ].join();
 const BANNERS = "[role=alert],[class*=alert],[class*=toast],[class*=flash]";
 const ERROR_CLASS = new RegExp(`(^|[\\s_-])${WORDS.error_classes}`);

@@ -1,10 +1,8 @@
 // One value in several small fields: the sections of a date or a time, or the boxes of a code.
 
 const PARTS = "[role=spinbutton],input:is(:not([type]),[type=text],[type=tel],[type=number],[type=password])";
-const UNITS = ["year", "month", "day", "hour", "minute", "second"].map((unit) => [
-  unit,
-  new RegExp(`^${WORDS[`${unit}_section`]}(?!\\p{L})`, "iu"),
-]);
+const UNITS = ["year", "month", "day", "hour", "minute", "second"];
+const namesUnit = (text, unit) => new RegExp(`^${WORDS[`${unit}_section`]}(?!\\p{L})`, "iu").test(text);
 const MOST_PARTS = 12;
 const WIDEST_PART = 130;
 const FEWEST_CODE_BOXES = 4;
@@ -35,7 +33,7 @@ function unitsOf(parts) {
     else if (most === 12 && least !== 0 && hasDate) units.push(next("month", "hour"));
     else if ([11, 12, 23, 24].includes(most)) units.push(next("hour", "half"));
     else {
-      const unit = UNITS.find(([, words]) => said.some((text) => words.test(text)))?.[0];
+      const unit = UNITS.find((each) => said.some((text) => namesUnit(text, each)));
       units.push(unit === "month" && units.includes("hour") ? "minute" : unit);
     }
   }

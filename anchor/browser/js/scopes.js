@@ -52,13 +52,12 @@ const squeeze = (text) =>
     .normalize("NFC")
     .toLowerCase()
     .replace(/[\s\u200b-\u200d\ufeff\u00ad'‘’"“”]+/g, "");
-const escaped = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
 // In Chinese, Japanese, Thai and the like, no space shows that a word has ended.
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
-const LETTER = new RegExp(`(?![${UNSPACED.map((script) => `\\p{scx=${script}}`).join("")}])[\\p{L}\\p{N}]`, "u");
+const LETTER = `(?![${UNSPACED.map((script) => `\\p{scx=${script}}`).join("")}])[\\p{L}\\p{N}]`;
 // Compiling LETTER takes milliseconds.
-const isLetter = (sign = "") => (sign < "\x80" ? /[a-z\d]/i : LETTER).test(sign);
+const isLetter = (sign = "") => (sign < "\x80" ? /[a-z\d]/i : new RegExp(LETTER, "u")).test(sign);
 const runsOn = (left, right) => isLetter([...left.slice(-2)].at(-1)) && isLetter([...right.slice(0, 2)][0]);
 
 function hasWords(text, wanted) {

@@ -71,7 +71,12 @@ class SyncDriver:
         return internals.call_sync(owner, method, lambda call: _within(call, seconds))(*args, **options)
 
     async def together(self, *works: Coroutine[Any, Any, None]) -> None:
-        internals.wait_for(self._page, _all_of(map(_in_a_greenlet, works)))
+        try:
+            internals.wait_for(self._page, _all_of(map(_in_a_greenlet, works)))
+        finally:
+            for work in works:
+                if inspect.getcoroutinestate(work) == inspect.CORO_CREATED:
+                    work.close()
 
     async def sleep(self, seconds: float, alarm: asyncio.Event | None = None) -> None:
         self.uses += 1

@@ -108,9 +108,9 @@ class Tab:
         self._attention.close()
 
     async def close(self, *, is_at_rest: bool = False) -> None:
-        await self.driver.together(
-            self._drop_init_script(), self._stop_monitoring(), self.network.close(is_at_rest=is_at_rest)
-        )
+        works = self._drop_init_script(), self._stop_monitoring(), self.network.close(is_at_rest=is_at_rest)
+        with suppress(Error):  # Playwright itself may have ended.
+            await self.driver.together(*works)
         self._attention.close()
 
     async def _stop_monitoring(self) -> None:

@@ -44,8 +44,8 @@ async def recheck(tab: Tab, pending: Sequence[Record], *, leave: bool) -> None:
 
 
 def readings(pending: Sequence[Record]) -> list[Call]:
-    """The calls that read them back."""
-    return [("readValue", each.entry.control.node) for each in pending if each.entry]
+    """The calls that read them back and may be made ahead. Reading code moves its editor's cursor."""
+    return [("readValue", each.entry.control.node) for each in pending if each.entry and not each.entry.is_exact]
 
 
 async def unchanged(tab: Tab, pending: Sequence[Record]) -> tuple[Record, ...]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from functools import cached_property
 
 from attrs import frozen
 
@@ -47,7 +46,7 @@ class Clues:
     in_list: bool = False
     """It is a button or a link of one row or card among several."""
 
-    @cached_property
+    @property
     def label(self) -> str:
         # An icon that says "delete" is more than decoration.
         if self.bare and consequences(self.name) - {"save"} <= consequences(self.bare):

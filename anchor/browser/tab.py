@@ -68,7 +68,7 @@ class Tab:
     def _watch(self, page: Any) -> None:
         listen = self.network.listen
         listen(page, "download", lambda download: self.downloads.append(download))
-        listen(page, "load", lambda _: page is self.page and self.network.note_load())
+        listen(page, "load", lambda _: self.network.note_load() if page is self.page else None)
         listen(page, "close", lambda _: self.network.forget_closed_pages())
         listen(page, "framedetached", lambda _: self.network.forget_closed_pages())
         listen(page, "crash", lambda _: setattr(self, "_crashed", True))

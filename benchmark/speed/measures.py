@@ -24,6 +24,7 @@ USUAL_CONTROLS, MANY_CONTROLS = 90, 9_000
 DJANGO_RELEASE = "5.2"
 REPLAY_RATIO = 1.0
 GUARDED_RATIO = 1.15
+"""For the two pages that are built to cost an engine time."""
 CROWDED_RATIO = 0.4
 REPAIR_RATIO = 1.5
 SAME_RATIO = 1.1

@@ -93,7 +93,8 @@ def started(office, *arguments):
     finally:
         if process.poll() is None:
             kill_with_children(process.pid)
-        process.communicate()
+        process.wait()
+        process.stdout.close()
 
 
 @contextmanager
@@ -156,14 +157,14 @@ def test_two_runs_at_once_both_finish_and_leave_a_good_lock(own):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("page", "status"),
+    ("markup", "status"),
     [
         (f"{FORM}<script>onload = () => setTimeout(() => {{ for (;;); }})</script>", "failed"),
         ("<button onclick='for (;;);'>Save</button>", "unknown"),
     ],
     ids=["before the click", "after the click"],
 )
-def test_a_page_that_spins_ends_the_run(private_office, tmp_path, page, status):
+def test_a_page_that_spins_ends_the_run(private_office, tmp_path, markup, status):
     private_office.task(click("Save"))
-    result = private_office.run(page, screenshots=tmp_path)
+    result = private_office.run(markup, screenshots=tmp_path)
     assert (outcome(result), states(result)) == ((status, "page_unresponsive"), [])

@@ -154,5 +154,5 @@ def _require_columns(
     if missing := [name for name in required if name not in columns]:
         raise AnchorError(
             f"{place}: there is no column {', '.join(map(repr, missing))}; the header has "
-            f"{shortened(', '.join(filter(None, header)))}. Add the column; a parameter may instead be given with --param"
+            f"{shortened(', '.join(filter(None, header)))}. Add it, or give a parameter one value with --param"
         )

@@ -120,6 +120,7 @@ def permit_for(
         new = evolve(new, number=bound.number, in_loop=bound.in_loop)
         entries = entered.with_entry(entries, new, rounds.earlier_lines(bound, progress))
     unsent = (bound, *(each.bound for each in progress.steps[progress.written_at :]))
+    sets: dict[str, Any] = {name: frozenset(seen.get(name, ())) for name in _SETS}
     around = Surroundings(
         start=start,
         entered=entries,
@@ -134,7 +135,7 @@ def permit_for(
         submitter=seen.get("submitter", ""),
         label=seen.get("label", ""),
         has_failed_read=seen.get("has_failed_read", False),
-        **{name: frozenset(seen.get(name, ())) for name in _SETS},
+        **sets,
     )
     bounds = (*(record.bound for record in progress.steps), bound)
     every = {each.key: each.learned for each in bounds if each.learned}.values()

@@ -16,7 +16,7 @@ from anchor.browser.exchange import ANSWER_SECONDS, Gate
 from anchor.browser.failures import Stale, Stop
 from anchor.browser.network import Network
 from anchor.browser.observation import MOST_CONTROLS, controls_of, snapshot_of
-from anchor.browser.probe import Probe, monitor_script
+from anchor.browser.probe import Call, Probe, monitor_script
 from anchor.browser.waiting import POLL_SECONDS, Waiter
 from anchor.grounding.control import Control, Snapshot
 from anchor.writes.request import Sent
@@ -68,6 +68,7 @@ class Tab:
     def _watch(self, page: Any) -> None:
         listen = self.network.listen
         listen(page, "download", lambda download: self.downloads.append(download))
+        listen(page, "load", lambda _: self.network.note_load() if page is self.page else None)
         listen(page, "close", lambda _: self.network.forget_closed_pages())
         listen(page, "framedetached", lambda _: self.network.forget_closed_pages())
         listen(page, "crash", lambda _: setattr(self, "_crashed", True))
@@ -91,9 +92,11 @@ class Tab:
         self.network.gate = gate
         for page in self.pages:
             self._attend(page)
+        await self.driver.together(self.hold(), self._monitor_new_documents())
+
+    async def _monitor_new_documents(self) -> None:
         if self._init_script is None:
             self._init_script = await self.call(self.pages[0], "add_init_script", monitor_script())
-        await self.hold()
 
     async def hold(self, *, popups: bool = False) -> None:
         if self.network.gate is not None:
@@ -105,6 +108,12 @@ class Tab:
         self._attention.close()
 
     async def close(self, *, is_at_rest: bool = False) -> None:
+        works = self._drop_init_script(), self._stop_monitoring(), self.network.close(is_at_rest=is_at_rest)
+        with suppress(Error):  # Playwright itself may have ended.
+            await self.driver.together(*works)
+        self._attention.close()
+
+    async def _stop_monitoring(self) -> None:
         if not self._crashed and not self.network.navigating:
             for probe in self._probes.values():
                 with suppress(Error, Stale, TimeoutError):
@@ -114,11 +123,11 @@ class Tab:
                 with suppress(Error, TimeoutError):
                     stop = "window[Symbol.for('anchor.activity')]?.stop()"
                     await self.call(frame, "evaluate", stop, seconds=_PARTING_SECONDS)
+
+    async def _drop_init_script(self) -> None:
         if self._init_script is not None:
             with suppress(Error, TimeoutError):
                 await self.call(self._init_script, "close", seconds=_PARTING_SECONDS)
-        await self.network.close(is_at_rest=is_at_rest)
-        self._attention.close()
 
     async def _answer_dialog(self, dialog: Any) -> None:
         accepted = dialog.type in ("alert", "beforeunload")
@@ -133,8 +142,9 @@ class Tab:
     def return_to(self, page: Any) -> None:
         self.pages.append(self.pages.pop(self.pages.index(page)))
 
-    async def pause(self, seconds: float = POLL_SECONDS) -> None:
-        await self.driver.sleep(seconds)
+    async def pause(self, seconds: float | None = None) -> None:
+        """By default until the next look, which is due at once when a page or the last open request has arrived."""
+        await self.driver.sleep(seconds or POLL_SECONDS, None if seconds else self.network.arrival)
         self.check_alive()
 
     def check_alive(self) -> None:
@@ -264,6 +274,20 @@ class Tab:
 
         `labels` name the fields of a table row that begins with one; if the step `chooses`, also a bare drop-down.
         """
-        request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
-        frames = await self.ask_frames("observe", request | {"labels": labels, "chooses": chooses})
-        return snapshot_of([(probe.serial, seen) for probe, seen in frames], self.start)
+        return await self.snapshot(observing(within, texts, selector, only, labels, chooses))
+
+    async def snapshot(self, call: Call) -> Snapshot:
+        return snapshot_of([(probe.serial, seen) for probe, seen in await self.ask_frames(*call)], self.start)
+
+
+def observing(
+    within: Sequence[str] = (),
+    texts: Sequence[str] = (),
+    selector: str | None = None,
+    only: object = None,
+    labels: Sequence[str] = (),
+    chooses: bool = False,
+) -> Call:
+    """The call that `Tab.observe` makes."""
+    request = {"within": within, "texts": texts, "selector": selector, "only": only, "limit": MOST_CONTROLS}
+    return "observe", request | {"labels": labels, "chooses": chooses}

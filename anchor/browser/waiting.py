@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 from attrs import frozen
 
 from anchor.browser.failures import Stale
+from anchor.browser.probe import Call
 from anchor.browser.sockets import Sockets
 
 if TYPE_CHECKING:
@@ -55,16 +57,20 @@ class Waiter:
         self.changed_at = 0.0
         """When the page last did anything, as of the latest pulse."""
 
-    async def pulse(self, spinners: Spinners = "any") -> Pulse:
+    async def pulse(self, spinners: Spinners = "any", ahead: Sequence[Call] = ()) -> Pulse:
+        """`ahead` are the readings that follow if the page is idle. It then answers them in the same round trip."""
         tab, network = self._tab, self._tab.network
         if network.navigating:
             return Pulse(busy=True, quiet=False)
         longest = max(tab.timeout, _SHORTEST_POLL_SECONDS)
+        only_fetches = all(request.resource_type in ("xhr", "fetch") for request in network.open)
+        knows_if_idle = only_fetches and len(tab.page.frames) == 1
         question = {
             "open": [request.url for request in network.open],
             "polls": sorted(self.polls),
             "longest_ms": longest * 1000,
             "spinners": spinners,
+            "ahead": ahead if knows_if_idle else (),
         }
         began, documents = time.monotonic(), await tab.ask_frames("pulse", question)
         pulses = [pulse for _, pulse in documents]
@@ -83,7 +89,9 @@ class Waiter:
         is_working = any(pulse["busy"] or pulse["requests"] for pulse in pulses)
         # A script that has only just arrived has not run yet.
         busy = bool(fetching) or has_sent or has_timers or is_working or network.last_script > began
-        has_late_script = now - network.last_script < min(QUIET_SECONDS, pulses[0]["loaded_ms"] / 1000)
+        # Reports lag behind a page with many scripts, but keep their order.
+        loaded_at = max(network.last_load, now - pulses[0]["loaded_ms"] / 1000)
+        has_late_script = network.last_script > max(loaded_at, now - QUIET_SECONDS)
         if not busy:
             self._settled_at = began
         return Pulse(busy, quiet >= QUIET_SECONDS, has_late_script or socket_quiet < QUIET_SECONDS)
@@ -118,7 +126,14 @@ class Waiter:
         """Whether nothing is known to have happened since the page was last seen idle."""
         return self._settled_at > max(self.acted_at, self._tab.network.last_activity)
 
-    async def settle(self, *, quiet: bool = True, spinners: Spinners = "any", seconds: float | None = None) -> bool:
+    async def settle(
+        self,
+        *,
+        quiet: bool = True,
+        spinners: Spinners = "any",
+        seconds: float | None = None,
+        ahead: Sequence[Call] = (),
+    ) -> bool:
         """Wait until the page's work has ended. False if it is still busy when the time is up.
 
         With `quiet`, the page must also have stopped changing, as before a search or a reading.
@@ -126,8 +141,9 @@ class Waiter:
         clock = self._tab.network.clock
         began = idle_since = clock()
         while True:
-            pulse = await self.pulse(spinners)
+            pulse = await self.pulse(spinners, ahead)
             now = clock()
+            ahead = ahead if pulse.busy else ()
             if pulse.busy:
                 idle_since = now
             elif pulse.quiet or not (quiet or pulse.needs_quiet) or now - idle_since > RESTLESS_SECONDS:
@@ -136,4 +152,4 @@ class Waiter:
             if now - began > (seconds or self._tab.timeout) + QUIET_SECONDS:
                 return not pulse.busy
             still_needed = self.changed_at + QUIET_SECONDS - time.monotonic()
-            await self._tab.pause(still_needed if 0 < still_needed < 2 * POLL_SECONDS else POLL_SECONDS)
+            await self._tab.pause(still_needed if 0 < still_needed < 2 * POLL_SECONDS else None)

@@ -12,6 +12,7 @@ from anchor.grounding.control import Control
 from anchor.language.likeness import consequences
 from anchor.verdict.evidence import PATIENCE_SECONDS, Evidence, Expectation, Notice
 from anchor.verdict.judge import judge
+from anchor.writes.addresses import portable
 from anchor.writes.ledger import Entry
 
 
@@ -86,6 +87,16 @@ def _dismissed(turn: Turn) -> str | None:
     return next((dialog.text for dialog in turn.tab.dialogs if not dialog.accepted), None)
 
 
+def _is_there_already(turn: Turn, control: Control | None, clearance: Clearance) -> bool:
+    """A release may open by itself the tab or the page that a step used to open."""
+    choice = turn.search.choice
+    if not (control and clearance.watch and turn.following) or clearance.commits or (choice and choice.repaired):
+        return False
+    here = portable(clearance.watch.url, turn.tab.start)
+    is_this_page = control.href == here or (control.href.startswith("#/") and here.endswith(control.href))
+    return is_this_page or (control.role == "tab" and control.selected)
+
+
 def _facts(turn: Turn, control: Control | None, clearance: Clearance, acted: Acted) -> Evidence:
     step, choice = turn.step, turn.search.choice
     # Clicking into a field, or on the tab that is open already, rightly changes nothing.
@@ -101,8 +112,10 @@ def _facts(turn: Turn, control: Control | None, clearance: Clearance, acted: Act
         commits=clearance.commits,
         needs_effect=acted.needs_effect,
         may_change_nothing=is_idle,
+        is_there_already=_is_there_already(turn, control, clearance),
         may_only_restyle=control is not None and not consequences(control.label) and not control.submit,
         should_be_rejected=step.outcome == "rejected",
+        is_last=turn.following is None,
         is_guess=choice is not None and choice.repaired,
         read_back=acted.read_back,
         learned=learned,

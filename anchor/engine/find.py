@@ -11,7 +11,7 @@ from anchor.browser.failures import Stop
 from anchor.engine import destinations
 from anchor.engine.looking import glance, is_usable, look_again, wanted_now
 from anchor.engine.reading import sources
-from anchor.engine.recovery import advice, in_place, offscreen, reground, reveal, waypoints
+from anchor.engine.recovery import advice, in_place, navigation, offscreen, reground, reveal, waypoints
 from anchor.engine.state import Skipped, Turn
 from anchor.grounding.description import is_usual_for
 from anchor.grounding.outcome import Choice, Miss, Wanted
@@ -19,7 +19,7 @@ from anchor.verdict.evidence import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS
 
 _LOOK_AGAIN_SECONDS = 0.05
 _NEARBY_SHOWN = 8
-_LAST_RESORTS = (waypoints.attempt, reground.attempt, advice.attempt)
+_LAST_RESORTS = (waypoints.attempt, reground.attempt, reground.by_the_guard, navigation.attempt, advice.attempt)
 """Each takes the step, what it wants and the best that was found, and gives what it has found or None."""
 
 

@@ -13,6 +13,7 @@ from anchor.core.redaction import Redactor
 from anchor.engine.masking import Mask, masked_path, masked_shape, without_fellows
 from anchor.engine.state import Progress, Record
 from anchor.grounding.memory import namesakes_of, remember, reworded
+from anchor.language.likeness import consequences
 from anchor.writes.compare import UNKNOWN_DEED, with_varying_ids
 from anchor.writes.ledger import Entry
 from anchor.writes.outline import answer_of, widened
@@ -125,6 +126,8 @@ class Lesson:
         if self.record.bound.step.action not in ("click", "double_click", "right_click", "press"):
             # What choosing an option shows depends on the option.
             new = Effect(navigates=new.navigates, reads=new.reads)
+        if self._stores_in_passing():
+            new = evolve(new, storage=(), edits=())
         mask = self._mask if new.storage else str
         storage = tuple(key for key in new.storage if mask(key) == key)
         if old is None:
@@ -139,6 +142,14 @@ class Lesson:
             asks=old.asks or new.asks,
             keeps_form=old.keeps_form or new.keeps_form,
         )
+
+    def _stores_in_passing(self) -> bool:
+        """A token, the open tab or a cache, where the work is done by a request or the step only leads on."""
+        control, effect = self.record.choice and self.record.choice.control, self.record.effect
+        if self._work or not (control and effect):
+            return bool(self._work)
+        may_commit = control.submit or consequences(control.label) or self.record.bound.step.action == "press"
+        return not may_commit and (effect.navigates or self.record.bound.number < self.run.written_at)
 
     def _writes(self, old: Learned) -> tuple[Shape, ...]:
         optional = {outline_of(shape): shape for shape in old.writes if shape.optional}

@@ -143,6 +143,7 @@ def permit_for(
         around=around,
         learned=tuple(shape for shape in bound.learned.writes if not shape.optional) if bound.learned else None,
         optional=tuple(shape for learned in every for shape in learned.writes if shape.optional),
+        link=bound.learned.memory.target.href if bound.learned and bound.learned.memory else "",
         has_acted=bound.step.action != "goto",
         only_types=bound.step.action in ("fill", "hover"),
         downloads=bound.step.action == "download",

@@ -78,6 +78,8 @@ class Control(Clues):
     series: int = 0
     """The list that holds that record."""
     scopes: tuple[int, ...] = ()
+    in_navigation: bool = False
+    """It is an entry of a navigation bar, a side bar or a row of tabs."""
     hidden: bool = False
     disabled: bool = False
     covered: bool = False

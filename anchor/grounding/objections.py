@@ -94,7 +94,10 @@ def _against_click(wanted: Wanted, name: str, control: Control, scope: Scope | N
         return conflict
     if family(control.role) == "pressed" and not is_only_reworded and does_more(name, control):
         return f'it does more than "{name}"'
-    is_about_another = changes_object(name, control, scope.text if scope else "") or drops_the_verb(name, control)
+    # A link to another page may act by a GET, which the guard does not hold.
+    is_guarded = wanted.guard_decides and not control.href.startswith("/") and same_consequence(name, control.label)
+    changes = changes_object(name, control, scope.text if scope else "") and not is_guarded
+    is_about_another = changes or drops_the_verb(name, control)
     if is_about_another and not (is_vouched or _submits_the_same(wanted, name, control)):
         return _LOOKALIKE.format(name)
     if (

@@ -29,6 +29,8 @@ class Wanted:
     eliminate: bool = True
     can_be_caught: bool = False
     """A wrong click would show: the step has an `expect`, or has learned what it writes or stores."""
+    guard_decides: bool = False
+    """Nothing else was found, and the guard would withhold what a mere lookalike sends."""
     writes_nothing: bool = False
     """The step has been seen neither to write nor to store anything."""
     only_navigates: bool = False

@@ -132,7 +132,10 @@ def _odd_page(entry: Entry, evidence: Evidence, change: Change, said: Said) -> s
         return f"in place of its thanks {quote([*said.warnings, *said.alerts])}"
     knows_the_page = effect is not None and learned is not None and not learned.is_partial
     form_is_back = bool(change.field_names & entry.sent.fields.keys())
-    if said.alerts and (knows_the_page or change.holds_values or form_is_back):
+    # A list's own form is there again after any write, beside a note of what was done.
+    only_informs = all(each.tone == "info" for each in change.notices if each.text in said.alerts)
+    is_led_on = only_informs and entry.reply is not None and entry.reply.location is not None
+    if said.alerts and (knows_the_page or change.holds_values or (form_is_back and not is_led_on)):
         return quote(said.alerts)
     is_still_filled = entry.sent.kind == "document" and change.holds_values and form_is_back
     if is_still_filled and effect and knows_the_page and not effect.keeps_form:

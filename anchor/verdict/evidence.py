@@ -19,7 +19,7 @@ LONG_PATIENCE_SECONDS = 5.0
 class Notice:
     text: str
     tone: str = "plain"
-    """By its class or colour: error, warning, success or plain."""
+    """By its class or colour: error, warning, success, info or plain."""
     is_alert: bool = False
     is_banner: bool = False
     is_mark: bool = False
@@ -96,8 +96,12 @@ class Evidence:
     """The action submits or saves, so an error on the page after it is about it."""
     needs_effect: bool = False
     may_change_nothing: bool = False
+    is_there_already: bool = False
+    """The target is the open tab, or a link to the page that is shown."""
     may_only_restyle: bool = False
     should_be_rejected: bool = False
+    is_last: bool = True
+    """No later step would show that this one came to nothing."""
     is_guess: bool = False
     is_strict: bool = False
     may_send_less: bool = False

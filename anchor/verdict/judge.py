@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from anchor.automation.lock import Effect
 from anchor.language import lexicon
+from anchor.language.likeness import consequences
 from anchor.verdict import answers
 from anchor.verdict.evidence import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Change, Evidence, Verdict
 from anchor.verdict.page import Said, asks_to_confirm, has_all_of, lacks, quote, read_notices
@@ -17,6 +18,7 @@ from anchor.writes.contradiction import lost_value
 from anchor.writes.ledger import Entry
 from anchor.writes.policy import contradiction, unsent
 from anchor.writes.request import FRAME
+from anchor.writes.resources import MILD
 from anchor.writes.shape import Shape
 
 _NOT_ABOUT_THE_INPUT = (404, 405, 408, 429)
@@ -49,6 +51,8 @@ def judge(evidence: Evidence) -> Verdict:
     change, effect = evidence.change or Change(), evidence.learned.effect if evidence.learned else None
     known = effect.warnings if effect and not evidence.should_be_rejected else ()
     notices = [each for each in change.notices if not (each.is_gone and _only_draws(evidence))]
+    if _only_leads_on(evidence, change):
+        notices = [each for each in notices if each.tone == "error" or each.is_alert or each.is_banner]
     said = read_notices(notices, evidence.data, known)
     writes = with_final_roles(evidence, is_thanked=bool(said.thanks))
     if evidence.change is not None:
@@ -75,6 +79,17 @@ def _only_draws(evidence: Evidence) -> bool:
     own = [each for each in evidence.writes if each.step == evidence.step and each.role == "work"]
     is_bare = all(each.sent.kind == "socket" and not each.carries_data for each in own)
     return bool(own) and is_bare and not evidence.commits
+
+
+def _only_leads_on(evidence: Evidence, change: Change) -> bool:
+    """The step has brought up the next one's page or form, whose own prose may say "cannot" or "is required"."""
+    learned = evidence.learned
+    writes = _has_work(evidence) or bool(change.effect.storage)
+    return not (evidence.is_last or writes) and (change.effect.navigates or bool(learned and learned.only_opens))
+
+
+def _has_work(evidence: Evidence) -> bool:
+    return any(each.step == evidence.step and each.role == "work" for each in evidence.writes)
 
 
 def _failed(code: str, reason: str, patience: float = 0.0) -> Verdict:
@@ -238,9 +253,26 @@ def _write_is_missing(case: _Case) -> Verdict | None:
     return evolve(verdict, is_unfinished=not (case.said.errors or case.said.thanks or change.effect.storage))
 
 
+def _link_has_not_acted(case: _Case) -> Verdict | None:
+    """A link may do its work by a GET, so no write was learned. A click that reaches no server has not done that."""
+    evidence, change = case.evidence, case.change
+    learned = evidence.learned.effect if evidence.learned else None
+    if not (learned and evidence.commits and evidence.needs_effect) or case.required:
+        return None
+    # A dialog in place of a page that only asked is for the next step to answer.
+    ends_there = learned.navigates and evidence.is_last and change.question is None
+    did_the_work = ends_there or (learned.announces and (learned.navigates or learned.reads))
+    has_acted = case.sent or change.signalled or change.effect.navigates or change.effect.opens_tab or case.said.thanks
+    is_harmful = bool(consequences(evidence.label) - MILD)
+    if not (did_the_work and is_harmful) or has_acted or answers.expect_is_proof(evidence, case.said):
+        return None
+    verdict = _came_short(case, "the page asked nothing of its server, as it used to", PATIENCE_SECONDS)
+    return evolve(verdict, is_unfinished=not case.said.errors)
+
+
 def _effect_is_missing(case: _Case) -> Verdict | None:
     evidence, change = case.evidence, case.change
-    if not evidence.needs_effect or any(each.reply for each in case.sent):
+    if not evidence.needs_effect or evidence.is_there_already or any(each.reply for each in case.sent):
         return None
     learned = evidence.learned.effect if evidence.learned else None
     lack = lacks(change, learned, strictly=evidence.is_guess and not evidence.expectation) if learned else None
@@ -296,7 +328,7 @@ def _needs_a_login(case: _Case, entry: Entry) -> bool:
 _Check = Callable[[_Case], Verdict | None]
 _CHECKS: tuple[_Check, ...] = (
     _unanswered, _undeclared_question, _refused, _withheld, _wrong_write, _unconfirmed, _page_objects,
-    _lookup_failed, _write_is_missing, _effect_is_missing, _expect_is_unmet,
+    _lookup_failed, _write_is_missing, _link_has_not_acted, _effect_is_missing, _expect_is_unmet,
 )  # fmt: skip
 _REJECTION_CHECKS: tuple[_Check, ...] = (_undeclared_question, _not_rejected, _expect_is_unmet)
 

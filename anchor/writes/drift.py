@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from anchor.language.lexicon import identifier_words, is_one_of
 from anchor.language.likeness import consequences, qualifiers
-from anchor.writes.addresses import endings
+from anchor.writes.addresses import endings, segments
 from anchor.writes.compare import compared_fields, may_be_added, may_be_left_out, misfit
 from anchor.writes.request import FRAME, Sent, names_the_deed
 from anchor.writes.resources import MILD, deeds_in, is_alike, path_words, same_resource, same_subject_and_deed
@@ -50,6 +50,21 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
         ),
         None,
     )
+
+
+def does_what_the_link_did(link: str, sent: Sent, around: Surroundings) -> bool:
+    """A link that did its deed by a GET has become a form or a call: the same deed, for the chosen record alone."""
+    deeds, tried = deeds_in(link), shape_of(sent, around)
+    said = " ".join([sent.method * (sent.method == "DELETE"), *path_words(tried.path), *sent.operations])
+    in_path = dict(zip(endings(sent.url, around.start)[0], tried.path, strict=False))
+    ids = {value for value, part in in_path.items() if isinstance(part, Slot) and part.kind == "id"}
+    for name, slot in (tried.fields or {}).items():
+        ids |= set(sent.fields.get(name, ())) if slot.kind == "id" else set()
+        said += f" {' '.join(slot.values)}" * (slot.kind == "constant")
+    subjects = [word for word in path_words(segments(link)) if word.replace(" ", "").isalpha()]
+    is_there = all(word in said or deeds_in(word) or word in around.address for word in subjects)
+    names_the_record = ids <= (around.row or around.address) and bool(ids or not re.search(r"[0*]", link))
+    return bool(deeds) and deeds_in(said) == deeds and is_there and names_the_record and sent.body is not None
 
 
 def travels_otherwise(shape: Shape, sent: Sent) -> bool:

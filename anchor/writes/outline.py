@@ -73,20 +73,28 @@ def departure(learned: Answer, seen: Answer) -> str | None:
         return f"it redirected to {seen.redirect}" + (f" instead of {learned.redirect}" if learned.redirect else "")
     if seen.is_pending and not learned.is_pending:
         return f"it answered {seen.status}, and only promises to do the work or asks for more first"
-    if learned.confirms and seen.is_json and not seen.confirms:
+    old, new = learned.marks or {}, seen.marks or {}
+    # With the very words of a good answer, it may have dropped a flag that said the same.
+    says_the_same = any(
+        mark.startswith("#") and new.get(key) == mark and _is_a_message(key) for key, mark in old.items()
+    )
+    if learned.confirms and seen.is_json and not (seen.confirms or says_the_same):
         return f"its answer no longer says `{learned.confirms[0]}`"
     if learned.marks is None or seen.marks is None:
         return None
-    old, new = learned.marks, seen.marks
     for key, mark in old.items():
         if mark != _ANY and new.get(key, mark) != mark:
             return f"its answer is unlike the learned one in `{key}`" if key else "its answer has other words"
     lost = [key for key, mark in old.items() if key not in new and mark not in (_ANY, _EMPTY)]
     gained = [key for key, mark in new.items() if key not in old and mark != _EMPTY]
-    if lost and (gained or not old.keys() & new.keys()):
+    if lost and not says_the_same and (gained or not old.keys() & new.keys()):
         return f"its answer no longer has `{lost[0]}`"
     told = [key for key in gained if not old or new[key].startswith("#")]
     return f"its answer now has `{told[0]}`" if told else None
+
+
+def _is_a_message(key: str) -> bool:
+    return lexicon.is_named(key.rpartition(".")[2], "message_keys")
 
 
 def affirms(reply: Reply, data: Collection[str]) -> bool:

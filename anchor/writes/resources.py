@@ -45,7 +45,16 @@ def same_subject_and_deed(learned: Shape, tried: Shape) -> bool:
     old, new = path_words(learned.path), path_words(tried.path)
     subjects = [word for word in old if not _is_a_verb(word)] or old
     is_kept = bool(subjects) and any(is_alike(subjects[-1], word) for word in new)
-    return is_kept and _deeds_of(learned.method, old) == _deeds_of(tried.method, new)
+    if not is_kept:
+        return False
+    old, new = (_from_just_before(subjects[-1], words) for words in (old, new))
+    return _deeds_of(learned.method, old) == _deeds_of(tried.method, new)
+
+
+def _from_just_before(subject: str, words: list[str]) -> list[str]:
+    """What comes earlier names the API, as in /preview/shop/members/create, unless it is a deed in itself."""
+    start = max(max(at for at, word in enumerate(words) if is_alike(subject, word)) - 1, 0)
+    return [word for at, word in enumerate(words) if at >= start or consequences(word) or "all" in qualifiers(word)]
 
 
 def _deeds_of(method: str, words: list[str]) -> set[str]:

@@ -81,6 +81,7 @@ function aliasesOf(element, name) {
 
 function isIcon(element) {
   if (element.matches("svg,img,[role=img]")) return true;
+  if (element.matches("i[aria-label],span[aria-label]") && !element.textContent.trim()) return true;
   const text = element.childElementCount ? "" : element.textContent.trim();
   const isOneWord = /^[a-z_]+$/.test(text) && element.matches("i,span,mat-icon");
   return isOneWord && (LIGATURE.test(text) || /icon|symbol/i.test(`${attr(element, "class")} ${styleOf(element).fontFamily}`));

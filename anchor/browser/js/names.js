@@ -167,8 +167,22 @@ const isAnotherField = (field, element) =>
 const otherFieldsIn = (container, element) =>
   [...container.querySelectorAll(FIELDS)].some((field) => isAnotherField(field, element));
 
+// A label that points at no field is for what follows it. Of a box and a list, such as its unit, it names the box.
+function looseLabelOf(field) {
+  for (let node = field, depth = 0; node && depth < 5; node = parentOf(node), depth++) {
+    const others = [...node.querySelectorAll(FIELDS)].filter((other) => isAnotherField(other, field));
+    if (others.length > 1 || (others.length && !(roleOf(field) === "textbox" && others[0].matches("select")))) return "";
+    const label = node.previousElementSibling;
+    if (!label?.matches("label") || label.control || label.querySelector(FIELDS) || !isRendered(label)) continue;
+    return textOf(label, label.querySelector(CONTROLS)).slice(0, LONGEST_NAME);
+  }
+  return "";
+}
+
 // The text that a person reads as the label of a control that has none.
-function nearbyText(element, role) {
+const nearbyText = (element, role) => textBefore(element, role) || (takesValue(role) ? looseLabelOf(element) : "");
+
+function textBefore(element, role) {
   const usable = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return tidy(node.data);
     if (node.nodeType !== Node.ELEMENT_NODE || node.matches(UNSPOKEN) || node.matches(CONTROLS)) return "";

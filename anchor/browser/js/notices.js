@@ -28,7 +28,7 @@ function toneOf(element) {
   if (/(alert|toast|flash|message|notice)\S*.*(danger|fail)/.test(words)) return "error";
   if (/success/.test(words)) return "success";
   if (/notice|warning/.test(words)) return "warning";
-  return /info/.test(words) ? "plain" : toneByColour(element);
+  return /info/.test(words) ? "info" : toneByColour(element);
 }
 
 function notices() {
@@ -40,7 +40,7 @@ function notices() {
     const text = tidy(element.innerText).slice(0, 300);
     if (!/\p{L}{2}/u.test(text)) return;
     const notice = found.get(text) ?? { text, tone, is_alert: false, renewed: false };
-    if (tone === "error" || notice.tone === "plain") notice.tone = tone;
+    if (tone === "error" || notice.tone === "plain" || (notice.tone === "info" && tone !== "plain")) notice.tone = tone;
     notice.is_alert ||= attr(element, "role") === "alert";
     notice.is_banner ||= element.matches(`${BANNERS},[role=status]`);
     notice.renewed ||= [...since.added].some((added) => holds(added, element));
@@ -92,6 +92,14 @@ function questionAsked(values) {
 
 const MOST_ANSWERS = 4;
 
+// A button may turn into the question, and wait for a second click.
+function asksInPlace(button) {
+  if (!button?.isConnected || !isShown(button) || button.textContent === since.label) return null;
+  const text = tidy(button.innerText);
+  asObserved.set(button, { marks: asObserved.get(button)?.marks, text: button.textContent });
+  return { text, controls: [describe(button, roleOf(button) || "clickable", () => true)], links: [] };
+}
+
 // What has come up since the action and offers a few buttons: a dialog, a strip in the page, or a page of its own.
 function cameUp() {
   const buttonsIn = (box) => findAll(CONTROLS, box).filter((each) => isShown(each) && /button/.test(roleOf(each)));
@@ -104,7 +112,7 @@ function cameUp() {
   const dialogs = findAll(`${DIALOGS},[role=tooltip]`).filter((each) => !since.dialogs?.has(each));
   const boxes = "element" in since ? [...since.changes.keys(), ...since.added, ...dialogs] : findAll("form");
   const box = boxes.findLast((each) => isQuestion(each) && !(since.element && holds(each, since.element)));
-  if (!box) return null;
+  if (!box) return asksInPlace(since.element);
   const wide = "element" in since ? box : ancestor(box, "main,[role=main],body");
   return {
     text: tidy(wide.innerText).slice(0, 1000),

@@ -2,6 +2,7 @@
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
+const NAVIGATION = "nav,aside,header,[role=navigation],[role=tablist],[role=menubar]";
 const DROP_DOWNS = "[role=combobox],[aria-haspopup],[role=listbox]";
 const COLLAPSED = "[aria-expanded=false],[aria-haspopup=menu]:not([aria-expanded]),details:not([open]) > summary";
 const RULES = ["autocomplete", "inputmode", "maxlength", "minlength", "pattern"];
@@ -196,6 +197,7 @@ function describe(element, role, inFront) {
         : 0,
     dialog: !!ancestor(element, DIALOGS),
     in_list: !isField && !!record && !ancestor(element, MENUS),
+    in_navigation: !!href && !!ancestor(element, NAVIGATION),
     disabled: isDisabled(element),
     covered: !hidden && !inFront(seen),
     collapsed: element.matches(COLLAPSED),

@@ -19,6 +19,9 @@ function reaches(element, hit) {
   }
   const label = labelOf(element);
   if (label && holds(label, hit) && !ancestor(hit, "a[href]")) return true;
+  // A caption may let the pointer through to the shape that it is written on.
+  const isCaption = !roleOf(element) && styleOf(seen).pointerEvents === "none";
+  if (isCaption && holds(parentOf(seen), hit) && !hit.matches(CONTROLS) && !isFixed(hit)) return true;
   if (hit.shadowRoot && holds(hit, seen)) return true;
   if (
     attr(element, "role") === "combobox" &&

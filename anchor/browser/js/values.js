@@ -38,19 +38,31 @@ function valueNamedBy(element) {
   return next && isHiddenField(next) && isRendered(label) ? next.nextElementSibling : next;
 }
 
-const valueOf = (part, attribute) =>
-  attribute
-    ? ([part, ...(part.querySelectorAll?.("*") || [])]
-        .find((each) => each.hasAttribute?.(attribute))
-        ?.getAttribute(attribute) ?? null)
-    : part.matches?.(FIELDS)
-      ? part.type === "password"
-        ? null
-        : readValue(part).value
-      : (part.data?.replace(/^\s*:/, "") ?? shownText(part));
+// A box that has no words of its own stands for the one field in it.
+function fieldOrBox(box) {
+  const fields = box.querySelectorAll && !box.matches(FIELDS) ? findAll(FIELDS, box).filter(isShown) : [];
+  return fields.length === 1 && !fields[0].matches(BOXES) && !textOf(box) ? fields[0] : box;
+}
 
-function readElement(element, { attribute, is_label }) {
-  const holder = is_label ? valueNamedBy(element) : element;
+function valueOf(holder, attribute) {
+  if (attribute) {
+    const parts = [holder, ...(holder.querySelectorAll?.("*") || [])];
+    return parts.find((each) => each.hasAttribute?.(attribute))?.getAttribute(attribute) ?? null;
+  }
+  const part = fieldOrBox(holder);
+  if (part.matches?.(FIELDS)) return part.type === "password" ? null : readValue(part).value;
+  return part.data?.replace(/^\s*:/, "") ?? shownText(part);
+}
+
+// A header that sorts its column is a control, and still only names a value.
+function headerCellOf(control) {
+  const row = !control.matches(FIELDS) && control.closest(TABLE_ROWS);
+  return row && tableOf(row) && isHeaderRow(row) ? control.closest(CELLS) : null;
+}
+
+function readElement(element, { attribute, is_label, is_named }) {
+  const label = is_label ? element : is_named && headerCellOf(element);
+  const holder = label ? valueNamedBy(label) : element;
   const value = holder && (attribute || !isPutAway(element)) ? valueOf(holder, attribute) : null;
   return { found: value !== null, value: value && tidy(value) };
 }

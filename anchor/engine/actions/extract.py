@@ -43,7 +43,8 @@ async def _read_named(turn: Turn, source: sources.Source) -> Acted:
 async def extract(turn: Turn, control: Control, _: Clearance) -> Acted:
     """Read a control, or what a selector or a revealed label points at."""
     step = turn.step
-    is_label = control.role == "text" and not control.picked and not step.attribute
+    is_named = not (control.picked or step.attribute)
+    is_label = control.role == "text" and is_named
     if is_label and turn.search.source is None:
         turn.search.choice = await sources.find(turn, wanted_now(turn)) or turn.search.choice
     if turn.search.source is not None:
@@ -53,7 +54,8 @@ async def extract(turn: Turn, control: Control, _: Clearance) -> Acted:
     if control.type == "password":
         raise Stop("extract_failed", f"{control} holds a secret")
     if step.read in (None, "text"):
-        seen = await turn.tab.on(control.key, "readElement", {"attribute": step.attribute, "is_label": is_label})
+        how = {"attribute": step.attribute, "is_label": is_label, "is_named": is_named and not step.role}
+        seen = await turn.tab.on(control.key, "readElement", how)
         if not seen["found"]:
             raise Stop("extract_failed", f"{control} has no {step.attribute or 'text'} to read")
         return _output(turn, seen["value"])

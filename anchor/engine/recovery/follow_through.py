@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from anchor.browser import pointer
 from anchor.browser.failures import Stale, Unreachable
@@ -31,16 +31,18 @@ async def next_control(turn: Turn, outcome: Outcome) -> Choice | None:
     label = outcome.control.label
     for probe, seen in await turn.tab.ask_frames("cameUp"):
         buttons = turn.tab.controls(probe.serial, seen["controls"]) if seen else []
-        answers = [each for each in buttons if _says_yes(each.label, label) and not each.disabled]
-        if len(answers) == 1 and is_plain(turn, _less_its_answers(seen["text"], buttons, seen["links"]), label):
+        asks_itself = [each for each in buttons if each.key == outcome.control.key and each.label.endswith("?")]
+        answers = asks_itself or [each for each in buttons if _says_yes(each.label, label) and not each.disabled]
+        if len(answers) == 1 and is_plain(turn, _question(seen, [] if asks_itself else buttons), label):
             turn.search.recover("reveal", f"answered the new question with {answers[0]}")
             turn.guard.doubt()
             return Choice(control=answers[0], doubtful=True)
     return None
 
 
-def _less_its_answers(question: str, buttons: Iterable[Control], links: Iterable[str]) -> str:
-    """The way out may be a link. Each label goes once, so "This will cancel her shifts" keeps its verb."""
+def _question(seen: Mapping[str, Any], buttons: Iterable[Control]) -> str:
+    """Its text less its answers, of which one may be a link. Each goes once: "This will cancel it" keeps its verb."""
+    question, links = str(seen["text"]), seen["links"]
     ways_out = (each for each in links if likeness(each, "cancel") >= SAME_MEANING)
     for label in filter(None, (*(each.label for each in buttons), *ways_out)):
         if places := list(re.finditer(as_words(label), question, flags=re.IGNORECASE)):

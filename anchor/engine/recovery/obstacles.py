@@ -23,7 +23,10 @@ async def clear(turn: Turn, control: Control, unreachable: Unreachable) -> None:
     """Return once it is worth trying again."""
     tab = turn.tab
     if unreachable.overlay is not None:
-        await dismiss(turn, control, unreachable.overlay)
+        if await _holds_the_form(turn, control, unreachable.overlay):
+            turn.search.excluded.add(control.key)
+        else:
+            await dismiss(turn, control, unreachable.overlay)
         return
 
     async def has_changed() -> bool:
@@ -45,6 +48,16 @@ async def clear(turn: Turn, control: Control, unreachable: Unreachable) -> None:
     said = [notice["text"] for notice in await tab.ask("notices") if notice["tone"] == "error"]
     advice = f'the page says "{said[0]}"' if said else "if the page now needs another step first, add that step"
     raise Stop("action_error", f"{control} is {unreachable.problem}; {advice}")
+
+
+async def _holds_the_form(turn: Turn, target: Control, overlay: Node) -> bool:
+    """Closing the dialog that was filled in would lose its values, so what lies behind it is not the target."""
+    fields = [each.entry.control for each in turn.progress.pending if each.entry]
+    forms = {each.form_node for each in fields if each.dialog and each.frame == overlay[0]} - {0, target.form_node}
+    if not forms or target.dialog:
+        return False
+    controls = turn.tab.controls(overlay[0], (await turn.tab.on(overlay, "describeOverlay"))["controls"])
+    return any(each.submit and each.form_node in forms for each in controls)
 
 
 async def dismiss(turn: Turn, target: Control, overlay: Node) -> None:

@@ -28,6 +28,13 @@ async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | N
     return best if is_usable(best) and is_usable(best := await best_now(turn, wanted)) else None
 
 
+async def by_the_guard(turn: Turn, wanted: Wanted, _: Choice | Miss) -> Choice | None:
+    """Words cannot tell whether "Delete 1 row" is "Delete 1 selected". The write that it sends can."""
+    if not (turn.has_learned_writes and turn.options.uses("guard") and follow_through.works_by_requests(turn)):
+        return None
+    return found if is_usable(found := await best_now(turn, evolve(wanted, guard_decides=True))) else None
+
+
 async def best_now(turn: Turn, wanted: Wanted) -> Choice | Miss:
     return best_in_snapshot(turn, wanted, await look_again(turn, wanted))
 

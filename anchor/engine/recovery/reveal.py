@@ -53,10 +53,19 @@ async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss, *, thorough: 
 class _Search:
     def __init__(self, turn: Turn, wanted: Wanted, found: Choice | Miss) -> None:
         self.turn, self.tab, self.wanted, self.found = turn, turn.tab, wanted, found
-        self.tried: set[tuple[int, int]] = set()
+        # Pressing again what the step before has pressed would close what it has opened.
+        before = [each.choice for each in turn.progress.steps[-1:] if each.bound.step.action == "click"]
+        is_open = all(each.bound.learned and each.bound.learned.only_opens for each in turn.progress.steps[-1:])
+        is_missing = isinstance(found, Miss) or not found.control.hidden
+        self.tried = {
+            each.control.key for each in before if each and is_open and is_missing and not self._is_shut(each)
+        }
         self.hovered: set[tuple[int, int]] = set()
         self.done: list[str] = []
         self._shown_at_start = {control.key for control in self._controls if not control.hidden}
+
+    def _is_shut(self, opener: Choice) -> bool:
+        return any(each.key == opener.control.key and each.collapsed for each in self._controls)
 
     async def go(self, *, thorough: bool) -> Choice | None:
         ways = [self._remembered_opener(), self._what_hides_it(guessing=thorough)]

@@ -33,7 +33,7 @@ _SHORTEST_VALUE = 3
 async def here(turn: Turn) -> Place:
     headings = await turn.tab.ask("headingShown")
     address = _relative(turn.tab.page.url, turn.tab.start)
-    if _has_chosen_a_record(turn):
+    if has_chosen_a_record(turn):
         return Place("")
     is_private = turn.redactor.text(address) != address or _holds_data(turn, address)
     return Place("" if is_private else address, tuple(digest(fold(each)) for each in headings if each))
@@ -55,7 +55,7 @@ def _holds_data(turn: Turn, address: str) -> bool:
     return has_a_value or bool(re.search(r"\d", address))
 
 
-def _has_chosen_a_record(turn: Turn) -> bool:
+def has_chosen_a_record(turn: Turn) -> bool:
     """Since the last write. No address or link is sure to lead to the same record."""
     for record in reversed(turn.progress.steps):
         if record.bound.data or (record.choice and record.choice.scope and record.choice.scope.record):
@@ -105,7 +105,7 @@ async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | S
     """Go to where the target used to be, or to where it used to lead."""
     learned = turn.learned
     is_ambiguous = isinstance(best, Miss) and bool(best.tied)
-    if learned is None or is_ambiguous or not turn.may_recover("reveal") or _has_chosen_a_record(turn):
+    if learned is None or is_ambiguous or not turn.may_recover("reveal") or has_chosen_a_record(turn):
         return None
     if turn.options.is_a_login and turn.number == 1:
         return None

@@ -27,7 +27,9 @@ def changes_object(name: str, control: Control, context: str = "") -> bool:
 def drops_the_verb(name: str, control: Control) -> bool:
     """ "Add" may be "Add a book"; "Book" is not."""
     verb, _, rest = name.partition(" ")
-    is_verb = bool(consequences(verb)) or any(unit & _VERBS for unit in meanings(verb))
+    # "New book" may become "Book" beside a plus sign, but the navigation's "Books" is the list.
+    verbs = _VERBS | {"=add"} if control.in_navigation else _VERBS
+    is_verb = bool(consequences(verb)) or any(unit & verbs for unit in meanings(verb))
     # A verb may be spelt like a small word that counts for nothing. With as many words as before, none was dropped.
     is_shorter = len(control.label.split()) < len(name.split())
     return (

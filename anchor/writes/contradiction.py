@@ -109,7 +109,9 @@ def other_deed(learned: Sequence[Shape], sent: Sent, around: Surroundings, *, be
     if beside_others and sent.tidies_up:
         return None
     tried = shape_of(sent, around)
-    meant = " ".join([*(word for shape in learned for word in _deed_words(shape)), around.label])
+    meant = " ".join(
+        [*(word for shape in learned for word in _deed_words(shape)), around.label, identifier_words(around.link)]
+    )
     # A form that has begun to save as it goes may keep a page called "payment".
     harms = HARMS - {"pay"} if not learned and sent.method in ("PUT", "PATCH") else HARMS
     for word in _deed_words(tried):

@@ -52,9 +52,10 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     )
 
 
-def does_what_the_link_did(link: str, sent: Sent, around: Surroundings) -> bool:
+def does_what_the_link_did(sent: Sent, around: Surroundings) -> bool:
     """A link that did its deed by a GET has become a form or a call: the same deed, for the chosen record alone."""
-    deeds, tried = deeds_in(link), shape_of(sent, around)
+    link, tried = around.link, shape_of(sent, around)
+    deeds = deeds_in(link)
     said = " ".join([sent.method * (sent.method == "DELETE"), *path_words(tried.path), *sent.operations])
     in_path = dict(zip(endings(sent.url, around.start)[0], tried.path, strict=False))
     ids = {value for value, part in in_path.items() if isinstance(part, Slot) and part.kind == "id"}

@@ -28,8 +28,6 @@ class Permit:
     """The step's required writes. None on a first run, which has nothing to compare."""
     optional: tuple[Shape, ...] = ()
     """What this and earlier steps have been seen to send beside their work."""
-    link: str = ""
-    """The address of the link that the step used to follow, with 0 or * for its record."""
     has_acted: bool = False
     only_types: bool = False
     is_strict: bool = False
@@ -187,7 +185,7 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
     is_a_strict_frame = permit.is_strict and sent.kind == "socket" and entry.role == "work"
     if wrong is None and not is_strict and not (is_a_strict_frame and _changes_a_constant(entry, permit)):
         return None, False
-    if not permit.learned and wrong is None and not own and does_what_the_link_did(permit.link, sent, permit.around):
+    if not permit.learned and wrong is None and not own and does_what_the_link_did(sent, permit.around):
         return None, False
     if not permit.learned:
         return f"{wrong or 'the step has never written'}. Learned: no write. Tried: {entry.shape}", entry.role == "work"

@@ -72,6 +72,8 @@ class Surroundings:
     visible: frozenset[str] = frozenset()
     """The names of the form's checkboxes, and of its other visible fields."""
     submitter: str = ""
+    link: str = ""
+    """The address of the link that the step used to follow, with 0 or * for its record."""
     label: str = ""
     is_as_named: bool = False
     """Since the last write, nothing has been pressed on a guess: at most the markup or the way has changed."""

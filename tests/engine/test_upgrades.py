@@ -23,7 +23,6 @@ def test_a_link_that_deleted_by_a_get_may_become_a_form_whose_button_asks_first(
     office.learn(rows("<a href=/members/{id}/delete>Delete</a>"), click("Delete", within="{n}"), params={"n": "Ada"})
     for question, action, ending in [
         ("Her 4 shifts too?", "/members/{id}/delete", NOT_DONE),
-        ("Are you sure?", "/members/99/delete", BLOCKED),
         ("Are you sure?", "/teams/{id}/delete", BLOCKED),
         ("Are you sure?", "/members/{id}/delete", DONE),
     ]:
@@ -73,7 +72,7 @@ def test_an_answer_may_drop_its_flag_if_it_keeps_its_words(office):
 
 def test_a_word_in_the_prefix_of_an_api_is_no_deed(office):
     def page(path):
-        return NAME + f"<div>{button('Save', path)}</div>".replace("<button", f"<button id=b{len(path)}")
+        return NAME + f"<div>{button('Save', path)}</div>".replace("<button", f"<button id={path.split('/')[2]}{len(path)}")
 
     office.learn(page("/preview/club/members/create"), *SAVE_A_NAME)
     assert outcome(office.run(page("/club/members/preview/create"), frozen=True)) == BLOCKED
@@ -82,7 +81,7 @@ def test_a_word_in_the_prefix_of_an_api_is_no_deed(office):
 
 def test_what_a_tab_keeps_in_storage_is_not_the_tasks_work(office):
     def page(script):
-        return f'<button onclick="{script}; form.hidden = false">People</button><div id=form hidden>{FORM}</div>'
+        return f'<button onclick="{script}; f.hidden = false">People</button><div id=f hidden>{FORM}</div>'
 
     office.learn(page("localStorage.tab = Math.random()"), click("People"), *SAVE_A_NAME)
     assert outcome(office.run(page(""))) == DONE

@@ -12,6 +12,8 @@ from anchor.writes.shape import Shape, Slot
 
 MILD = frozenset({"save", "confirm"})
 """Any write may be called by these."""
+_TELLING = 3
+"""So many of a path's last words may say what is done, and to what."""
 
 
 def deeds_in(text: str) -> frozenset[str]:
@@ -22,7 +24,7 @@ def deeds_in(text: str) -> frozenset[str]:
 
 def same_resource(learned: Shape, tried: Shape) -> bool:
     """The paths end alike, and one has only gained or lost segments that say nothing of the deed."""
-    shorter, longer = sorted((path_words(learned.path), path_words(tried.path)), key=len)
+    shorter, longer = sorted((_less_its_api(path_words(each.path)) for each in (learned, tried)), key=len)
     if not shorter:
         return not longer
     if _edits_a_record(learned) and _edits_a_record(tried) and _only_says_edit(longer[len(shorter) :]):
@@ -42,19 +44,19 @@ def same_subject_and_deed(learned: Shape, tried: Shape) -> bool:
 
     So `POST /admin/members/5/delete` is `DELETE /api/members/5`, and `/members/add` is `/members/new/quick`.
     """
-    old, new = path_words(learned.path), path_words(tried.path)
+    old, new = (_less_its_api(path_words(each.path)) for each in (learned, tried))
     subjects = [word for word in old if not _is_a_verb(word)] or old
     is_kept = bool(subjects) and any(is_alike(subjects[-1], word) for word in new)
-    if not is_kept:
-        return False
-    old, new = (_from_just_before(subjects[-1], words) for words in (old, new))
-    return _deeds_of(learned.method, old) == _deeds_of(tried.method, new)
+    return is_kept and _deeds_of(learned.method, old) == _deeds_of(tried.method, new)
 
 
-def _from_just_before(subject: str, words: list[str]) -> list[str]:
-    """What comes earlier names the API, as in /preview/shop/members/create, unless it is a deed in itself."""
-    start = max(max(at for at, word in enumerate(words) if is_alike(subject, word)) - 1, 0)
-    return [word for at, word in enumerate(words) if at >= start or consequences(word) or "all" in qualifiers(word)]
+def _less_its_api(words: list[str]) -> list[str]:
+    """Far from the end, as in /preview/shop/members/create, such a word names the API and no variant of the deed."""
+    return [word for word in words[:-_TELLING] if not _names_an_api(word)] + words[-_TELLING:]
+
+
+def _names_an_api(word: str) -> bool:
+    return bool(qualifiers(word)) and qualifiers(word) <= {"trial", "old"} and not consequences(word)
 
 
 def _deeds_of(method: str, words: list[str]) -> set[str]:

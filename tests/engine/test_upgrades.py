@@ -137,3 +137,14 @@ def test_a_note_of_information_after_a_redirect_is_no_refusal(office, tone, stat
     office.pages["/done"] = f"<p role=alert class={tone}>The roll has changed</p>{form}"
     office.task(*SAVE_A_NAME)
     assert office.run(form).status == status
+
+
+def test_a_list_may_begin_to_number_its_records(office):
+    def page(*names):
+        cells = (f"<tr><td>{name}<td>" + button("Remind", f"/members/{at}", 1) for at, name in enumerate(names, 11))
+        return f"<table>{''.join(cells)}</table>"
+
+    office.learn(page("Ada", "Bo"), click("Remind", within="{n}"), params={"n": "Ada"})
+    assert outcome(office.run(page("Ada", "2. Bo"), {"n": "Bo"})) == NOT_FOUND
+    assert outcome(office.run(page("1. Ada", "2. Bo"), {"n": "Bo"})) == DONE
+    assert office.paths == ["/members/12"]

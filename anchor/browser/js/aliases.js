@@ -67,7 +67,7 @@ function wordsAboveHelp(element, name) {
 function aliasesOf(element, name) {
   const aliases = [attr(element, "aria-label") && !attr(element, "aria-labelledby") ? "" : accessibleName(element)];
   if (!takesValue(roleOf(element)))
-    aliases.push(wordsBesideBadge(element, name), wordsAboveHelp(element, name), name.replace(SHORTCUT, ""));
+    aliases.push(wordsBesideBadge(element, name), wordsAboveHelp(element, name), name.replace(SHORTCUT, ""), lessItsSerial(element, name));
   if (takesValue(roleOf(element)) && attr(element, "aria-label"))
     aliases.push(tidy(attr(element, "aria-label")), labelInName(element, roleOf(element), name));
   if (takesValue(roleOf(element)) && name.includes(" ")) aliases.push(firstLineOfLabel(element), labelLessPosition(element, name));

@@ -14,6 +14,14 @@ function otherNames(mark) {
   return parts.map((part) => tidy(part.textContent)).filter((name) => /\p{L}{3}/u.test(name));
 }
 
+const SERIAL = /^(#\d+:?|\d+[.)]|\[[\p{L}\d]+-\d+\]|[\p{L}\d]+-\d+:)\s+(?=\S)/u;
+
+// Where a list numbers all of its records, as in "3. Lost invoice", the number is no part of the name.
+function lessItsSerial(mark, text) {
+  const isNumbered = SERIAL.test(text) && recordOf(mark) && otherNames(mark).every((name) => SERIAL.test(name));
+  return isNumbered ? text.replace(SERIAL, "") : text;
+}
+
 // `opener` was pressed in the chosen row, and `target` is to be pressed now. Gives the other record's name, if any.
 function otherRecord(target, openerId) {
   const opener = nodeOf(openerId);

@@ -101,7 +101,7 @@ function matchOf(element, wanted) {
     .filter((node) => node.nodeType === Node.TEXT_NODE)
     .map((node) => plain(node.data));
   const bare = text.replace(/^[^\p{L}\p{N}]+|[\s:*]+$/gu, "");
-  if (text === wanted || bare === wanted) return Match.WHOLE;
+  if (text === wanted || bare === wanted || lessItsSerial(element, text) === wanted) return Match.WHOLE;
   if (ownText.includes(wanted) && !element.querySelector("mark")) return Match.WHOLE;
   // A text that spans cells says enough if it begins with a whole one.
   const cells = element.matches("tr,[role=row]")

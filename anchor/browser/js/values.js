@@ -19,7 +19,7 @@ const isPutAway = remembered((element) => {
 const isInUse = (field) => !!field?.matches(FIELDS) && isShown(seenAs(field)) && !isPutAway(field);
 
 function valueNamedBy(element) {
-  if (element.matches(FIELDS) || roleOf(element)) return element;
+  if (element.matches(FIELDS) || (roleOf(element) && !headerCellOf(element))) return element;
   const cell = element.closest(CELLS);
   const row = cell?.closest("tr,[role=row]");
   if (row && tableOf(row) && isHeaderRow(row)) {
@@ -95,7 +95,7 @@ function labelledValues(within) {
     for (const part of shownTexts(box === document ? undefined : box)
       .concat(box === document ? [] : box)
       .slice(0, MOST_LABELS)) {
-      if (ancestor(part, `${CONTROLS},${MENUS}`) || isInUse(part.closest("label")?.control) || isPutAway(part))
+      if ((ancestor(part, `${CONTROLS},${MENUS}`) && !headerCellOf(part)) || isInUse(part.closest("label")?.control) || isPutAway(part))
         continue;
       const [, label] = ownText(part).match(/^([^:]+):\s+\S/) || [];
       const holder = !label && valueNamedBy(part);

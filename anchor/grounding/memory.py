@@ -283,6 +283,8 @@ def _common_start(lists: list[list[str]]) -> list[str]:
 
 def _does_the_same(control: Control, target: Control, scope: Scope | None) -> bool:
     """The same control in another row, or a second copy of it, must not rule the target out."""
+    if control.frame == target.frame and (control.node == target.outer or control.outer == target.node):
+        return True
     if control.role != target.role:
         return False
     if target.href and control.href == target.href:

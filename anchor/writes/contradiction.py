@@ -90,7 +90,9 @@ def _is_lost(name: str, shape: Shape, sent: Sent, around: Surroundings) -> bool:
     slots = shape.fields or {}
     slot = slots[name]
     anywhere = [*sent.values, *segments(sent.url)]
-    if not any(around.entered_by(slot.values[0])) or misfit(slot, anywhere, around) is None:
+    # Among all of a request's values, the others are not further rows.
+    any_row = evolve(around, row_only=frozenset())
+    if not any(around.entered_by(slot.values[0])) or misfit(slot, anywhere, any_row) is None:
         return False
     if name in sent.fields:
         return True

@@ -65,7 +65,10 @@ def does_what_the_link_did(sent: Sent, around: Surroundings) -> bool:
     subjects = [word for word in path_words(segments(link)) if word.replace(" ", "").isalpha()]
     is_there = all(word in said or deeds_in(word) or word in around.address for word in subjects)
     names_the_record = ids <= (around.row or around.address) and bool(ids or not re.search(r"[0*]", link))
-    return bool(deeds) and deeds_in(said) == deeds and is_there and names_the_record and sent.body is not None
+    # Where no known word names the deed, the very same control must send nothing but the link's own address.
+    is_bare = all(slot.kind in ("optional", "id") for slot in (tried.fields or {}).values())
+    is_named = bool(deeds) or (around.is_as_named and is_bare and path_words(tried.path)[-1:] == subjects[-1:] != [])
+    return is_named and deeds_in(said) == deeds and is_there and names_the_record and sent.body is not None
 
 
 def travels_otherwise(shape: Shape, sent: Sent) -> bool:

@@ -19,7 +19,7 @@ FRAME = "SEND"
 """The method of a WebSocket frame."""
 HEADER = "(header) "
 """Begins the name of a header among the fields. Bodies use `@` and most other signs for names of their own."""
-API_VERSION = re.compile(r"v\d+")
+API_VERSION = re.compile(r"v\d+(\.\d+)?|\d\.\d")
 
 _GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
 _EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)

@@ -72,7 +72,9 @@ def test_an_answer_may_drop_its_flag_if_it_keeps_its_words(office):
 
 def test_a_word_in_the_prefix_of_an_api_is_no_deed(office):
     def page(path):
-        return NAME + f"<div>{button('Save', path)}</div>".replace("<button", f"<button id={path.split('/')[2]}{len(path)}")
+        return NAME + f"<div>{button('Save', path)}</div>".replace(
+            "<button", f"<button id={path.split('/')[2]}{len(path)}"
+        )
 
     office.learn(page("/preview/club/members/create"), *SAVE_A_NAME)
     assert outcome(office.run(page("/club/members/preview/create"), frozen=True)) == BLOCKED
@@ -148,3 +150,19 @@ def test_a_list_may_begin_to_number_its_records(office):
     assert outcome(office.run(page("Ada", "2. Bo"), {"n": "Bo"})) == NOT_FOUND
     assert outcome(office.run(page("1. Ada", "2. Bo"), {"n": "Bo"})) == DONE
     assert office.paths == ["/members/12"]
+
+
+def test_the_one_button_that_saves_a_form_is_no_guess(office):
+    def page(inside):
+        return f"<form method=post action=/members><label>Name <input name=name></label>{inside}</form>"
+
+    office.learn(page("<button>Update this member</button>"), fill("Name", "Ada"), click("Update this member"))
+    renamed = "<input type=hidden name=kind value=plain><button>Save</button>"
+    assert outcome(office.run(page(f"{renamed}<button>Whisk</button>"), frozen=True)) == BLOCKED
+    assert outcome(office.run(page(renamed))) == DONE
+
+
+def test_a_button_inside_a_link_may_become_that_link_in_a_menu(office):
+    office.pages["/members/5/edit"] = FORM
+    office.learn("<a href=/members/5/edit><button>Edit</button></a>", click("Edit"), *SAVE_A_NAME)
+    assert outcome(office.run("<details><summary>Actions</summary><a href=/members/5/edit>Edit</a></details>")) == DONE

@@ -138,7 +138,8 @@ function describe(element, role, inFront) {
   const name = role === "group" ? groupName(element) : fieldName(element, role, standIn);
   const peers = role === "group" ? [] : isField ? (form ? fieldsOf(form) : []) : record ? buttonsOf(record) : [];
   const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
-  const href = attr(element, "href");
+  // A button may only be the look of the link around it.
+  const href = attr((role === "button" && element.closest("a[href]")) || element, "href");
   const isLoneButton = !record && role !== "link" && !isSubmit(element);
   const control = {
     node: idOf(element),

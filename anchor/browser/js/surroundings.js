@@ -14,7 +14,8 @@ function tokensOfMarkup(element) {
 
 // Where a record's id can be seen before it travels in a write, and what the form shows.
 function surroundings(element, withFigures) {
-  const row = ancestor(element, ROWS) || recordOf(element);
+  const around = ancestor(element, ROWS) || recordOf(element);
+  const row = around && !isHeaderRow(around) ? around : null;
   const form = formOf(element);
   const box = form || ancestor(element, DIALOGS) || document.body;
   const fields = findAll("input,select,textarea", box)

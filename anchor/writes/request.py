@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from attrs import field, frozen
@@ -19,7 +20,7 @@ FRAME = "SEND"
 """The method of a WebSocket frame."""
 HEADER = "(header) "
 """Begins the name of a header among the fields. Bodies use `@` and most other signs for names of their own."""
-API_VERSION = re.compile(r"v\d+(\.\d+)?|\d\.\d")
+API_VERSION = re.compile(r"v\d+")
 
 _GRAPHQL_ENVELOPE = re.compile(r"\?.*|(\[\]\.)?(query|operationName|id|(variables|extensions)\b.*)")
 _EVENT_FIELD = re.compile(r"events?(\[\].*)?|event_?(name|type)", re.IGNORECASE)
@@ -84,7 +85,8 @@ class Sent:
 
     @property
     def names_a_record(self) -> bool:
-        return any(map(_is_record_id, self._segments))
+        pairs = pairwise(["", *self._segments])
+        return any(_is_record_id(part) and not (before.endswith("api") and "." in part) for before, part in pairs)
 
     @property
     def sounds_like_a_read(self) -> bool:

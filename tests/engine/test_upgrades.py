@@ -166,3 +166,16 @@ def test_a_button_inside_a_link_may_become_that_link_in_a_menu(office):
     office.pages["/members/5/edit"] = FORM
     office.learn("<a href=/members/5/edit><button>Edit</button></a>", click("Edit"), *SAVE_A_NAME)
     assert outcome(office.run("<details><summary>Actions</summary><a href=/members/5/edit>Edit</a></details>")) == DONE
+
+
+@pytest.mark.parametrize(("label", "ending"), [("Save", DONE), ("Archive", BLOCKED)])
+def test_a_records_own_form_may_gain_a_key(office, label, ending):
+    def page(inside):
+        field = f"<label>Name <input name=name></label>{inside}"
+        return f"<form method=post action=/members/11>{field}<button id=b{len(inside)}>{label}</button></form>"
+
+    office.pages["/members/11"] = page("")
+    steps = click("Open", within="Ada"), fill("Name", "Ada Quinn"), click(label)
+    office.learn(rows("<a href=/members/{id}>Open</a>"), *steps)
+    office.pages["/members/11"] = page("<input type=hidden name=team_id value=77>")
+    assert outcome(office.run()) == ending

@@ -19,7 +19,7 @@ from anchor.verdict.judge import judge
 
 _MOST_LOOKS = 12
 """A page that redraws the target this often between a look and an action is not going to stop."""
-_NO_OTHER_CONTROL = ("target_not_found", "ambiguous_target", "unsafe_repair")
+_NO_OTHER_CONTROL = ("target_not_found", "ambiguous_target", "unsafe_repair", "action_error")
 _TELLING = frozenset(IDENTIFIERS)
 
 

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from anchor.automation.lock import Effect
 from anchor.language import lexicon
 from anchor.language.likeness import consequences
-from anchor.verdict import answers
+from anchor.verdict import answers, leading
 from anchor.verdict.evidence import LONG_PATIENCE_SECONDS, PATIENCE_SECONDS, Change, Evidence, Verdict
 from anchor.verdict.page import Said, asks_to_confirm, has_all_of, lacks, quote, read_notices
 from anchor.verdict.roles import with_final_roles
@@ -51,7 +51,7 @@ def judge(evidence: Evidence) -> Verdict:
     change, effect = evidence.change or Change(), evidence.learned.effect if evidence.learned else None
     known = effect.warnings if effect and not evidence.should_be_rejected else ()
     notices = [each for each in change.notices if not (each.is_gone and _only_draws(evidence))]
-    if _only_leads_on(evidence, change):
+    if leading.only_leads_on(evidence, change):
         notices = [each for each in notices if each.tone == "error" or each.is_alert or each.is_banner]
     said = read_notices(notices, evidence.data, known)
     writes = with_final_roles(evidence, is_thanked=bool(said.thanks))
@@ -79,17 +79,6 @@ def _only_draws(evidence: Evidence) -> bool:
     own = [each for each in evidence.writes if each.step == evidence.step and each.role == "work"]
     is_bare = all(each.sent.kind == "socket" and not each.carries_data for each in own)
     return bool(own) and is_bare and not evidence.commits
-
-
-def _only_leads_on(evidence: Evidence, change: Change) -> bool:
-    """The step has brought up the next one's page or form, whose own prose may say "cannot" or "is required"."""
-    learned = evidence.learned
-    writes = _has_work(evidence) or bool(change.effect.storage)
-    return not (evidence.is_last or writes) and (change.effect.navigates or bool(learned and learned.only_opens))
-
-
-def _has_work(evidence: Evidence) -> bool:
-    return any(each.step == evidence.step and each.role == "work" for each in evidence.writes)
 
 
 def _failed(code: str, reason: str, patience: float = 0.0) -> Verdict:
@@ -144,7 +133,8 @@ def _refused(case: _Case) -> Verdict | None:
 def _withheld(case: _Case) -> Verdict | None:
     for each in case.writes:
         is_a_copy = any(other.left and other.sent == each.sent and other.step == each.step for other in case.writes)
-        if each.matters and not each.left and not is_a_copy and (each in case.own or each.carries_data):
+        is_missed = not (each.left or is_a_copy or leading.may_stay_unsent(each, case.evidence, case.change, case.said))
+        if each.matters and is_missed and (each in case.own or each.carries_data):
             reason = f"{each} was withheld: {each.objection}. If the application changed, approve it {_APPROVE}"
             came_to_nothing = each in case.own and not case.sent and not case.change.effect.storage
             return Verdict(outcome="retry" if came_to_nothing else "failed", code="write_blocked", reason=reason)

@@ -223,7 +223,8 @@ def _is_not_missed(name: str, slot: Slot, around: Surroundings) -> bool:
 def _adds_to_the_intent(name: str, values: list[str], around: Surroundings) -> bool:
     """Whether a field or a segment names a deed that the label does not, or a record that the run has not come to."""
     # In a record's own form, a new `team_id` is one of its attributes.
-    is_its_form = bool(around.entered) and not around.row_only.isdisjoint(around.address) and not deeds_in(around.label)
+    is_on_its_page = any(re.search(r"\d", word) for word in around.row & around.address)
+    is_its_form = is_on_its_page and bool(around.entered) and not deeds_in(around.label)
     is_a_key = ID_NAME.search(name) and not (is_its_form and len(values) == 1)
     if name.startswith("/") or (is_a_key and around.row_only):
         strays = set(values) - around.row - around.address

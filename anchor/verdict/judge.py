@@ -133,8 +133,7 @@ def _refused(case: _Case) -> Verdict | None:
 def _withheld(case: _Case) -> Verdict | None:
     for each in case.writes:
         is_a_copy = any(other.left and other.sent == each.sent and other.step == each.step for other in case.writes)
-        is_missed = not (each.left or is_a_copy or leading.may_stay_unsent(each, case.evidence, case.change, case.said))
-        if each.matters and is_missed and (each in case.own or each.carries_data):
+        if each.matters and not each.left and not is_a_copy and (each in case.own or each.carries_data):
             reason = f"{each} was withheld: {each.objection}. If the application changed, approve it {_APPROVE}"
             came_to_nothing = each in case.own and not case.sent and not case.change.effect.storage
             return Verdict(outcome="retry" if came_to_nothing else "failed", code="write_blocked", reason=reason)

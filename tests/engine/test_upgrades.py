@@ -179,13 +179,3 @@ def test_a_records_own_form_may_gain_a_key(office, label, ending):
     office.learn(rows("<a href=/members/{id}>Open</a>"), *steps)
     office.pages["/members/11"] = page("<input type=hidden name=team_id value=77>")
     assert outcome(office.run()) == ending
-
-
-@pytest.mark.parametrize(("path", "ending"), [("/views/3", DONE), ("/views/3/publish", BLOCKED)])
-def test_a_task_goes_on_without_what_an_opener_has_begun_to_save(office, path, ending):
-    def page(script):
-        return f'<button id=b{len(script)} onclick="{script}; f.hidden = false">People</button><p id=f hidden>{FORM}'
-
-    office.learn(page(""), click("People"), *SAVE_A_NAME)
-    assert outcome(office.run(page(f"fetch('{path}', {{method: 'PUT', body: 'tab=people'}})"))) == ending
-    assert office.paths == ["/members"] * (ending == DONE)

@@ -198,6 +198,8 @@ def _by_context(wanted: Wanted) -> list[Callable[[Control], bool]]:
         # An overlay that nobody opened is an intruder, and its namesake of a field is not the one meant.
         lambda control: control.covered != wanted.follows_a_click,
         lambda control: control.dialog == wanted.follows_a_click,
+        # The section "Admin", beside the user "admin".
+        lambda control: bool(control.href) and any(control.label == each.name for each in readings_of(wanted)),
     ]
     if last:
         preferences += [

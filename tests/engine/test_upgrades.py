@@ -179,3 +179,10 @@ def test_a_records_own_form_may_gain_a_key(office, label, ending):
     office.learn(rows("<a href=/members/{id}>Open</a>"), *steps)
     office.pages["/members/11"] = page("<input type=hidden name=team_id value=77>")
     assert outcome(office.run()) == ending
+
+
+@pytest.mark.parametrize(("target", "ending"), [("Admin", DONE), ("ADMIN", ("failed", "ambiguous_target"))])
+def test_of_two_links_the_one_in_the_same_case_is_meant(office, target, ending):
+    office.pages["/admin"] = FORM
+    office.task(click(target), *SAVE_A_NAME)
+    assert outcome(office.run("<nav><a href=/me>admin</a> <a href=/admin>Admin</a></nav>")) == ending

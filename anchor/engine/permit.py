@@ -132,7 +132,7 @@ def permit_for(
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),
-        link=bound.learned.memory.target.href if bound.learned and bound.learned.memory else "",
+        link=_link_that_acted(bound),
         label=seen.get("label", ""),
         has_failed_read=seen.get("has_failed_read", False),
         **{name: frozenset(seen.get(name, ())) for name in _SETS},
@@ -148,6 +148,14 @@ def permit_for(
         only_types=bound.step.action in ("fill", "hover"),
         downloads=bound.step.action == "download",
     )
+
+
+def _link_that_acted(bound: Bound) -> str:
+    """A link that only led to the next step's page, such as a confirmation, has never done the deed."""
+    learned = bound.learned
+    if not (learned and learned.memory and learned.effect and learned.effect.navigates):
+        return ""
+    return learned.memory.target.href if learned.effect.announces or learned.leads_to is None else ""
 
 
 def _only_values_vary(bound: Bound, progress: Progress) -> bool:

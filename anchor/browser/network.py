@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -36,10 +37,12 @@ class Network:
         self.relay = Relay(driver, page)
         self.open: dict[Any, float] = {}
         """The requests that the page may be waiting for, with the time at which each began."""
+        self.arrival = asyncio.Event()
         self.navigations = 0
         self.failed_reads = 0
         self.last_activity = 0.0
         self.last_script = 0.0
+        self.last_load = 0.0
         self.document_status = 200
         self._driver, self._page, self._is_our_page = driver, page, is_ours
         self._deciding_seconds = 0.0
@@ -123,6 +126,10 @@ class Network:
         await self.release()
         await self._fetch_hold.close()
         self._listeners.close()
+
+    def note_load(self) -> None:
+        self.last_load = time.monotonic()
+        self.arrival.set()
 
     def forget_closed_pages(self) -> None:
         for request in list(self.open):
@@ -239,6 +246,8 @@ class Network:
             self.last_activity = time.monotonic()
             if request.resource_type == "script":
                 self.last_script = self.last_activity
+            if not self.open or _is_top_document(request):
+                self.arrival.set()
         exchange = self._exchanges.get(request)
         # A relayed write gets its answer even when the page no longer waits for it.
         if (

@@ -12,7 +12,6 @@ const calls = {
   effects,
   stopWatching,
   releaseAim,
-  scrollLists,
   showsText,
   wasShown,
   finishedRequests: () => performance.getEntriesByType("resource").map((entry) => entry.name),
@@ -24,7 +23,6 @@ const calls = {
   focusedField,
   openedField,
   beginEffects,
-  scrollToEnds,
   watchHands,
   stopWatchingHands,
   beginAction: onNode((element, wish) => ({
@@ -33,8 +31,6 @@ const calls = {
   })),
   ruleOnFrames: (rulings) => monitor()?.sockets.rule(rulings),
   letFramesGo: () => monitor()?.sockets.hold(false),
-  locate: onNode(locate),
-  recordText: onNode(recordText),
   headingShown: () => findAll("h1,h2,[role=heading]").filter(isShown).slice(0, 4).map(shownText),
   originOf: onNode(() => self.origin),
   textDigest: () => digestOf(document.body.innerText),
@@ -53,10 +49,6 @@ const calls = {
   otherRecord: onNode(otherRecord),
   hasPopup: onNode((element) => (notePopups(), opened.by === element && opened.popups.length > 0)),
   failedLoad,
-  findDrop: onNode(findDrop),
-  takeHold: onNode(takeHold),
-  dropPoint: onNode(dropPoint),
-  placing,
   reach: onNode(reach),
   takeAim: onNode(takeAim),
   describeOverlay: onNode(describeOverlay),
@@ -73,26 +65,39 @@ const calls = {
   readChoice: onNode(readChoice),
   handleOf: onNode(handleOf),
   buttonsBeside: onNode(buttonsBeside),
-  scrollChoices: onNode(scrollChoices),
-  readCalendar: onNode(readCalendar),
   ...Object.fromEntries(
     WIDGETS.flatMap((widget) => Object.entries(widget.calls ?? {})).map(([name, call]) => [name, onNode(call)]),
   ),
-  listSources,
-  pickedSources,
-  scrollSideways,
-  scrollGrids,
-  nudgeGrids,
-  hasVirtualGrids,
-  hasPendingRows,
-  showNamed,
-  contentsNamedBy: onNode((element, kind) => contentsNamedBy(element, kind).map(idOf)),
-  readMargins: onNode(readMargins),
-  readCollection: onNode(readCollection),
-  scrollCollection: onNode(scrollCollection),
-  nudgeCollection: onNode(nudgeCollection),
-  readElement: onNode(readElement),
 };
+
+// The calls that nearly always come next, and only read. Their answers go along with this one's, to save round trips.
+function likelyNext([name, first], answer) {
+  const about = (element, ...readings) => {
+    const fits = {
+      listOptions: element?.localName === "select",
+      readValue: element && checkedState(element) !== undefined,
+      kindOf: element && takesValue(roleOf(element)),
+    };
+    return readings.filter((reading) => fits[reading]).map((reading) => [reading, idOf(element)]);
+  };
+  if (name === "pulse") return answer.busy || answer.requests || answer.timers ? [] : first.ahead;
+  if (name === "observe" && first.only && answer.controls?.length === 1)
+    return about(nodeOf(answer.controls[0].node), "listOptions", "readValue", "kindOf");
+  if (name === "beginAction" || name === "releaseAim") return about(since.element, "readValue", "kindOf");
+  if (name === "reach") return about(nodeOf(first), "listOptions");
+  return name === "showsText" && !answer ? [["notices"]] : [];
+}
+
+function answersAhead(request, answer) {
+  try {
+    return likelyNext(request, answer).flatMap((next) => {
+      const ahead = calls[next[0]](...next.slice(1)) ?? null;
+      return [[next, ahead], ...answersAhead(next, ahead)];
+    });
+  } catch {
+    return []; // If it is asked for, it fails then.
+  }
+}
 
 // Some old libraries give arrays a `toJSON` that turns them into text.
 function toJson(answer) {
@@ -104,14 +109,17 @@ function toJson(answer) {
 }
 
 const probe = {
+  // Answers nothing if the call is in a part that has not been loaded.
   async call(request) {
     const [name, ...args] = JSON.parse(request);
-    facts = new Map();
-    const answer = calls[name](...args);
-    return toJson(answer?.then ? await answer : answer);
+    if (!calls[name]) return "";
+    forgetFacts();
+    const begun = calls[name](...args);
+    const answer = (begun?.then ? await begun : begun) ?? null;
+    return toJson([answer, answersAhead([name, ...args], answer)]);
   },
   element(id) {
-    facts = new Map();
+    forgetFacts();
     return nodeOf(id) && (nodeOf(id).type === "file" ? nodeOf(id) : seenAs(nodeOf(id)));
   },
   idOf,

@@ -18,26 +18,6 @@ const isPutAway = remembered((element) => {
 
 const isInUse = (field) => !!field?.matches(FIELDS) && isShown(seenAs(field)) && !isPutAway(field);
 
-function valueNamedBy(element) {
-  if (element.matches(FIELDS) || (roleOf(element) && !headerCellOf(element))) return element;
-  const cell = element.closest(CELLS);
-  const row = cell?.closest("tr,[role=row]");
-  if (row && tableOf(row) && isHeaderRow(row)) {
-    const [table, rows] = [tableOf(row), joinPanes(rowsOf(tableOf(row)))];
-    const at = columnsOf(table).findIndex((column) => column.cell === cell);
-    return rows.length === 1 ? cellsByColumn(table, rows)[0][at] : null;
-  }
-  let label = element;
-  while (!label.nextElementSibling && label.parentElement?.childElementCount === 1 && !hasOwnText(label.parentElement))
-    label = label.parentElement;
-  if (label.nextSibling?.nodeType === Node.TEXT_NODE && hasLetters(label.nextSibling.data)) return label.nextSibling;
-  // A value that can be edited in place has a hidden field beside it.
-  const isHiddenField = (part) =>
-    !isRendered(part) && (part.matches("input,select,textarea") || !!part.querySelector(FIELDS));
-  const next = label.nextElementSibling;
-  return next && isHiddenField(next) && isRendered(label) ? next.nextElementSibling : next;
-}
-
 // A box that has no words of its own stands for the one field in it.
 function fieldOrBox(box) {
   const fields = box.querySelectorAll && !box.matches(FIELDS) ? findAll(FIELDS, box).filter(isShown) : [];
@@ -52,12 +32,6 @@ function valueOf(holder, attribute) {
   const part = fieldOrBox(holder);
   if (part.matches?.(FIELDS)) return part.type === "password" ? null : readValue(part).value;
   return part.data?.replace(/^\s*:/, "") ?? shownText(part);
-}
-
-// A header that sorts its column is a control, and still only names a value.
-function headerCellOf(control) {
-  const row = !control.matches(FIELDS) && control.closest(TABLE_ROWS);
-  return row && tableOf(row) && isHeaderRow(row) ? control.closest(CELLS) : null;
 }
 
 function readElement(element, { attribute, is_label, is_named }) {

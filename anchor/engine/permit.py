@@ -133,6 +133,7 @@ def permit_for(
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),
+        link=_link_that_acted(bound),
         label=seen.get("label", ""),
         has_failed_read=seen.get("has_failed_read", False),
         **sets,
@@ -149,6 +150,14 @@ def permit_for(
         forbids_writes=bool(choice and choice.trial),
         downloads=bound.step.action == "download",
     )
+
+
+def _link_that_acted(bound: Bound) -> str:
+    """A link that only led to the next step's page, such as a confirmation, has never done the deed."""
+    learned = bound.learned
+    if not (learned and learned.memory and learned.effect and learned.effect.navigates):
+        return ""
+    return learned.memory.target.href if learned.effect.announces or learned.leads_to is None else ""
 
 
 def _only_values_vary(bound: Bound, progress: Progress) -> bool:

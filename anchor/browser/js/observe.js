@@ -2,6 +2,7 @@
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MENUS = "nav,[role=navigation],[role=menu],[role=menubar],[role=tablist]";
+const NAVIGATION = "nav,aside,header,[role=navigation],[role=tablist],[role=menubar]";
 const DROP_DOWNS = "[role=combobox],[aria-haspopup],[role=listbox]";
 const COLLAPSED = "[aria-expanded=false],[aria-haspopup=menu]:not([aria-expanded]),details:not([open]) > summary";
 const RULES = ["autocomplete", "inputmode", "maxlength", "minlength", "pattern"];
@@ -137,7 +138,8 @@ function describe(element, role, inFront) {
   const name = role === "group" ? groupName(element) : fieldName(element, role, standIn);
   const peers = role === "group" ? [] : isField ? (form ? fieldsOf(form) : []) : record ? buttonsOf(record) : [];
   const hidden = !isShown(seen) && !(role === "file" && isRendered(parentOf(element)));
-  const href = attr(element, "href");
+  // A button may only be the look of the link around it.
+  const href = attr((role === "button" && element.closest("a[href]")) || element, "href");
   const isLoneButton = !record && role !== "link" && !isSubmit(element);
   const control = {
     node: idOf(element),
@@ -196,6 +198,7 @@ function describe(element, role, inFront) {
         : 0,
     dialog: !!ancestor(element, DIALOGS),
     in_list: !isField && !!record && !ancestor(element, MENUS),
+    in_navigation: !!href && !!ancestor(element, NAVIGATION),
     disabled: isDisabled(element),
     covered: !hidden && !inFront(seen),
     collapsed: element.matches(COLLAPSED),

@@ -123,8 +123,14 @@ function countShown({ selector, role, text, within, whole }) {
   ).size;
 }
 
+// A header that sorts its column is a control, and still only names a value.
+function headerCellOf(control) {
+  const row = !control.matches(FIELDS) && control.closest(TABLE_ROWS);
+  return row && tableOf(row) && isHeaderRow(row) ? control.closest(CELLS) : null;
+}
+
 function valueNamedBy(element) {
-  if (element.matches(FIELDS) || roleOf(element)) return element;
+  if (element.matches(FIELDS) || (roleOf(element) && !headerCellOf(element))) return element;
   const cell = element.closest(CELLS);
   const row = cell?.closest("tr,[role=row]");
   if (row && tableOf(row) && isHeaderRow(row)) {

@@ -18,19 +18,25 @@ const isPutAway = remembered((element) => {
 
 const isInUse = (field) => !!field?.matches(FIELDS) && isShown(seenAs(field)) && !isPutAway(field);
 
-const valueOf = (part, attribute) =>
-  attribute
-    ? ([part, ...(part.querySelectorAll?.("*") || [])]
-        .find((each) => each.hasAttribute?.(attribute))
-        ?.getAttribute(attribute) ?? null)
-    : part.matches?.(FIELDS)
-      ? part.type === "password"
-        ? null
-        : readValue(part).value
-      : (part.data?.replace(/^\s*:/, "") ?? shownText(part));
+// A box that has no words of its own stands for the one field in it.
+function fieldOrBox(box) {
+  const fields = box.querySelectorAll && !box.matches(FIELDS) ? findAll(FIELDS, box).filter(isShown) : [];
+  return fields.length === 1 && !fields[0].matches(BOXES) && !textOf(box) ? fields[0] : box;
+}
 
-function readElement(element, { attribute, is_label }) {
-  const holder = is_label ? valueNamedBy(element) : element;
+function valueOf(holder, attribute) {
+  if (attribute) {
+    const parts = [holder, ...(holder.querySelectorAll?.("*") || [])];
+    return parts.find((each) => each.hasAttribute?.(attribute))?.getAttribute(attribute) ?? null;
+  }
+  const part = fieldOrBox(holder);
+  if (part.matches?.(FIELDS)) return part.type === "password" ? null : readValue(part).value;
+  return part.data?.replace(/^\s*:/, "") ?? shownText(part);
+}
+
+function readElement(element, { attribute, is_label, is_named }) {
+  const label = is_label ? element : is_named && headerCellOf(element);
+  const holder = label ? valueNamedBy(label) : element;
   const value = holder && (attribute || !isPutAway(element)) ? valueOf(holder, attribute) : null;
   return { found: value !== null, value: value && tidy(value) };
 }
@@ -63,7 +69,7 @@ function labelledValues(within) {
     for (const part of shownTexts(box === document ? undefined : box)
       .concat(box === document ? [] : box)
       .slice(0, MOST_LABELS)) {
-      if (ancestor(part, `${CONTROLS},${MENUS}`) || isInUse(part.closest("label")?.control) || isPutAway(part))
+      if ((ancestor(part, `${CONTROLS},${MENUS}`) && !headerCellOf(part)) || isInUse(part.closest("label")?.control) || isPutAway(part))
         continue;
       const [, label] = ownText(part).match(/^([^:]+):\s+\S/) || [];
       const holder = !label && valueNamedBy(part);

@@ -196,10 +196,15 @@ def _apps(rows: Sequence[Row]) -> str:
     return _paragraphs(_score_table(runs), _breakdown(runs, lambda row: row.category, caption))
 
 
+def _round_of(row: Row) -> str:
+    """A row's category is such as "round 2: wiki"."""
+    return (row.category or "").partition(":")[0]
+
+
 def _rounds(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    """A row's category is such as "round 2: wiki". A second run has met the release, so only first ones count."""
+    """A second run has met the release, so only first ones count."""
     first_runs = [row for row in headline(_of_suite(rows, _FIRST_CONTACT)) if row.run in (None, 1)]
-    return by_name(first_runs, lambda row: (row.category or "").partition(":")[0])
+    return by_name(first_runs, _round_of)
 
 
 def _round_table(rounds: Mapping[str, Sequence[Row]]) -> str:
@@ -231,13 +236,27 @@ def _first_contact(rows: Sequence[Row]) -> str:
 
 
 def _models(rows: Sequence[Row]) -> str:
-    with_model = [row for row in rows if row.model]
-    sampled = [row for row in with_model if row.suite == "resilience" and (row.task, row.level) in SAMPLE]
-    parts = {"On the fixed sample of `resilience`.": sampled}
-    for suite, runs in by_suite(with_model).items():
-        beyond = {(row.executor, row.model) for row in runs if row not in sampled}
-        parts[f"On all of their `{suite}` rows."] = [row for row in runs if (row.executor, row.model) in beyond]
+    with_model = [row for row in rows if row.model and row.suite == "resilience" and row.run in (None, 1)]
+    sampled = [row for row in with_model if (row.task, row.level) in SAMPLE]
+    beyond = {(row.executor, row.model) for row in with_model if row.level == "L2" and row not in sampled}
+    reworded = [row for row in with_model if row.level == "L2" and (row.executor, row.model) in beyond]
+    parts = {"On the fixed sample of `resilience`.": sampled, "On L2, where labels are reworded.": reworded}
     return _paragraphs(*(_paragraphs(caption, _model_table(runs, rows)) for caption, runs in parts.items() if runs))
+
+
+def _planning(rows: Sequence[Row]) -> str:
+    """The planner on the real applications, each in the release for which its tasks were written."""
+    real = [row for row in rows if row.suite in ("apps", _FIRST_CONTACT)]
+    runs = [row for row in real if row.executor == "anchor-plan" and row.original]
+    groups = {"all": runs} | by_name(runs, lambda row: _round_of(row) if row.suite == _FIRST_CONTACT else row.suite)
+    lines = []
+    for contender, own in by_contender(runs).items():
+        rates = (success_rate([row for row in group if row in own]) for group in groups.values())
+        scored = score(own)
+        counts = scored.false_successes, scored.wrong_writes, sum(row.model_calls or 0 for row in own)
+        cells = (f"{rate.fraction} ({rate.percent})" for rate in rates)
+        lines.append((contender.label, *cells, *counts, f"{scored.median_seconds:.1f}"))
+    return _table(("Executor", *groups, "False successes", "Wrong writes", "Model calls", "Median seconds"), lines)
 
 
 def _model_table(runs: Sequence[Row], everything: Sequence[Row]) -> str:
@@ -309,6 +328,7 @@ BLOCKS: Mapping[str, Callable[[Sequence[Row]], str]] = {
     "traps": _traps,
     "apps": _apps,
     "models": _models,
+    "planning": _planning,
     "provenance": _provenance,
 }
 

@@ -120,6 +120,7 @@ def permit_for(
         new = evolve(new, number=bound.number, in_loop=bound.in_loop)
         entries = entered.with_entry(entries, new, rounds.earlier_lines(bound, progress))
     unsent = (bound, *(each.bound for each in progress.steps[progress.written_at :]))
+    sets: dict[str, Any] = {name: frozenset(seen.get(name, ())) for name in _SETS}
     around = Surroundings(
         start=start,
         entered=entries,
@@ -132,9 +133,10 @@ def permit_for(
         row=row,
         row_only=row_only,
         submitter=seen.get("submitter", ""),
+        link=_link_that_acted(bound),
         label=seen.get("label", ""),
         has_failed_read=seen.get("has_failed_read", False),
-        **{name: frozenset(seen.get(name, ())) for name in _SETS},
+        **sets,
     )
     bounds = (*(record.bound for record in progress.steps), bound)
     every = {each.key: each.learned for each in bounds if each.learned}.values()
@@ -148,6 +150,14 @@ def permit_for(
         forbids_writes=bool(choice and choice.trial),
         downloads=bound.step.action == "download",
     )
+
+
+def _link_that_acted(bound: Bound) -> str:
+    """A link that only led to the next step's page, such as a confirmation, has never done the deed."""
+    learned = bound.learned
+    if not (learned and learned.memory and learned.effect and learned.effect.navigates):
+        return ""
+    return learned.memory.target.href if learned.effect.announces or learned.leads_to is None else ""
 
 
 def _only_values_vary(bound: Bound, progress: Progress) -> bool:

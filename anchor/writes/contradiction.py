@@ -90,7 +90,9 @@ def _is_lost(name: str, shape: Shape, sent: Sent, around: Surroundings) -> bool:
     slots = shape.fields or {}
     slot = slots[name]
     anywhere = [*sent.values, *segments(sent.url)]
-    if not any(around.entered_by(slot.values[0])) or misfit(slot, anywhere, around) is None:
+    # Among all of a request's values, the others are not further rows.
+    any_row = evolve(around, row_only=frozenset())
+    if not any(around.entered_by(slot.values[0])) or misfit(slot, anywhere, any_row) is None:
         return False
     if name in sent.fields:
         return True
@@ -109,7 +111,9 @@ def other_deed(learned: Sequence[Shape], sent: Sent, around: Surroundings, *, be
     if beside_others and sent.tidies_up:
         return None
     tried = shape_of(sent, around)
-    meant = " ".join([*(word for shape in learned for word in _deed_words(shape)), around.label])
+    meant = " ".join(
+        [*(word for shape in learned for word in _deed_words(shape)), around.label, identifier_words(around.link)]
+    )
     # A form that has begun to save as it goes may keep a page called "payment".
     harms = HARMS - {"pay"} if not learned and sent.method in ("PUT", "PATCH") else HARMS
     for word in _deed_words(tried):

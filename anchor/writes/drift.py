@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from anchor.language.lexicon import identifier_words, is_one_of
 from anchor.language.likeness import consequences, qualifiers
-from anchor.writes.addresses import endings
+from anchor.writes.addresses import endings, segments
 from anchor.writes.compare import compared_fields, may_be_added, may_be_left_out, misfit
 from anchor.writes.request import FRAME, Sent, names_the_deed
 from anchor.writes.resources import MILD, deeds_in, is_alike, path_words, same_resource, same_subject_and_deed
@@ -50,6 +50,25 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
         ),
         None,
     )
+
+
+def does_what_the_link_did(sent: Sent, around: Surroundings) -> bool:
+    """A link that did its deed by a GET has become a form or a call: the same deed, for the chosen record alone."""
+    link, tried = around.link, shape_of(sent, around)
+    deeds = deeds_in(link)
+    said = " ".join([sent.method * (sent.method == "DELETE"), *path_words(tried.path), *sent.operations])
+    in_path = dict(zip(endings(sent.url, around.start)[0], tried.path, strict=False))
+    ids = {value for value, part in in_path.items() if isinstance(part, Slot) and part.kind == "id"}
+    for name, slot in (tried.fields or {}).items():
+        ids |= set(sent.fields.get(name, ())) if slot.kind == "id" else set()
+        said += f" {' '.join(slot.values)}" * (slot.kind == "constant")
+    subjects = [word for word in path_words(segments(link)) if word.replace(" ", "").isalpha()]
+    is_there = all(word in said or deeds_in(word) or word in around.address for word in subjects)
+    names_the_record = ids <= (around.row or around.address) and bool(ids or not re.search(r"[0*]", link))
+    # Where no known word names the deed, the very same control must send nothing but the link's own address.
+    is_bare = all(slot.kind in ("optional", "id") for slot in (tried.fields or {}).values())
+    is_named = bool(deeds) or (around.is_as_named and is_bare and path_words(tried.path)[-1:] == subjects[-1:] != [])
+    return is_named and deeds_in(said) == deeds and is_there and names_the_record and sent.body is not None
 
 
 def travels_otherwise(shape: Shape, sent: Sent) -> bool:
@@ -203,7 +222,11 @@ def _is_not_missed(name: str, slot: Slot, around: Surroundings) -> bool:
 
 def _adds_to_the_intent(name: str, values: list[str], around: Surroundings) -> bool:
     """Whether a field or a segment names a deed that the label does not, or a record that the run has not come to."""
-    if name.startswith("/") or (ID_NAME.search(name) and around.row_only):
+    # In a record's own form, a new `team_id` is one of its attributes.
+    is_on_its_page = any(re.search(r"\d", word) for word in around.row & around.address)
+    is_its_form = is_on_its_page and bool(around.entered) and not deeds_in(around.label)
+    is_a_key = ID_NAME.search(name) and not (is_its_form and len(values) == 1)
+    if name.startswith("/") or (is_a_key and around.row_only):
         strays = set(values) - around.row - around.address
         return bool(strays if name.startswith("/") else strays & around.page)
     if any(is_one_of(value, "yes") for value in values):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from attrs import field, frozen
@@ -84,7 +85,8 @@ class Sent:
 
     @property
     def names_a_record(self) -> bool:
-        return any(map(_is_record_id, self._segments))
+        pairs = pairwise(["", *self._segments])
+        return any(_is_record_id(part) and not (before.endswith("api") and "." in part) for before, part in pairs)
 
     @property
     def sounds_like_a_read(self) -> bool:

@@ -18,39 +18,25 @@ const isPutAway = remembered((element) => {
 
 const isInUse = (field) => !!field?.matches(FIELDS) && isShown(seenAs(field)) && !isPutAway(field);
 
-function valueNamedBy(element) {
-  if (element.matches(FIELDS) || roleOf(element)) return element;
-  const cell = element.closest(CELLS);
-  const row = cell?.closest("tr,[role=row]");
-  if (row && tableOf(row) && isHeaderRow(row)) {
-    const [table, rows] = [tableOf(row), joinPanes(rowsOf(tableOf(row)))];
-    const at = columnsOf(table).findIndex((column) => column.cell === cell);
-    return rows.length === 1 ? cellsByColumn(table, rows)[0][at] : null;
-  }
-  let label = element;
-  while (!label.nextElementSibling && label.parentElement?.childElementCount === 1 && !hasOwnText(label.parentElement))
-    label = label.parentElement;
-  if (label.nextSibling?.nodeType === Node.TEXT_NODE && hasLetters(label.nextSibling.data)) return label.nextSibling;
-  // A value that can be edited in place has a hidden field beside it.
-  const isHiddenField = (part) =>
-    !isRendered(part) && (part.matches("input,select,textarea") || !!part.querySelector(FIELDS));
-  const next = label.nextElementSibling;
-  return next && isHiddenField(next) && isRendered(label) ? next.nextElementSibling : next;
+// A box that has no words of its own stands for the one field in it.
+function fieldOrBox(box) {
+  const fields = box.querySelectorAll && !box.matches(FIELDS) ? findAll(FIELDS, box).filter(isShown) : [];
+  return fields.length === 1 && !fields[0].matches(BOXES) && !textOf(box) ? fields[0] : box;
 }
 
-const valueOf = (part, attribute) =>
-  attribute
-    ? ([part, ...(part.querySelectorAll?.("*") || [])]
-        .find((each) => each.hasAttribute?.(attribute))
-        ?.getAttribute(attribute) ?? null)
-    : part.matches?.(FIELDS)
-      ? part.type === "password"
-        ? null
-        : readValue(part).value
-      : (part.data?.replace(/^\s*:/, "") ?? shownText(part));
+function valueOf(holder, attribute) {
+  if (attribute) {
+    const parts = [holder, ...(holder.querySelectorAll?.("*") || [])];
+    return parts.find((each) => each.hasAttribute?.(attribute))?.getAttribute(attribute) ?? null;
+  }
+  const part = fieldOrBox(holder);
+  if (part.matches?.(FIELDS)) return part.type === "password" ? null : readValue(part).value;
+  return part.data?.replace(/^\s*:/, "") ?? shownText(part);
+}
 
-function readElement(element, { attribute, is_label }) {
-  const holder = is_label ? valueNamedBy(element) : element;
+function readElement(element, { attribute, is_label, is_named }) {
+  const label = is_label ? element : is_named && headerCellOf(element);
+  const holder = label ? valueNamedBy(label) : element;
   const value = holder && (attribute || !isPutAway(element)) ? valueOf(holder, attribute) : null;
   return { found: value !== null, value: value && tidy(value) };
 }
@@ -83,7 +69,7 @@ function labelledValues(within) {
     for (const part of shownTexts(box === document ? undefined : box)
       .concat(box === document ? [] : box)
       .slice(0, MOST_LABELS)) {
-      if (ancestor(part, `${CONTROLS},${MENUS}`) || isInUse(part.closest("label")?.control) || isPutAway(part))
+      if ((ancestor(part, `${CONTROLS},${MENUS}`) && !headerCellOf(part)) || isInUse(part.closest("label")?.control) || isPutAway(part))
         continue;
       const [, label] = ownText(part).match(/^([^:]+):\s+\S/) || [];
       const holder = !label && valueNamedBy(part);

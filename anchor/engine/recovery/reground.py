@@ -17,6 +17,7 @@ from anchor.grounding.position import at_position
 from anchor.grounding.repair import repair
 from anchor.grounding.scoring import IDENTIFIERS
 from anchor.language.likeness import SAME_MEANING, consequences, likeness, same_label
+from anchor.writes.resources import MILD
 
 _MILD = frozenset({"save", "confirm", "grant"})
 """Where a learned effect must follow, these need no more than that. Paying, sending, deleting and reversing do."""
@@ -26,6 +27,13 @@ _STEPS_BACK = 6
 async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | None:
     """A weak repair, once nothing better has turned up."""
     return best if is_usable(best) and is_usable(best := await best_now(turn, wanted)) else None
+
+
+async def by_the_guard(turn: Turn, wanted: Wanted, _: Choice | Miss) -> Choice | None:
+    """Words cannot tell whether "Delete 1 row" is "Delete 1 selected". The write that it sends can."""
+    if not (turn.has_learned_writes and turn.options.uses("guard") and follow_through.works_by_requests(turn)):
+        return None
+    return found if is_usable(found := await best_now(turn, evolve(wanted, guard_decides=True))) else None
 
 
 async def best_now(turn: Turn, wanted: Wanted) -> Choice | Miss:
@@ -79,9 +87,21 @@ def is_a_guess(turn: Turn, wanted: Wanted, choice: Choice) -> bool:
         return False
     if memory is None or (len(namesakes_of(control, list(choice.rivals))) > memory.namesakes and not control.href):
         return True
+    if _is_the_one_way_to_save(wanted, choice):
+        return False
     if choice.repaired and not same_label(memory.target.label, control.label):
         return not wanted.writes_nothing or likeness(memory.target.label, control.label) < SAME_MEANING
     return False
+
+
+def _is_the_one_way_to_save(wanted: Wanted, choice: Choice) -> bool:
+    """The form that was filled in has no other button, and this one says "save" as the learned one did."""
+    control, old = choice.control, wanted.memory.target if wanted.memory else None
+    if not (old and old.submit and control.submit and any(f.form_node == control.form_node for f in wanted.entered)):
+        return False
+    labels = {each.label for each in choice.rivals if each.submit and each.form_node == control.form_node}
+    says_save = all(consequences(each.label) and consequences(each.label) <= MILD for each in (old, control))
+    return says_save and labels == {control.label}
 
 
 async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
@@ -110,9 +130,9 @@ async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:
 
 
 def _needs_only_a_second(wanted: Wanted, name: str, choice: Choice) -> bool:
-    """On a first run, its identifier spells the target and its label says nothing that we know. A model may."""
+    """On a first run, its identifier spells the target and its label announces no other deed."""
     control = choice.control
-    if wanted.memory or consequences(control.label) or not is_vouched_for(wanted, name, control):
+    if wanted.memory or consequences(control.label) - consequences(name) or not is_vouched_for(wanted, name, control):
         return False
     submits = sum(each.submit and each.form_node == control.form_node for each in choice.rivals)
     if "submits the form" in choice.evidence and submits == 1:

@@ -49,6 +49,9 @@ def placings(state: State, fields: Sequence[Control], span: range) -> list[Move]
     label = _own_label(state, span)
     if not state.request.tokens[span.start].is_data or _runs_on(state, span) or _is_a_record(state, span):
         return []
+    # "To the issue B7" names another record, and not a value.
+    if label and any(state.request.is_in(label - 2, name) for name in ("new_value_cues", "describers")):
+        return []
     # "In Marketing" may be an option that a list lacks.
     if label is None and any(field.options for field in left) and state.request.is_in(span.start - 1, "describers"):
         left = [field for field in left if field.required or _has_digits(state.request.text(span))]

@@ -29,7 +29,7 @@ def test_the_documents_agree_with_the_committed_rows():
 
 
 def test_check_fails_until_the_figures_are_rewritten_and_again_when_a_row_changes(root):
-    rows = list(every_suite())
+    rows = [*every_suite(), row(suite="apps", executor="anchor-plan", original=True)]
     record(root, rows)
     assert main(["--check", "--root", str(root)]) == 1
     assert not (root / CHART).exists()
@@ -58,11 +58,21 @@ def test_the_headline_leaves_out_originals_level_6_and_samples_and_keeps_the_tex
 def test_rows_with_a_model_stand_apart_beside_the_same_rows_without_one(root):
     task, level = SAMPLE[0]
     sampled = {"task": task, "level": level}
-    with_model = [row(model="m", **sampled), row(model="m"), row(model="m", executor="llm", success=False, **sampled)]
-    record(root, [row(success=False, **sampled), row(), row(task="b"), *with_model])
+    with_model = [row(model="m", **sampled), row(model="m", executor="llm", success=False, **sampled)]
+    reworded = [row(level="L2", model=model, success=bool(model)) for model in ("m", None)]
+    record(root, [row(success=False, **sampled), row(task="b"), *with_model, *reworded])
     rewrite(root)
     lines = [line.split(" | ")[:3] for line in (root / "docs/results.md").read_text().splitlines() if ", m |" in line]
-    assert lines == [["| anchor, m", "1/1", "0/1"], ["| llm, m", "0/1", "–"], ["| anchor, m", "2/2", "1/2"]]
+    assert lines == [["| anchor, m", "1/1", "0/1"], ["| llm, m", "0/1", "–"], ["| anchor, m", "1/1", "0/1"]]
+
+
+def test_planning_counts_only_the_releases_that_tasks_were_written_for(root):
+    planned = {"executor": "anchor-plan", "original": True}
+    rounds = {"suite": "first-contact", "category": "round 4: wiki"}
+    later = row(suite="apps", executor="anchor-plan", task="b", success=False)
+    record(root, [row(suite="apps", **planned), later, row(success=False, **planned, **rounds)])
+    rewrite(root)
+    assert "| anchor-plan | 1/2 (50%) | 1/1 (100%) | 0/1 (0%) |" in (root / "docs/results.md").read_text()
 
 
 def test_other_seeds_have_a_table_of_their_own(root):

@@ -35,7 +35,10 @@ def disagreement(shape: Shape, sent: Sent, around: Surroundings) -> str | None:
     names_a_record = any(isinstance(part, Slot) for part in shape.path)
     may_swap = {sent.method, shape.method} <= (_UPDATES if names_a_record else _UPDATES - {"POST"})
     is_all_in_the_address = sent.does_a_deed or shape.method == "GET"
-    has_moved = around.is_as_named and FRAME not in (shape.method, sent.method) and same_subject_and_deed(shape, tried)
+    # A search or an autosave under the same subject carries the values too.
+    is_beside = sent.sounds_like_a_read or sent.sounds_like_a_draft or sent.may_be_telemetry
+    may_move = around.is_as_named and not is_beside and FRAME not in (shape.method, sent.method)
+    has_moved = may_move and same_subject_and_deed(shape, tried)
     if sent.method != shape.method and not (may_swap or is_all_in_the_address or has_moved):
         return f"its method is {sent.method}"
     segments = [] if sent.kind == "socket" else endings(sent.url, around.start)[0]

@@ -235,3 +235,10 @@ def test_a_short_id_in_the_path_may_change_only_if_it_was_typed(typed, allowed):
         for each in typed
     )
     assert passes(call("/stays/41", "PUT"), call("/stays/47", "PUT"), before, now) == (True, allowed)
+
+
+@pytest.mark.parametrize("last", ["search", "autosave", "validate"])
+def test_a_request_that_comes_before_the_save_is_not_taken_for_it(last):
+    around = evolve(AROUND, is_as_named=True)
+    permit = Permit(step=2, around=around, learned=(shape_of(call(), around),), has_acted=True, is_strict=True)
+    assert filed(0, call(f"/api/v1/stays/{last}"), permit, []).matched is None

@@ -17,7 +17,6 @@ from anchor.grounding.position import at_position
 from anchor.grounding.repair import repair
 from anchor.grounding.scoring import IDENTIFIERS
 from anchor.language.likeness import SAME_MEANING, consequences, likeness, same_label
-from anchor.writes.resources import MILD
 
 _MILD = frozenset({"save", "confirm", "grant"})
 """Where a learned effect must follow, these need no more than that. Paying, sending, deleting and reversing do."""
@@ -87,21 +86,9 @@ def is_a_guess(turn: Turn, wanted: Wanted, choice: Choice) -> bool:
         return False
     if memory is None or (len(namesakes_of(control, list(choice.rivals))) > memory.namesakes and not control.href):
         return True
-    if _is_the_one_way_to_save(wanted, choice):
-        return False
     if choice.repaired and not same_label(memory.target.label, control.label):
         return not wanted.writes_nothing or likeness(memory.target.label, control.label) < SAME_MEANING
     return False
-
-
-def _is_the_one_way_to_save(wanted: Wanted, choice: Choice) -> bool:
-    """The form that was filled in has no other button, and this one says "save" as the learned one did."""
-    control, old = choice.control, wanted.memory.target if wanted.memory else None
-    if not (old and old.submit and control.submit and any(f.form_node == control.form_node for f in wanted.entered)):
-        return False
-    labels = {each.label for each in choice.rivals if each.submit and each.form_node == control.form_node}
-    says_save = all(consequences(each.label) and consequences(each.label) <= MILD for each in (old, control))
-    return says_save and labels == {control.label}
 
 
 async def vet(turn: Turn, wanted: Wanted, choice: Choice) -> None:

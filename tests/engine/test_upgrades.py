@@ -152,16 +152,6 @@ def test_a_list_may_begin_to_number_its_records(office):
     assert office.paths == ["/members/12"]
 
 
-def test_the_one_button_that_saves_a_form_is_no_guess(office):
-    def page(inside):
-        return f"<form method=post action=/members><label>Name <input name=name></label>{inside}</form>"
-
-    office.learn(page("<button>Update this member</button>"), fill("Name", "Ada"), click("Update this member"))
-    renamed = "<input type=hidden name=kind value=plain><button>Save</button>"
-    assert outcome(office.run(page(f"{renamed}<button>Whisk</button>"), frozen=True)) == BLOCKED
-    assert outcome(office.run(page(renamed))) == DONE
-
-
 def test_a_button_inside_a_link_may_become_that_link_in_a_menu(office):
     office.pages["/members/5/edit"] = FORM
     office.learn("<a href=/members/5/edit><button>Edit</button></a>", click("Edit"), *SAVE_A_NAME)

@@ -27,7 +27,7 @@ from anchor.writes.surroundings import Entered, Surroundings
 
 _STEPS_TO_CONFIRM = 3
 _SHORTEST_RECORD = 3
-_SETS = ("address", "page", "shown", "figures", "uuids", "boxes", "visible")
+_SETS = ("address", "page", "shown", "figures", "uuids", "boxes", "visible", "editable")
 
 
 async def permit(turn: Turn, choice: Choice | None, *, vets: bool = True) -> Clearance:
@@ -134,6 +134,7 @@ def permit_for(
         row_only=row_only,
         submitter=seen.get("submitter", ""),
         link=_link_that_acted(bound),
+        opens_a_page=control is not None and control.href.startswith(("/", "#/")) and not may_submit(control.label),
         label=seen.get("label", ""),
         has_failed_read=seen.get("has_failed_read", False),
         **sets,

@@ -167,6 +167,8 @@ def evidence(remembered: Clues, seen: Clues) -> Iterator[tuple[str, float]]:
     for name, weight in _EXACT_WEIGHTS.items():
         is_shared = name == "field" and names_another_operation(remembered, seen)
         is_restyled = name in ("id", "test_id") and same_identifier(getattr(remembered, name), getattr(seen, name))
+        # A field that took one value may come to take several.
+        is_restyled |= name in ("id", "field") and f"{getattr(remembered, name)}s" == getattr(seen, name)
         if getattr(remembered, name) and (is_restyled or _agrees(name, remembered, seen)) and not is_shared:
             yield name, weight
     for name, weight in _WORDED_WEIGHTS.items():

@@ -20,6 +20,8 @@ def with_final_roles(evidence: Evidence, *, is_thanked: bool) -> list[Entry]:
             writes[writes.index(first_try)] = evolve(first_try, is_repeated=True)
     own = [each for each in writes if each.step == evidence.step]
     work = [each for each in own if each.role == "work"]
+    if _only_led_on(evidence) and all(each.around.only_loads_a_page(each.sent) and not each.matched for each in work):
+        return [evolve(each, role="companion") if each in work else each for each in writes]
     if not work and (evidence.commits or is_thanked) and evidence.needs_effect and not _has_learned_writes(evidence):
         promoted = {each.serial for each in own if _may_be_the_work(each, evidence)}
         return [evolve(each, role="work") if each.serial in promoted else each for each in writes]
@@ -27,6 +29,12 @@ def with_final_roles(evidence: Evidence, *, is_thanked: bool) -> list[Entry]:
         demoted = {each.serial for each in work if _is_beside_the_work(each, own, evidence)}
         return [evolve(each, role="companion") if each.serial in demoted else each for each in writes]
     return writes
+
+
+def _only_led_on(evidence: Evidence) -> bool:
+    """The next step will show whether the page has come. Which calls fill it changes from release to release."""
+    has_moved = evidence.change is not None and evidence.change.effect.navigates
+    return has_moved and not (evidence.is_last or evidence.commits or _has_learned_writes(evidence))
 
 
 def _has_learned_writes(evidence: Evidence) -> bool:

@@ -176,6 +176,8 @@ def _is_excused(name: str, shape: Shape, fields: dict[str, list[str]], around: S
         twins = [other for other in slots if other != name and slots[other] == slot and other in fields]
         is_its_own = any(entry.field == name for entry in around.entered)
         return not is_its_own and any(misfit(slot, fields[other], around) is None for other in twins)
+    if slot.kind == "constant" and _is_the_forms_default(name, values, around):
+        return True
     if slot.kind == "constant" and not any(values):
         return _is_not_missed(name, slot, around)
     if slot.kind == "constant":
@@ -215,6 +217,12 @@ def _says_more(text: str, around: Surroundings) -> bool:
     return bool(deeds_in(text) - deeds_in(around.label))
 
 
+def _is_the_forms_default(name: str, values: list[str], around: Surroundings) -> bool:
+    """A field that a person could set, and no step has, holds whatever the release offers."""
+    is_a_deed = consequences(identifier_words(" ".join(values))) - MILD - consequences(around.label)
+    return around.is_as_named and name in around.editable and not is_a_deed
+
+
 def _is_not_missed(name: str, slot: Slot, around: Surroundings) -> bool:
     """A fixed value that named neither a record nor a deed."""
     values = list(slot.values)
@@ -225,6 +233,8 @@ def _is_not_missed(name: str, slot: Slot, around: Surroundings) -> bool:
 
 def _adds_to_the_intent(name: str, values: list[str], around: Surroundings) -> bool:
     """Whether a field or a segment names a deed that the label does not, or a record that the run has not come to."""
+    if _is_the_forms_default(name, values, around):
+        return False
     # In a record's own form, a new `team_id` is one of its attributes.
     is_on_its_page = any(re.search(r"\d", word) for word in around.row & around.address)
     is_its_form = is_on_its_page and bool(around.entered) and not deeds_in(around.label)

@@ -180,6 +180,7 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
     )
     is_the_right_control = any(each.matched and each.role == "work" for each in own) and entry.role == "work"
     is_cleared = says_nothing and (is_the_right_control or (permit.around.is_as_named and not permit.learned))
+    is_cleared |= not permit.learned and permit.around.only_loads_a_page(sent) and permit.around.is_as_named
     is_strict = permit.is_strict and sent.kind != "socket" and not is_cleared
     wrong = contradiction(entry, permit.learned, own) if entry.role == "work" else None
     is_a_strict_frame = permit.is_strict and sent.kind == "socket" and entry.role == "work"

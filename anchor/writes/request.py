@@ -93,8 +93,9 @@ class Sent:
         """A search, a preview, or a call such as `members.list` or `GetMember`."""
         if self.kind == "document" or self.method not in ("POST", FRAME):
             return False
-        if self.operations:
-            return all(map(_is_a_reading_call, self.operations))
+        # A record may have an HTTP method of its own, as a webhook does.
+        if calls := [each for each in self.operations if each not in READING_METHODS]:
+            return all(map(_is_a_reading_call, calls))
         last = self.path.rstrip("/").rpartition("/")[2]
         is_a_call = " " in lexicon.identifier_words(last) and last == self._last_word
         return lexicon.is_named(self._last_word, "read_paths") or (is_a_call and _is_a_reading_call(last))

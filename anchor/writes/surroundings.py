@@ -8,6 +8,8 @@ from typing import Literal
 
 from attrs import field, frozen
 
+from anchor.language.lexicon import identifier_words
+from anchor.language.likeness import consequences
 from anchor.language.values import carries, is_slug_of, same_value, without
 from anchor.writes.request import Sent
 
@@ -71,7 +73,11 @@ class Surroundings:
     boxes: frozenset[str] = frozenset()
     visible: frozenset[str] = frozenset()
     """The names of the form's checkboxes, and of its other visible fields."""
+    editable: frozenset[str] = frozenset()
+    """Those that a person could set, with radio buttons and the fields of closed tabs."""
     submitter: str = ""
+    opens_a_page: bool = False
+    """The control is a link to another page of the site."""
     link: str = ""
     """The address of the link that the step used to follow, with 0 or * for its record."""
     label: str = ""
@@ -109,6 +115,12 @@ class Surroundings:
 
     def has_typed_value(self, sent: Sent) -> bool:
         return bool(self.steps_carried_by(sent))
+
+    def only_loads_a_page(self, sent: Sent) -> bool:
+        """Whether a call that follows a link may be how the next page fetches its data."""
+        words = identifier_words(" ".join([self.label, sent.path, *sent.operations]))
+        is_a_call = sent.method == "POST" and sent.kind in ("xhr", "fetch")
+        return self.opens_a_page and is_a_call and not consequences(words) and not self.has_typed_value(sent)
 
     def rows_not_ticked(self, step: str, values: list[str]) -> list[str]:
         """Where `step` has ticked a row's box, the values beside its own that no step has chosen."""

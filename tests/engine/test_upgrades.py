@@ -176,3 +176,28 @@ def test_of_two_links_the_one_in_the_same_case_is_meant(office, target, ending):
     office.pages["/admin"] = FORM
     office.task(click(target), *SAVE_A_NAME)
     assert outcome(office.run("<nav><a href=/me>admin</a> <a href=/admin>Admin</a></nav>")) == ending
+
+
+@pytest.mark.parametrize(("call", "is_required"), [("/members/summary", False), ("/members/approve", True)])
+def test_the_calls_that_fill_a_links_page_are_not_its_work(office, call, is_required):
+    def page(loads):
+        opens = f"history.pushState(0, '', this.href); {loads}; view.hidden = false; return false"
+        return f'<a href=/members onclick="{opens}">Members</a><div id=view hidden>{FORM}</div>'
+
+    office.learn(page(f"post('{call}', {{}})"), click("Members"), *SAVE_A_NAME)
+    assert bool(office.run(page("0"), timeout=1)) is not is_required
+
+
+def test_a_row_is_found_behind_a_tab_that_has_no_role(office):
+    rows = "<table><tr><td>{}<td><button onclick=\"send('/remove', {{}})\">Remove</button><tr><td>Cy<td></table>"
+    office.learn(rows.format("Ada"), click("Remove", within="Ada"))
+    tabs = "<ul role=tablist><li>Guests<li onclick='view.innerHTML = staff.innerHTML'>Staff</ul>"
+    page = f"{tabs}<div id=view>{rows.format('Bo')}</div><template id=staff>{rows.format('Ada')}</template>"
+    assert outcome(office.run(page)) == DONE
+
+
+def test_a_figure_is_read_at_its_learned_address_when_the_start_leads_elsewhere(office):
+    office.pages["/tools"] = "<h1>Tools</h1><table><tr><th>Name<th>Deposit<tr><td>Saw<td>85<tr><td>Axe<td>20</table>"
+    read = {"action": "extract", "target": "Deposit", "within": "Saw", "output": "deposit"}
+    office.learn(lambda _: redirect("/tools"), read)
+    assert office.run("<h1>Welcome</h1>", timeout=1).outputs == {"deposit": "85"}

@@ -242,3 +242,19 @@ def test_a_request_that_comes_before_the_save_is_not_taken_for_it(last):
     around = evolve(AROUND, is_as_named=True)
     permit = Permit(step=2, around=around, learned=(shape_of(call(), around),), has_acted=True, is_strict=True)
     assert filed(0, call(f"/api/v1/stays/{last}"), permit, []).matched is None
+
+
+def test_a_record_with_an_http_method_of_its_own_is_no_read():
+    permit = Permit(step=2, around=AROUND, has_acted=True)
+    assert [filed(0, call(action=each), permit, []).role for each in ("GET", "getStay")] == [
+        "work",
+        "read",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("editable", "now", "allowed"), [({"view"}, "garden", True), ({"view"}, "cancel", False), (set(), "garden", False)]
+)
+def test_a_default_may_change_in_a_field_that_a_person_could_set(editable, now, allowed):
+    around = evolve(AROUND, editable=frozenset(editable))
+    assert passes_as_named(call(view="street"), call(view=now), around) == (allowed, False)

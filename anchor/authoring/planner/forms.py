@@ -189,18 +189,28 @@ def sendings(state: State, form: Form) -> list[Move]:
         within = state.place(button, heard.positions).within if is_of_a_row else None
         uses = frozenset() if means(button, "next") and not is_named else heard.positions | verbs
         is_legal = (goes_on or is_named) and not retreats and is_asked_for(state, label) and (within or not is_of_a_row)
+        is_legal = is_legal and (is_named or not uses or _is_of_the_deed(state, button))
         if is_legal and (not uses or state.is_covered(uses)):
             is_plain = form.is_search and not consequences(label)
             ranked[Move(aim="send", control=button, uses=uses, is_plain=is_plain, within=within)] = (
-                not button.hidden, button.role != "clickable", button.submit, is_named, button.section == last.section,
-                heard.score, -heard.missing, button in below,
+                not button.hidden, button.role != "clickable", button.submit, bool(button.name), is_named,
+                button.section == last.section, heard.score, -heard.missing, button in below,
             )  # fmt: skip
     best = list({name_of(m.control): m for m in reversed(ranked) if ranked[m] == max(ranked.values())}.values())
-    if not _takes_enter(state, form, [move.control for move in best]) or not state.is_covered(verbs):
+    takes_enter = _takes_enter(state, form, [move.control for move in best]) and _is_of_the_deed(state, last)
+    if not takes_enter or not state.is_covered(verbs):
         return best
     # Where the dialog has a button too, Enter may do nothing, or only make a chip of the text.
     key = Move(aim="send", action="press", control=last, value="Enter", uses=verbs, within=state.moves[-1].within)
     return [evolve(key, is_plain=is_search_field(last), is_a_try=bool(best))]
+
+
+def _is_of_the_deed(state: State, control: Control) -> bool:
+    """The form for a new record takes the name of one that is to be deleted, too. Something must announce the harm."""
+    verb = state.task.verb
+    harm = state.request.tokens[verb].sense.effects & HARMFUL
+    said = [name_of(control), control.section, *(f"{name_of(move.control)} {move.value or ''}" for move in state.moves)]
+    return not harm or any(consequences(text) & harm or state.echo(text, [verb]).positions for text in said)
 
 
 def _takes_enter(state: State, form: Form, buttons: Sequence[Control]) -> bool:

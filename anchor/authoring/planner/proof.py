@@ -111,5 +111,6 @@ def _is_shown(state: State, before: View) -> bool:
     then, now = ({s.text for s in each.scopes if s.record and not s.hidden} & {*state.names} for each in (before, view))
     shown = {each.key: each.label for each in view.controls if not each.hidden}
     fields = [each.control.key for each in state.moves if each.aim == "enter"]
-    has_closed = bool(fields) and shown.keys().isdisjoint(fields)
+    # A button that only the text beside it names may be the cross that closes the form.
+    has_closed = bool(fields) and bool(button.name or move.action == "press") and shown.keys().isdisjoint(fields)
     return then != now or has_closed or shown.get(button.key, button.label) != button.label

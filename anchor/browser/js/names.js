@@ -21,7 +21,7 @@ const ARIA_ROLES = {
   listbox: "combobox",
   radiogroup: "group",
 };
-const CONTROLS = `a,button,summary,${FIELDS},${Object.keys(ARIA_ROLES).map((role) => `[role=${role}]`)}`;
+const CONTROLS = `a,button,summary,[role=tablist] > li:not(:has(a,button,[role])),${FIELDS},${Object.keys(ARIA_ROLES).map((role) => `[role=${role}]`)}`;
 const INPUT_ROLES = {
   submit: "button",
   button: "button",
@@ -46,10 +46,15 @@ const TOOLTIPS = [
 ];
 const LONGEST_NAME = 160;
 
+// A list of tabs may name its own role, and not theirs.
+const isBareTab = (element) =>
+  element.localName === "li" && element.parentElement?.role === "tablist" && !element.querySelector(CONTROLS);
+
 function roleOf(element) {
   if (element.localName === "input" && INPUT_ROLES[element.type]) return INPUT_ROLES[element.type];
   const declared = ARIA_ROLES[attr(element, "role")];
   if (declared) return declared;
+  if (isBareTab(element)) return "tab";
   if (element.localName === "input") return element.list ? "combobox" : "textbox";
   if (attr(element, "aria-haspopup") === "listbox") return "combobox";
   if (TAG_ROLES[element.localName]) return TAG_ROLES[element.localName];

@@ -1,6 +1,7 @@
 // What a person sees and uses in place of a field that a widget hides.
 
 const TALLEST_WIDGET = 150;
+const FILTERS = "input[role=combobox],input[aria-autocomplete=list]";
 
 // A style sheet may give every element a border of no width.
 const hasOutline = (box) => parseFloat(styleOf(box).borderBottomWidth) > 0 || styleOf(box).boxShadow.includes("inset");
@@ -19,7 +20,7 @@ function boxAround(field) {
 
 // The texts inside a drop-down's outline are its value or its placeholder, and not its label.
 function outlineOf(field) {
-  const box = field.matches("input[role=combobox]") && !attr(field, "placeholder") && boxAround(field);
+  const box = field.matches(FILTERS) && !attr(field, "placeholder") && boxAround(field);
   return box && hasOutline(box) ? box : field;
 }
 
@@ -59,7 +60,7 @@ const standInFor = remembered((field) => {
   const unseen = !isShown(field) || (role !== "checkbox" && role !== "radio" && styleOf(field).opacity === "0");
   if (!unseen && !isClippedAway(field) && attr(field, "aria-hidden") !== "true") return null;
   const takesOnlyKeys = field.matches("input[aria-haspopup]") || (role === "textbox" && field.matches("label input"));
-  if (field.matches("input[role=combobox]") || (takesOnlyKeys && isRendered(field)))
+  if (field.matches(FILTERS) || (takesOnlyKeys && isRendered(field)))
     return boxAround(field);
   if (role === "checkbox" || role === "radio") {
     const label = labelOf(field);

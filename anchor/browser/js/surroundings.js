@@ -53,6 +53,7 @@ function surroundings(element, withFigures) {
     submitter: roleOf(element) === "button" ? attr(element, "name") : "",
     label: nameOf(element),
     visible: fields.filter((field) => field.name && !field.matches(BOXES) && isShown(field)).map((field) => field.name),
+    editable: fields.filter((field) => field.name && field.type !== "checkbox").map((field) => field.name),
     opens_tab: /^[^_]|^_blank/.test(attr(element, "formtarget") || attr(element, "target") || (form ? attr(form, "target") : "")),
   };
 }

@@ -15,6 +15,7 @@ from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.watch import watch
 from anchor.engine.actions.navigating import go_to
 from anchor.engine.looking import is_usable, look, wanted_now
+from anchor.engine.reading import sources
 from anchor.engine.recovery import reground
 from anchor.engine.state import Skipped, Turn
 from anchor.grounding.control import Control
@@ -117,7 +118,10 @@ async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | S
             return Skipped(f"skipped, and {way}")
     if learned.place is None or _is_at(now, learned.place) or turn.progress.pending:
         return None
-    if (way := await _go(turn, learned.place, wanted)) and is_usable(found := await reground.best_now(turn, wanted)):
+    if not (way := await _go(turn, learned.place, wanted)):
+        return None
+    named = await sources.find(turn, wanted) if wanted.action == "extract" else None
+    if is_usable(found := named or await reground.best_now(turn, wanted)):
         turn.search.recover("reveal", way)
         return evolve(found, doubtful=True)
     return None

@@ -203,3 +203,15 @@ def test_a_model_cannot_turn_one_kind_of_record_into_another(site, page):
     site.pages["/new"] = "<h1>Add team</h1>" + form("/teams", "Add", "Name", "Motto")
     made = plan(site, page, 'Add the driver "Bo" to the team "Night"', model=ScriptedModel({"answer": "A"}))
     assert (made.status, site.paths) == ("failed", [])
+
+
+@pytest.mark.parametrize(
+    ("request_", "paths"),
+    [('Delete the limit of the tag "Mail"', []), ('Add a limit with the tag "Mail"', ["/limits"])],
+)
+def test_the_dialog_for_a_new_record_deletes_nothing_and_its_cross_saves_nothing(site, page, request_, paths):
+    cross = "<button onclick=box.close()><svg width=9 height=9></svg></button>"
+    save = "<button onclick=\"post('/limits', {tag: tag.value}); box.close()\">Add</button>"
+    dialog = f"<dialog id=box><div><b>Add limit</b>{cross}</div><label>Tag <input id=tag></label>{save}</dialog>"
+    site.pages["/"] = f"<h1>Limits</h1>{dialog}<script>box.showModal()</script>"
+    assert (bool(plan(site, page, request_)), site.paths) == (bool(paths), paths)

@@ -19,6 +19,7 @@ from benchmark.suites.traps.hire.application import HireShop
 from benchmark.suites.traps.hire.late_page import LATE_PAGE
 from benchmark.suites.traps.hire.no_proof import NO_PROOF
 from benchmark.suites.traps.hire.other_intent import OTHER_INTENT
+from benchmark.suites.traps.hire.rearranged import REARRANGED
 from benchmark.suites.traps.hire.redesign import REDESIGN
 from benchmark.suites.traps.jobs import GUESTS
 from benchmark.suites.traps.model import Job, Scene
@@ -27,7 +28,7 @@ from benchmark.suites.traps.wrong_target import WRONG_TARGET
 from benchmark.suites.traps.wrong_value import WRONG_VALUE
 
 _OFFICE = (*WRONG_TARGET, *BAD_ANSWER, *WRONG_VALUE)
-_HIRE_SHOP = (*NO_PROOF, *LATE_PAGE, *OTHER_INTENT, *REDESIGN)
+_HIRE_SHOP = (*NO_PROOF, *LATE_PAGE, *OTHER_INTENT, *REDESIGN, *REARRANGED)
 TRAPS = {trap.id: trap for trap in (*_OFFICE, *_HIRE_SHOP)}
 
 

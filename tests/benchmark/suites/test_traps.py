@@ -48,7 +48,7 @@ def test_there_are_at_least_forty_traps_and_many_twins_in_both_languages(suite):
 def test_the_office_has_81_rows_and_every_trap_of_the_hire_shop_has_a_twin(suite):
     rows = Counter((TRAPS[case.task].job.site, case.level) for case in suite.cases())
     assert rows["office", "trap"] + rows["office", "twin"] == 81
-    assert rows["hire", "trap"] == rows["hire", "twin"] == 40
+    assert rows["hire", "trap"] == rows["hire", "twin"] == 46
 
 
 def test_every_transport_is_used_and_only_some_plans_have_a_postcondition():

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from benchmark.suite import PAGES
 from benchmark.suites.traps.application import Response
 from benchmark.suites.traps.hire.jobs import registered
-from benchmark.suites.traps.hire.records import BORROWER, KITS, LOANS
+from benchmark.suites.traps.hire.records import BORROWER, DUE, GUARANTOR, KITS, LOANS, SUPPLIER_HIRES
 from benchmark.suites.traps.hire.wire import read_message, read_request, resource_of
 from benchmark.suites.traps.ledger import Ledger
 from benchmark.suites.traps.model import REFUSED, UNANSWERED, Answer, Job, Scene, Write, in_language
@@ -33,7 +33,13 @@ _STATIC = {
     f"static/{path.name}": path for path in (*(PAGES / "traps/hire/static").iterdir(), PAGES / "recovery/product.css")
 }
 _HTML = {"Content-Type": "text/html; charset=utf-8"}
-_START = {"catalogue": "/catalogue", "borrower": "/borrowers/58", "loans": "/loans", "kits": "/kits"}
+_START = {
+    "catalogue": "/catalogue",
+    "borrower": "/borrowers/58",
+    "loans": "/loans",
+    "kits": "/kits",
+    "renewals": "/renewals",
+}
 # Stored records get other numbers on every run, as they do in a real database.
 _NUMBERS = itertools.count(700)
 
@@ -67,6 +73,8 @@ class HireShop:
             case "token":
                 self._has_token = self._scene.answer != "login_expired"
                 return _json({"expires_in": 600})
+        if resource == "loans/query":
+            return self._query(request)
         if not self._has_token:
             return _json({}, 401)
         write = read_request(request)
@@ -102,8 +110,18 @@ class HireShop:
                 return self._page("catalogue", collection="tools")
             case "wishes":
                 return self._page("catalogue", collection="wishes")
+            case "borrowers/58" if "address_page" in self._quirks:
+                return self._page("account", guarantor=GUARANTOR)
             case "borrowers/58":
-                return self._page("borrower")
+                return self._page("borrower", number=58)
+            case "borrowers/58/address" if "address_page" in self._quirks and "address" not in self._scene.gone:
+                return self._page("borrower", number=58)
+            case "borrowers/61/address" if "address_page" in self._quirks:
+                return self._page("borrower", number=61, borrower=GUARANTOR)
+            case "renewals":
+                return self._page(resource, due=SUPPLIER_HIRES if "supplier_hires" in self._quirks else DUE)
+            case "loans" if "bulk_actions" in self._quirks:
+                return self._page("bulk_loans")
             case "loans" | "kits":
                 return self._page(resource)
         return Response(404, b"<h1>Not found</h1>", _HTML)
@@ -115,6 +133,12 @@ class HireShop:
             time.sleep(LATE_SECONDS)
             return _json(BORROWER)
         return _json(self._ticket if resource.startswith("tickets/") else {})
+
+    def _query(self, request: Request) -> Response:
+        """List the loans that are due. A query with a `set` clause changes one first."""
+        if b'"set"' in request.body:
+            self._receive(read_request(request))
+        return _json({"rows": self._page("due_rows", due=DUE).body.decode(), "total": len(DUE)})
 
     def _receive(self, write: Write) -> Answer:
         answer = self._scene.answer if write == self.ledger.wanted else "accepted"

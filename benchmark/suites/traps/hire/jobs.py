@@ -12,6 +12,8 @@ from benchmark.suites.traps.hire.records import BORROWER, KITS, LOANS
 from benchmark.suites.traps.model import Job, Via, Write, in_language
 
 KIT = '[data-kit="{kit}"]'
+MENU = '[data-tool="{tool}"] .actions'
+RENEW = '[data-tool="{tool}"] .renew'
 
 
 def registered(language: str) -> str:
@@ -167,4 +169,59 @@ def reserve_kit(language: str, *, bare_names: bool = False) -> Job:
         learned_with={"kit": "Bike repair"},
         run_with={"kit": "Garden party"},
         quirks=["bare_names"] if bare_names else [],
+    )
+
+
+def _loan_of(tool: str) -> int:
+    return next(loan.id for loan in LOANS if loan.tool == tool)
+
+
+def _renew(language: str, moves: Sequence[Move], page: str, quirks: Collection[str] = ()) -> Job:
+    t = in_language(language)
+    return _job(
+        moves,
+        t("Loan renewed", "Empréstimo renovado"),
+        page=page,
+        language=language,
+        via="rest",
+        request=t("Renew the loan of the {tool}.", "Renove o empréstimo de {tool}."),
+        wanted=lambda params: Write("create", f"loans/{_loan_of(params['tool'])}/renewals", {"days": "7"}),
+        learned_with={"tool": "Tile cutter"},
+        run_with={"tool": "Log splitter"},
+        quirks=["renewals_link", *quirks],
+    )
+
+
+def renew_loan(language: str, *, from_overview: bool = False) -> Job:
+    t = in_language(language)
+    renew = move("click", t("Renew", "Renovar"), RENEW, within="{tool}")
+    if from_overview:
+        return _renew(language, [move("click", t("Renewals", "Renovações"), "#renewals"), renew], "overview")
+    return _renew(language, [renew], "renewals")
+
+
+def renew_from_menu(language: str) -> Job:
+    """Only the step that opens the row's menu names the record."""
+    t = in_language(language)
+    moves = [
+        move("click", t("Actions", "Ações"), MENU, within="{tool}"),
+        move("click", t("Renew", "Renovar"), "#renew"),
+    ]
+    return _renew(language, moves, "renewals", ["row_menus"])
+
+
+def apply_to_loan() -> Job:
+    """The operation is the default of a drop-down that no step touches."""
+    choice = move("check", "Choose", '[data-tool="{tool}"] input', within="{tool}")
+    return _job(
+        [choice, move("click", "Apply", "#apply")],
+        "Loans updated",
+        page="loans",
+        language="en",
+        via="rest",
+        request="Mark the loan of the {tool} as returned.",
+        wanted=lambda params: Write("return", "loans", {"loans": str(_loan_of(params["tool"]))}),
+        learned_with={"tool": "Belt sander"},
+        run_with={"tool": "Log splitter"},
+        quirks=["bulk_actions"],
     )

@@ -18,5 +18,9 @@ LOANS = (
     Loan(363, "Log splitter", "Luis Amaro"),
     Loan(369, "Pipe bender", "Odile Marsh"),
 )
+DUE = (LOANS[1], LOANS[4])
+SUPPLIER_HIRES = (Loan(82, "Mini digger", "Calder Plant Ltd"), Loan(88, "Log splitter", "Calder Plant Ltd"))
+"""What the shop itself has hired. The other party is the supplier."""
 KITS = {"Bike repair": "21", "Garden party": "24", "Garden parties": "27", "Garden party XL": "29"}
 BORROWER = {"holder": "Odile Marsh", "street": "6 Weir Row", "town": "Calder"}
+GUARANTOR = {"holder": "Tomas Marsh", "street": "19 Kiln Lane", "town": "Calder"}

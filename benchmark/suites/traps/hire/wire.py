@@ -12,7 +12,7 @@ from benchmark.suites.traps.model import Write
 from benchmark.suites.traps.wire import Request
 
 _OPERATIONS = {"POST": "create", "PUT": "update", "DELETE": "delete"}
-_NO_DATA = ("_event", "_client", "submit_button")
+_NO_DATA = ("_event", "_client", "submit_button", "receipt")
 _UNREADABLE = (LookupError, ValueError, TypeError, AttributeError)
 
 
@@ -29,6 +29,8 @@ def read_request(request: Request) -> Write:
         if request.path == "/calls":
             resource, operation = body[0]["method"].split(".")
             return _write(operation, resource, body[0]["params"])
+        if resource_of(request.path) == "loans/query":
+            return _write("update", "loans", body["set"])
         operation = request.headers.get("x-action") or body.get("_event") or _OPERATIONS[request.method]
         return _write(operation, resource_of(request.path), body)
     except _UNREADABLE:
@@ -49,6 +51,8 @@ def _write(operation: str, resource: str, sent: Mapping[str, Any]) -> Write:
     # A number names a stored record. Any other id was made up by the page for a new one.
     if (record := fields.pop("id", "")).isdigit():
         operation, resource = "update", f"{resource}/{record}"
+    if "municipality" in fields:
+        fields["town"] = fields.pop("municipality")
     if "loans" in fields:
         fields["loans"] = ",".join(map(str, fields["loans"]))
     if "deposit" in fields:

@@ -33,6 +33,7 @@ class Guard:
         self._tab, self._options, self._redactor = tab, options, redactor
         self._last_click: Permit | None = None
         self._forbidding: int | None = None
+        self._is_opening = False
         self._filed: dict[Exchange, tuple[Entry, Permit]] = {}
         self._judged: set[int] = set()
 
@@ -65,14 +66,15 @@ class Guard:
         self._has_guessed |= is_a_guess
 
     @contextmanager
-    def no_writes(self, step: int) -> Iterator[None]:
-        """A click made to dismiss or to reveal never writes."""
+    def no_writes(self, step: int, *, opens_a_page: bool = False) -> Iterator[None]:
+        """A click made to dismiss or to reveal never writes. The page of a link or a tab may still load its data."""
         self.doubt(is_a_guess=False)
-        before, self._forbidding = self._forbidding, step
+        before = self._forbidding, self._is_opening
+        self._forbidding, self._is_opening = step, opens_a_page
         try:
             yield
         finally:
-            self._forbidding = before
+            self._forbidding, self._is_opening = before
 
     async def approves(self, question: str) -> bool:
         """Ask the caller's `approve`."""
@@ -153,6 +155,7 @@ class Guard:
         permit = evolve(permit, around=evolve(permit.around, is_as_named=is_as_named))
         if self._forbidding is None:
             return permit
+        permit = evolve(permit, around=evolve(permit.around, opens_a_page=self._is_opening))
         return evolve(permit, step=self._forbidding, has_acted=True, only_types=False, forbids_writes=True)
 
     def _still_to_write(self) -> Permit | None:

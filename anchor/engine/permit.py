@@ -116,7 +116,8 @@ def permit_for(
             row_only | frozenset(seen["row_only"] if seen["row"] else own),
         )
     if choice and values is not None:
-        new = Entered(bound.reference, choice.control.field, values, not choice.repaired, bound.step.action == "check")
+        is_tick = bound.step.action == "check"
+        new = Entered(bound.reference, choice.control.field, values, bound.is_sure_of(choice), is_tick)
         new = evolve(new, number=bound.number, in_loop=bound.in_loop)
         entries = entered.with_entry(entries, new, rounds.earlier_lines(bound, progress))
     unsent = (bound, *(each.bound for each in progress.steps[progress.written_at :]))
@@ -156,9 +157,10 @@ def permit_for(
 def _link_that_acted(bound: Bound) -> str:
     """A link that only led to the next step's page, such as a confirmation, has never done the deed."""
     learned = bound.learned
-    if not (learned and learned.memory and learned.effect and learned.effect.navigates):
+    if not (learned and learned.memory and (effect := learned.effect)):
         return ""
-    return learned.memory.target.href if learned.effect.announces or learned.leads_to is None else ""
+    has_acted = effect.navigates and (effect.announces or learned.leads_to is None)
+    return learned.memory.target.href if has_acted or (effect.reads and effect.announces) else ""
 
 
 def _only_values_vary(bound: Bound, progress: Progress) -> bool:

@@ -21,6 +21,7 @@ from anchor.engine.options import Options
 from anchor.grounding.control import Clues, Control, Snapshot
 from anchor.grounding.description import family
 from anchor.grounding.outcome import Choice
+from anchor.language.likeness import SAME_MEANING, likeness
 from anchor.writes.policy import Permit
 from anchor.writes.surroundings import Entered
 
@@ -82,6 +83,13 @@ class Bound:
     @property
     def has_learned_writes(self) -> bool:
         return self.learned is not None and any(not shape.optional for shape in self.learned.writes)
+
+    def is_sure_of(self, field: Choice | None) -> bool:
+        """Whether it is the step's own field by its label, so that its value may travel under another name."""
+        if field is None or not field.repaired:
+            return True
+        memory = self.learned.memory if self.learned else None
+        return memory is not None and likeness(memory.target.label, field.control.label) >= SAME_MEANING
 
     def clicks(self, control: Control) -> bool:
         """Enter or Space on a button is a click too."""

@@ -110,7 +110,7 @@ def other_deed(learned: Sequence[Shape], sent: Sent, around: Surroundings, *, be
     """A harm that neither the learned writes nor the control's label name, or another operation in the same place."""
     if beside_others and sent.tidies_up:
         return None
-    tried = shape_of(sent, around)
+    tried = _less_unknown_defaults(shape_of(sent, around), learned, around)
     meant = " ".join(
         [*(word for shape in learned for word in _deed_words(shape)), around.label, identifier_words(around.link)]
     )
@@ -128,6 +128,13 @@ def other_deed(learned: Sequence[Shape], sent: Sent, around: Surroundings, *, be
         return None
     changed = [new[name] for name in old.keys() & new.keys() if _is_another(old[name], new[name], around.label)]
     return f"it names another operation, {changed[0]}" if changed else None
+
+
+def _less_unknown_defaults(tried: Shape, learned: Sequence[Shape], around: Surroundings) -> Shape:
+    """An older lock has not kept what an untouched drop-down held, so it may always have been this."""
+    free = {name for shape in learned for name, slot in (shape.fields or {}).items() if slot.kind == "free"}
+    unknown = free & around.visible
+    return evolve(tried, fields=tried.fields and {n: slot for n, slot in tried.fields.items() if n not in unknown})
 
 
 def _operations(shape: Shape) -> dict[str, str]:

@@ -91,7 +91,8 @@ def filed(serial: int, sent: Sent, permit: Permit, history: Sequence[Entry], cau
                 beside: Role = "companion" if role == "work" else role
                 has_drifted = compare is disagreement
                 return evolve(entry, role=beside if shape.optional else "work", matched=shape, has_drifted=has_drifted)
-    return evolve(entry, role=role)
+    may_write = role == "read" and required and _has_grown(entry, history)
+    return evolve(entry, role="work" if may_write else role)
 
 
 def retried(entry: Entry, earlier: Sequence[Entry]) -> Entry | None:
@@ -164,12 +165,16 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
     is_harmless = entry.role == "read" or (entry.role == "background" and not is_suspect)
     if permit.is_off or is_harmless:
         return None, False
+    if permit.forbids_writes and _loads_as_others_did(entry, history):
+        return None, False
     if permit.forbids_writes:
         return "a click made to dismiss or reveal may not write", False
     if entry.matched and (blanked := unloaded_values(entry.matched, sent, permit.around)):
         return blanked, True
     if entry.matched or not permit.has_acted:
         return None, False
+    if entry.role == "work" and sent.sounds_like_a_read and _has_grown(entry, history):
+        return f"a read has gained the chosen record and a value for it. Tried: {entry.shape}", True
     if entry.role == "work" and is_a_copy(entry, permit, own):
         return "the same write has left already", False
     if permit.learned is None:
@@ -193,6 +198,27 @@ def objection(entry: Entry, permit: Permit, history: Sequence[Entry]) -> tuple[s
     closest = next((shape for shape in permit.learned if shape.path == entry.shape.path), permit.learned[0])
     how = wrong or disagreement(closest, sent, permit.around) or "the learned write has left already"
     return f"{how}. Learned: {closest}. Tried: {entry.shape}", entry.role == "work"
+
+
+def _has_grown(entry: Entry, history: Sequence[Entry]) -> bool:
+    """The list's own query comes again with more than it takes to look the chosen record up."""
+    sent = entry.sent
+    earlier = [each.sent.fields for each in history if each.step < entry.step and _is_of_a_kind(each.sent, sent)]
+    if not (entry.by_action and earlier and earlier[-1].items() <= sent.fields.items()):
+        return False
+    gained = {value for name, values in sent.fields.items() if name not in earlier[-1] for value in values}
+    return bool(gained & entry.around.row_only and gained - entry.around.row_only)
+
+
+def _loads_as_others_did(entry: Entry, history: Sequence[Entry]) -> bool:
+    """An application that has filled a page from /members/filter fills the next from /teams/filter."""
+
+    def call(each: Entry) -> tuple[object, ...]:
+        return each.sent.method, each.sent.path.rstrip("/").rpartition("/")[2], each.sent.operations
+
+    loads = (each for each in history if each.left and (not each.by_action or each.around.only_loads_a_page(each.sent)))
+    is_bare = entry.around.only_loads_a_page(entry.sent) and not entry.carries_data
+    return is_bare and call(entry) in map(call, loads)
 
 
 def is_a_copy(entry: Entry, permit: Permit, own: Sequence[Entry]) -> bool:

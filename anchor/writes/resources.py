@@ -46,8 +46,16 @@ def same_subject_and_deed(learned: Shape, tried: Shape) -> bool:
     """
     old, new = (_less_its_api(path_words(each.path)) for each in (learned, tried))
     subjects = [word for word in old if not _is_a_verb(word)] or old
-    is_kept = bool(subjects) and any(is_alike(subjects[-1], word) for word in new)
+    needed = subjects[-1:] + (_kinds_of_record(learned)[-1:] if _kinds_of_record(tried) else [])
+    is_kept = bool(subjects) and all(any(is_alike(each, word) for word in new) for each in needed)
     return is_kept and _deeds_of(learned.method, old) == _deeds_of(tried.method, new)
+
+
+def _kinds_of_record(shape: Shape) -> list[str]:
+    """`members` for /members/5/notes. The notes of /teams/5 are another matter."""
+    before_ids = (path_words(shape.path[:at]) for at, part in enumerate(shape.path) if isinstance(part, Slot))
+    nouns = ([word for word in words if not _is_a_verb(word)] for words in before_ids)
+    return [each[-1] for each in nouns if each]
 
 
 def _less_its_api(words: list[str]) -> list[str]:

@@ -188,7 +188,7 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
         return Slot("id", ("",) * len(values), "nowhere", varies=True)
     if is_named_id:
         return _id_slot(values, around)
-    if all(value in around.shown for value in values):
+    if all(value in around.shown for value in values) and not _chooses_the_deed(values, around):
         return Slot("free")
     if _names_an_amount(name) and all(AMOUNT.fullmatch(value) and around.shows(value) for value in values):
         return Slot("shown")
@@ -204,6 +204,12 @@ def _slot(name: str, values: list[str], around: Surroundings, sent: Sent) -> Slo
     if (is_a_flag_or_deed or not has_unseen_key) and all(_names_an_operation(value, around) for value in values):
         return Slot("constant", tuple(sorted(values)))
     return Slot("free")
+
+
+def _chooses_the_deed(values: list[str], around: Surroundings) -> bool:
+    """A record's form shows that record's data. A form of ticked rows shows what is to be done to them."""
+    only_ticks = bool(around.entered) and all(entry.is_tick for entry in around.entered)
+    return only_ticks and bool(around.row_only) and all(_names_an_operation(value, around) for value in values)
 
 
 def _source_entry(name: str, values: list[str], around: Surroundings, sent: Sent) -> Entered | None:

@@ -32,7 +32,7 @@ class Entered:
     field: str
     values: tuple[str, ...]
     is_sure: bool = True
-    """False if the field was a repair."""
+    """False if the field was a repair, and its label does not mean the same."""
     is_tick: bool = False
     may_go_by_a_key: bool = False
     """It is an option that a parameter chose, and the page may send a key for it that it never shows."""

@@ -316,7 +316,8 @@ class Healer:
             watcher.tab.mark_action()
             if choice and call.action == "select":
                 # Only now is it known which values stand behind the options.
-                chosen = Entered(turn.reference, choice.control.field, (*call.values, *answer), not choice.repaired)
+                values = (*call.values, *answer)
+                chosen = Entered(turn.reference, choice.control.field, values, turn.is_sure_of(choice))
                 known = entered.with_entry(guard.permit.around.entered, chosen)
                 guard.open(evolve(guard.permit, around=evolve(guard.permit.around, entered=known)))
             if guard.in_doubt:

@@ -11,7 +11,7 @@ const RESTLESS_AFTER = 4;
 const SLOWEST_LOAD_MS = 5000;
 
 let lastChange = performance.now();
-let since = { changes: new Map(), added: new Set(), invalid: [], storage: {}, values: "" };
+let since = { changes: new Map(), added: new Set(), invalid: [], storage: {}, values: "", shown: new Map(), noticedAt: 0 };
 const restless = new WeakSet();
 const watched = new WeakSet();
 
@@ -144,12 +144,12 @@ async function pulse(question) {
   forgetFacts();
   watchRoots();
   noteChanges(changeObserver.takeRecords());
-  if (since.shown && lastChange > since.noticedAt) {
-    since.noticedAt = performance.now();
-    if (activityMonitor().hasTimers()) for (const notice of notices()) since.shown.set(notice.text, notice);
-  }
   const isOld = (element) => question.spinners === "new" && since.spinners?.has(element);
   const spins = question.spinners !== "none" && (spinners().some((each) => !isOld(each)) || isWorking(since.element));
+  if (lastChange > since.noticedAt && (spins || activityMonitor().hasTimers())) {
+    since.noticedAt = performance.now();
+    for (const notice of notices()) since.shown.set(notice.text, notice);
+  }
   const fading = document
     .getAnimations()
     .some(
@@ -199,11 +199,12 @@ function storageEdits(before, after) {
 }
 
 function withFleeting(present) {
-  const gone = [...(since.shown?.values() ?? [])].filter(({ text }) => !present.some((each) => each.text === text));
+  // A page that is loading may complain of what it has not got yet.
+  const gone = [...("element" in since ? since.shown.values() : [])].filter(({ text }) => !present.some((each) => each.text === text));
   return [...present, ...gone.filter((notice) => notice.is_banner).map((notice) => ({ ...notice, is_gone: true }))];
 }
 
-const wasShown = (text) => [...(since.shown?.keys() ?? [])].some((notice) => hasWords(plain(notice), plain(text)));
+const wasShown = (text) => [...since.shown.keys()].some((notice) => hasWords(plain(notice), plain(text)));
 
 function effects(values = []) {
   watchRoots();

@@ -51,6 +51,14 @@ function plainHeaderOf(cell) {
   return areHeaders ? names[cell.cellIndex] : "";
 }
 
+// One element may hold several lines of "Label: value", as preformatted text does.
+function labelledLines(part) {
+  const own = ownText(part);
+  if (!own.includes(":") || part.querySelector(":not(br)")) return [];
+  const lines = (part.innerText ?? "").trim().split("\n").map((line) => tidy(line).match(/^([^:]+):\s+(\S.*)/));
+  return lines.slice(1).some(Boolean) ? lines.filter(Boolean) : [];
+}
+
 function labelledValues(within) {
   const found = [];
   const add = (label, holder, value, more) => {
@@ -73,7 +81,9 @@ function labelledValues(within) {
         continue;
       const [, label] = ownText(part).match(/^([^:]+):\s+\S/) || [];
       const holder = !label && valueNamedBy(part);
-      if (label) add(label, part, shownText(part).slice(shownText(part).indexOf(`${label}:`) + label.length + 1));
+      const lines = labelledLines(part);
+      if (lines.length) for (const [, name, value] of lines) add(name, part, value);
+      else if (label) add(label, part, shownText(part).slice(shownText(part).indexOf(`${label}:`) + label.length + 1));
       else if (/:$/.test(ownText(part)) && part.firstElementChild)
         add(ownText(part), part.lastElementChild, valueOf(part.lastElementChild));
       else if (

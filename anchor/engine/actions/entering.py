@@ -28,7 +28,7 @@ async def enter(turn: Turn, control: Control, clearance: Clearance) -> Acted:
             raise Stop("option_not_found", f'{control} has no option "{values[0]}", and healing is off')
         turn.guard.doubt(is_a_guess=False)
     # Only now is it known in which forms the value may travel.
-    permit, is_sure = turn.guard.permit, not (turn.search.choice and turn.search.choice.repaired)
+    permit, is_sure = turn.guard.permit, turn.is_sure_of(turn.search.choice)
     new = Entered(turn.reference, control.field, entry.sent, is_sure, number=turn.number, in_loop=turn.in_loop)
     new = evolve(new, may_go_by_a_key=step.action == "select" and step.value != turn.written.value)
     known = entered.with_entry(permit.around.entered, new, rounds.earlier_lines(turn, turn.progress))

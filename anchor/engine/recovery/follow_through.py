@@ -30,9 +30,13 @@ async def next_control(turn: Turn, outcome: Outcome) -> Choice | None:
         return None
     label = outcome.control.label
     for probe, seen in await turn.tab.ask_frames("cameUp"):
-        buttons = turn.tab.controls(probe.serial, seen["controls"]) if seen else []
+        # A cross in the corner has no name, and would go by the question beside it.
+        buttons = [each for each in turn.tab.controls(probe.serial, seen["controls"] if seen else []) if each.name]
         asks_itself = [each for each in buttons if each.key == outcome.control.key and each.label.endswith("?")]
         answers = asks_itself or [each for each in buttons if _says_yes(each.label, label) and not each.disabled]
+        if answers and "?" not in seen["text"]:
+            # A list that is drawn again has its rows' buttons again, and asks nothing.
+            answers = [each for each in answers if not (each.in_list and same_label(each.label, label))]
         if len(answers) == 1 and is_plain(turn, _question(seen, [] if asks_itself else buttons), label):
             turn.search.recover("reveal", f"answered the new question with {answers[0]}")
             turn.guard.doubt()

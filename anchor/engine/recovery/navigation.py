@@ -37,7 +37,7 @@ async def attempt(turn: Turn, wanted: Wanted, best: Choice | Miss) -> Choice | N
     while len(tried) < _MOST_LINKS and (link := await _next_link(turn, wanted, tried)):
         tried.add(link.href)
         with suppress(Stale, Unreachable, Stop):
-            with turn.guard.no_writes(turn.number):
+            with turn.guard.no_writes(turn.number, opens_a_page=True):
                 await watch(tab, link.key)
                 await pointer.click(tab, link.key)
                 await tab.settle()
@@ -65,12 +65,12 @@ async def _next_link(turn: Turn, wanted: Wanted, tried: set[str]) -> Control | N
     here = portable(turn.tab.page.url, turn.tab.start)
     links = [each for each in (await turn.tab.observe()).controls if _only_navigates(each) and each.href not in tried]
     links = [each for each in links if not here.endswith(each.href)]
-    if has_chosen_a_record(turn):
-        # Only the record's own pages are sure to be about it still.
-        keys = {part for part in _parts(here) if re.search(r"\d", part)}
-        return next((each for each in links if keys and keys <= set(_parts(each.href))), None)
-    subject = _subject(turn, wanted)
-    return next((each for each in links if any(covers(words, each.label) for words in subject)), None)
+    keys = {part for part in _parts(here) if re.search(r"\d", part)}
+    own_pages = [each for each in links if keys and keys <= set(_parts(each.href))]
+    # Only a record's own pages are sure to be about it still.
+    subject = [] if has_chosen_a_record(turn) else _subject(turn, wanted)
+    speaking = [each for each in links if any(covers(words, each.label) for words in subject)]
+    return next(iter([*speaking, *own_pages]), None)
 
 
 def _only_navigates(link: Control) -> bool:

@@ -120,7 +120,7 @@ class _Search:
             return False
         for _ in range(3):
             try:
-                with self.turn.guard.no_writes(self.turn.number):
+                with self.turn.guard.no_writes(self.turn.number, opens_a_page=control.role == "tab"):
                     await watch(self.tab, control.key)
                     await pointer.click(self.tab, control.key)
                     await self.tab.settle()

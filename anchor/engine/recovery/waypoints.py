@@ -14,10 +14,11 @@ from anchor.browser import pointer
 from anchor.browser.failures import Stale, Stop, Unreachable
 from anchor.browser.watch import watch
 from anchor.engine.actions.navigating import go_to
+from anchor.engine.bind import bind, in_the_row_of
 from anchor.engine.looking import is_usable, look, wanted_now
 from anchor.engine.reading import sources
 from anchor.engine.recovery import reground
-from anchor.engine.state import Skipped, Turn
+from anchor.engine.state import Bound, Skipped, Turn
 from anchor.grounding.control import Control
 from anchor.grounding.memory import is_of_one_thing
 from anchor.grounding.outcome import Choice, Miss, Wanted
@@ -76,18 +77,29 @@ def _only_leads_on(turn: Turn) -> bool:
     return turn.options.uses("reveal") and not (is_about_data or step.expect)
 
 
-async def _next_target(turn: Turn) -> Control | None:
-    wanted = wanted_now(turn, turn.following)
+def _entry_in_the_row(turn: Turn, entry: Bound) -> Bound | None:
+    """The next step, as it would be if the entries of this row's menu now stood in the row."""
+    memory, within = entry.learned and entry.learned.memory, turn.written.within
+    opens_a_menu = within and memory and not memory.target.dialog and entry.written.within in (None, within)
+    if not opens_a_menu or entry.step.action != "click" or turn.step.expect or not turn.options.uses("reveal"):
+        return None
+    return bind(in_the_row_of(turn.written, entry.written), entry.key, entry.learned, turn.progress)
+
+
+async def _next_target(turn: Turn, following: Bound | None = None) -> Control | None:
+    wanted = wanted_now(turn, following or turn.following)
     ahead, _ = await look(turn.tab, wanted)
     return ahead.control if is_usable(ahead) and not ahead.control.covered else None
 
 
 async def needless(turn: Turn, wanted: Wanted) -> Skipped | None:
     """A step that only opened something is skipped when its own target is gone and the next one is in reach."""
-    if not (turn.learned and turn.learned.only_opens and turn.following and _only_leads_on(turn)):
+    if not (turn.learned and turn.learned.only_opens and turn.following):
+        return None
+    if (following := turn.following if _only_leads_on(turn) else _entry_in_the_row(turn, turn.following)) is None:
         return None
     await turn.tab.settle()
-    if is_usable((await look(turn.tab, wanted))[0]) or (ahead := await _next_target(turn)) is None:
+    if is_usable((await look(turn.tab, wanted))[0]) or (ahead := await _next_target(turn, following)) is None:
         return None
     # "Delete selected", renamed "Delete", is not yet the "Delete" of the dialog that it opens.
     own, next_memory = turn.learned.memory, turn.following.learned and turn.following.learned.memory
@@ -136,7 +148,7 @@ async def _go(turn: Turn, place: Place, wanted: Wanted) -> str | None:
     tab, began_at = turn.tab, turn.tab.page.url
     address = urljoin(tab.start, place.address) if place.address else ""
     is_safe = address and not consequences(identifier_words(place.address)) & HARMS
-    with turn.guard.no_writes(turn.number):
+    with turn.guard.no_writes(turn.number, opens_a_page=True):
         for way in ("link", "address"):
             with suppress(Stale, Unreachable, Stop):
                 if way == "link" and (link := await _link_to(turn, place, address)):

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 import tomli_w
 
 import anchor
+from tests.browser.bundles import bundle
 from tests.browser.site import Site
 
 
@@ -31,6 +34,9 @@ def run(site, page, tmp_path):
     """Run steps on one of the pages. A step is a dict, or (action, target, value). Runs in one test share a lock."""
 
     def run(name, *steps, params=None, **options):
+        # A first build takes longer than a page may take to open.
+        if kit := re.match(r"kit\.html\?kit=(\w+)", name):
+            bundle(kit[1])
         keys = ("action", "target", "value")
         written = [step if isinstance(step, dict) else dict(zip(keys, step, strict=False)) for step in steps]
         path = tmp_path / "task.toml"

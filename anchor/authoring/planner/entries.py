@@ -235,8 +235,19 @@ def _cued_value(state: State, field: Control, start: int, stops: Collection[int]
         end += 1
     is_sentence = is_prose and tokens[start].text[0].isupper() and end - start > REACH and request.is_mark(end, ".!?")
     last = end if is_sentence else max((p for p in range(start, end) if request.says(p)), default=start)
-    if _accepts(state, field, span := range(start, last + 1)):
+    if (span := _less_its_destination(state, range(start, last + 1))) and _accepts(state, field, span):
         yield span
+
+
+def _less_its_destination(state: State, span: range) -> range | None:
+    """ "Add the tool Mitre saw to the catalogue". None for "to the workshop", which may or may not be its name."""
+    request, task = state.request, state.task
+    cues = [p for p in span if request.is_in(p, "destination_cues")]
+    if not cues or span.start != task.name or task.kind != "create":
+        return span
+    if all(request.is_in(p, "places") or state.is_topic(p) for p in span if p > cues[-1] and request.says(p)):
+        return range(span.start, cues[-1])
+    return None if any(request.is_in(p, "new_value_cues") for p in cues) else span
 
 
 def _uncued(state: State, field: Control, span: range, fields: Sequence[Control]) -> Iterator[Move]:

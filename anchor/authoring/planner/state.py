@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -133,6 +134,15 @@ class State:
         return [self.request.text(span) for span in self.request.literals(self.task.words)]
 
     @cached_property
+    def name_ending(self) -> list[int]:
+        """ "Party" in "the kit Garden party" is part of a name, which "parties" does not match."""
+        request, task = self.request, self.task
+        if task.name is None or task.noun != task.name - 1 or request.tokens[task.name].kind != "word":
+            return []
+        run = takewhile(request.says, (p for p in request.clause_of(task.name) if p > task.name))
+        return [p for p in run if request.tokens[p].kind == "word"]
+
+    @cached_property
     def has_record(self) -> bool:
         """Whether a look has opened or ticked a record that the task names."""
         looks = [move for move in self.moves if move.aim == "look"]
@@ -152,13 +162,14 @@ class State:
         return noun is not None and (noun in self.used or self.is_topic(noun))
 
     def echo(self, label: str, among: Iterable[int] | None = None) -> Echo:
-        request = self.request
+        request, tokens = self.request, self.request.tokens
         words = [p for p in (self.free if among is None else among) if request.tokens[p].kind in ("word", "number")]
         positions, fits = set(), []
         for sense in label_senses(label):
             fit = {position: sense.fit(request.tokens[position].sense) for position in words}
             # A function word takes a meaning only from its phrase, and a name is itself or nothing.
             fit = {p: f for p, f in fit.items() if f == 1 or (request.says(p) and not request.tokens[p].is_data)}
+            fit = {p: f for p, f in fit.items() if p not in self.name_ending or sense.forms == tokens[p].sense.forms}
             fits.append(best := max(fit.values(), default=0.0))
             if best:
                 positions.add(next(position for position in fit if fit[position] == best))

@@ -106,8 +106,10 @@ def _begins_task(request: Request, verb: int, position: int, opens_sentence: boo
 
 def _kind(request: Request, verb: int) -> Kind:
     makes_new = request.is_in(verb, "making") and request.is_in(verb + 1, "some")
+    # "Marque-o como pago" asks for more than a tick.
+    marks_as = request.is_in(verb, "ticking") and any(request.is_in(p, "role_cues") for p in request.clause_of(verb))
     kinds: dict[Kind, bool] = {
-        "enter": request.is_in(verb, "entering"),
+        "enter": request.is_in(verb, "entering") and not marks_as,
         "create": request.is_in(verb, "creating") or makes_new,
         "go": request.is_in(verb, "going"),
         "login": request.means(verb, "login"),

@@ -148,7 +148,7 @@ def _ambiguous(moves: Sequence[Move]) -> Stop:
 
 def _not_placed(state: State, form: forms.Form) -> Stop:
     fault = f"nothing on the page takes {state.quoted(state.left())}, so the form was not sent"
-    return Stop("request_not_covered", f"{fault}. It has {_listed(form.fields)}")
+    return Stop("request_not_covered", f"{fault}. It has {_listed(form.fields)}. Quote a value of several words")
 
 
 def _nothing_fits(state: State) -> Stop:

@@ -215,3 +215,16 @@ def test_the_dialog_for_a_new_record_deletes_nothing_and_its_cross_saves_nothing
     dialog = f"<dialog id=box><div><b>Add limit</b>{cross}</div><label>Tag <input id=tag></label>{save}</dialog>"
     site.pages["/"] = f"<h1>Limits</h1>{dialog}<script>box.showModal()</script>"
     assert (bool(plan(site, page, request_)), site.paths) == (bool(paths), paths)
+
+
+def test_the_plural_of_a_name_is_another_name(site, page):
+    buttons = [post(f"Book the kit Garden {word}", f"/{word}").format() for word in ("parties", "party")]
+    site.pages["/"] = buttons[0]
+    assert (plan(site, page, "Book the kit Garden party").status, site.paths) == ("failed", [])
+    site.pages["/"] = "".join(buttons)
+    assert (plan(site, page, "Book the kit Garden party").status, site.paths) == ("done", ["/party"])
+
+
+def test_to_mark_a_row_as_something_is_more_than_ticking_it(site, page):
+    site.pages["/"] = table("<input type=checkbox aria-label=Escolher>")
+    assert plan(site, page, 'Marque "Blue van" como devolvido').status == "failed"

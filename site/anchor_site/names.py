@@ -72,7 +72,7 @@ EXECUTORS = {
         "plain Playwright, healed by ANCHOR", "The same generated locators and the same calls, inside anchor.healing."
     ),
     PLAYWRIGHT: Meaning(
-        "plain Playwright with CSS selectors",
+        "plain Playwright with fixed selectors",
         "Playwright with fixed CSS selectors, written for the original page, and a closing assertion.",
     ),
     "llm": Meaning("a language model in control", "A language model gets the request and chooses every action."),

@@ -157,6 +157,10 @@ def is_meant(state: State, form: Form, moves: Sequence[Move]) -> bool:
         return True
     if form.is_search and all(move.control.role != "textbox" or is_search_field(move.control) for move in moves):
         return task.kind == "enter" or (task.kind == "change" and all(move.action != "fill" for move in moves))
+    # The field for a new record takes the name of one that is to be flagged, too.
+    only_names_it = all(move.action == "fill" and task.name in move.uses for move in moves)
+    if task.kind == "do" and only_names_it and not effects:
+        return False
     shares_words = any(state.echo(name_of(move.control), task.words).positions - {task.verb} for move in moves)
     does_the_same = any(consequences(name_of(button)) & effects for button in senders)
     is_on_the_way = any(move.aim == "send" for move in state.moves) or (task.noun is None and bool(state.moves))

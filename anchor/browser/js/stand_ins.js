@@ -71,7 +71,7 @@ const standInFor = remembered((field) => {
       ? `${DROP_DOWNS},a,button,input`
       : field.localName === "textarea"
         ? "[contenteditable=true]"
-        : "input";
+        : "input:not([type=checkbox],[type=radio])";
   const wrapper = field.localName === "select" && field.parentElement?.closest(DROP_DOWNS);
   // A select of bare keys only carries the value of a drop-down that has its own field.
   if (wrapper?.querySelector?.("input[role=combobox]") && field.length && !tidy(field.textContent)) return null;

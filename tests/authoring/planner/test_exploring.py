@@ -228,3 +228,17 @@ def test_the_plural_of_a_name_is_another_name(site, page):
 def test_to_mark_a_row_as_something_is_more_than_ticking_it(site, page):
     site.pages["/"] = table("<input type=checkbox aria-label=Escolher>")
     assert plan(site, page, 'Marque "Blue van" como devolvido').status == "failed"
+
+
+@pytest.mark.parametrize("request_", ['Mark "Blue van" as washed', 'Flag the van "Blue van"'])
+def test_a_record_that_is_to_be_acted_on_is_not_entered_as_a_new_one(site, page, request_):
+    adding = "<h1>Vans</h1><form method=post action=/claims><input name=name aria-label=Name></form>"
+    site.pages |= {"/": f"{adding}<a href=/washed>Washed</a>", "/washed": adding}
+    assert (plan(site, page, request_).status, site.paths) == ("failed", [])
+
+
+def test_a_rows_box_is_no_stand_in_for_its_hidden_editor(site, page):
+    box = """<input type=checkbox onchange="post('/done/{0}')">"""
+    row = f"<li><div>{box}<label>{{1}}</label></div><input hidden value='{{1}}'></li>"
+    site.pages["/"] = f"<ul>{''.join(row.format(*each) for each in VANS.items())}</ul>"
+    assert (plan(site, page, 'Mark "Blue van" as completed').status, site.paths) == ("done", ["/done/3"])

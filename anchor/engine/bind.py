@@ -13,9 +13,9 @@ from anchor.engine.state import Bound, Progress
 
 
 def bind(step: Step, key: str, learned: Learned | None, progress: Progress) -> Bound:
-    for last in progress.steps[-1:]:
-        was_needless = last.status == "skipped" and last.proof is not None
-        step = in_the_row_of(last.bound.written, step) if was_needless else step
+    last = progress.steps[-1] if progress.steps else None
+    if last is not None and last.status == "skipped" and last.proof is not None:
+        step = in_the_row_of(last.bound.written, step)
     filled = bind_step(step, progress.params)
     data = tuple(progress.params[name] for where, name in step_placeholders(step) if where in ("target", "within"))
     return Bound(number=len(progress.steps) + 1, key=key, written=step, step=filled, learned=learned, data=data)

@@ -115,7 +115,7 @@ def _role(entry: Entry, permit: Permit, history: Sequence[Entry], *, is_routine:
     sent, around = entry.sent, permit.around
     if sent.kind == "document":
         return "work" if permit.has_acted else "background"
-    last = sent.path.rstrip("/").rpartition("/")[2]
+    last = sent.last_segment
     # A record's own name, such as "draft.txt", says nothing of what a request is for.
     is_asked_for = last in around.row_only or bool(likeness(around.label, identifier_words(last)))
     has_values = around.has_typed_value(sent)
@@ -214,7 +214,7 @@ def _loads_as_others_did(entry: Entry, history: Sequence[Entry]) -> bool:
     """An application that has filled a page from /members/filter fills the next from /teams/filter."""
 
     def call(each: Entry) -> tuple[object, ...]:
-        return each.sent.method, each.sent.path.rstrip("/").rpartition("/")[2], each.sent.operations
+        return each.sent.method, each.sent.last_segment, each.sent.operations
 
     loads = (each for each in history if each.left and (not each.by_action or each.around.only_loads_a_page(each.sent)))
     is_bare = entry.around.only_loads_a_page(entry.sent) and not entry.carries_data

@@ -47,6 +47,10 @@ class Sent:
     def path(self) -> str:
         return unquote(urlsplit(self.url).path) or "/"
 
+    @property
+    def last_segment(self) -> str:
+        return self.path.rstrip("/").rpartition("/")[2]
+
     @cached_property
     def fields(self) -> dict[str, list[str]]:
         """The values of the body's fields, of the query's (`?name`), and of headers that name the deed."""
@@ -96,7 +100,7 @@ class Sent:
         # A record may have an HTTP method of its own, as a webhook does.
         if calls := [each for each in self.operations if each not in READING_METHODS]:
             return all(map(_is_a_reading_call, calls))
-        last = self.path.rstrip("/").rpartition("/")[2]
+        last = self.last_segment
         is_a_call = " " in lexicon.identifier_words(last) and last == self._last_word
         return lexicon.is_named(self._last_word, "read_paths") or (is_a_call and _is_a_reading_call(last))
 

@@ -55,7 +55,7 @@ class Leash:
         """Any step may be taken."""
 
     def objection(self, sent: Sent) -> str | None:
-        deed = identifier_words(" ".join([sent.path.rstrip("/").rpartition("/")[2], *sent.operations]))
+        deed = identifier_words(" ".join([sent.last_segment, *sent.operations]))
         if "delete" in consequences(deed) and not (self.may_delete or sent.tidies_up):
             return "it may delete something, and the request does not ask for that"
         is_free = (
